@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addDigestCommand(_program: Command): void {}

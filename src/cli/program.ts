@@ -1,0 +1,47 @@
+import { Command } from 'commander';
+import { VERSION } from '../common/version.js';
+import { addAuditCommand } from './commands/audit.js';
+import { addCheckCommand } from './commands/check.js';
+import { addConformanceCommand } from './commands/conformance.js';
+import { addDemoCommand } from './commands/demo.js';
+import { addDigestCommand } from './commands/digest.js';
+import { addDocketCommand } from './commands/docket.js';
+import { addEvalCommand } from './commands/eval.js';
+import { addInboxCommand } from './commands/inbox.js';
+import { addInitCommand } from './commands/init.js';
+import { addMcpCommand } from './commands/mcp.js';
+import { addPromptCommand } from './commands/prompt.js';
+import { addQueryCommand } from './commands/query.js';
+import { addSemanticCommand } from './commands/semantic.js';
+import { addServeCommand } from './commands/serve.js';
+import { addTokenCommand } from './commands/token.js';
+import { addVerifyCommand } from './commands/verify.js';
+
+const COMMANDS = [
+  addDemoCommand,
+  addInitCommand,
+  addCheckCommand,
+  addQueryCommand,
+  addSemanticCommand,
+  addPromptCommand,
+  addDigestCommand,
+  addVerifyCommand,
+  addEvalCommand,
+  addMcpCommand,
+  addServeCommand,
+  addInboxCommand,
+  addTokenCommand,
+  addDocketCommand,
+  addAuditCommand,
+  addConformanceCommand,
+];
+
+/** Each command imports what it needs only when it runs, which keeps start-up short. */
+export function createProgram(): Command {
+  const program = new Command('countersign')
+    .description('The gateway between AI agents and a SQL database.')
+    .version(VERSION)
+    .exitOverride();
+  for (const addCommand of COMMANDS) addCommand(program);
+  return program;
+}

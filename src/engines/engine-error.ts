@@ -1,0 +1,29 @@
+export type EngineFault =
+  | 'timeout'
+  | 'cancelled'
+  | 'connection'
+  /** A deadlock, a serialization failure or a busy file: the same work may pass later. */
+  | 'conflict'
+  | 'read-only'
+  | 'permission'
+  | 'unique'
+  | 'foreign-key'
+  | 'not-null'
+  | 'check'
+  /** Refused before any row was read: syntax, names or types. The message can quote no data. */
+  | 'invalid'
+  /** Failed while it ran. The message may quote a stored value. */
+  | 'runtime';
+
+/** A database's failure, sorted into a kind that means the same in every engine. */
+export class EngineError extends Error {
+  override readonly name = 'EngineError';
+
+  constructor(
+    readonly fault: EngineFault,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

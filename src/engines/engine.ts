@@ -1,0 +1,91 @@
+import type { Json } from '../common/json.js';
+import type { Catalog } from '../sql/catalog.js';
+import type { Dialect } from '../sql/dialect.js';
+
+export interface ResultColumn {
+  readonly name: string;
+  /** The engine's name for the type, or `''` where it has none. */
+  readonly type: string;
+  /** Its text values are numbers: decimals, and integers that a float would round. */
+  readonly numeric: boolean;
+}
+
+/**
+ * Values are exact JSON. Decimals, and integers past 2^53, are text; dates and times are ISO 8601 text,
+ * with a zone only if the type has one.
+ */
+export interface ReadResult {
+  readonly columns: readonly ResultColumn[];
+  readonly rows: readonly (readonly Json[])[];
+  /** The cap that cut the result, if the query had more to give. */
+  readonly cutBy: 'rows' | 'bytes' | null;
+}
+
+export interface CallOptions {
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal | undefined;
+  /** Set locally as `countersign.principal` in PostgreSQL, for row-level security. */
+  readonly principal?: string | null;
+}
+
+export interface ReadOptions extends CallOptions {
+  readonly maxRows: number;
+  readonly maxBytes: number;
+}
+
+/** The planner's estimates; null where the engine gives none. */
+export interface Plan {
+  readonly rowsScanned: number | null;
+  readonly costUsd: number | null;
+}
+
+/** The read-only side of one database. Every method rejects with an `EngineError`. */
+export interface Engine {
+  readonly dialect: Dialect;
+  /** Reads the catalog afresh. */
+  catalog(): Promise<Catalog>;
+  /** A cheap token that differs whenever `catalog()` would. */
+  schemaVersion(): Promise<string>;
+  /** Plans one query without running it. */
+  plan(sql: string, options: CallOptions): Promise<Plan>;
+  read(sql: string, options: ReadOptions): Promise<ReadResult>;
+  close(): Promise<void>;
+}
+
+export type Parameter = string | number | bigint | boolean | null;
+
+export interface StatementResult extends Pick<ReadResult, 'columns' | 'rows'> {
+  /** The rows that an INSERT, UPDATE or DELETE matched. */
+  readonly changed: number;
+  /** MySQL's generated key, since it has no RETURNING. */
+  readonly insertId?: string;
+}
+
+export interface WriteTransaction {
+  /** Runs one statement. Placeholders are `$1`, `$2`… in PostgreSQL and DuckDB, `?` elsewhere. */
+  execute(sql: string, parameters?: readonly Parameter[]): Promise<StatementResult>;
+}
+
+/** The writing side of one database, on connections of its own. */
+export interface WriteEngine {
+  readonly dialect: Dialect;
+  /** Commits durably when `work` resolves, and rolls back when it rejects. */
+  transaction<T>(work: (transaction: WriteTransaction) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export interface DatabaseOptions {
+  readonly url: string;
+  /** SQL that fills an in-memory database before the read-only wall goes up. */
+  readonly setupSql?: string | undefined;
+  /** Also opens the writing side. */
+  readonly writable?: boolean;
+  /** Another role for the writing side; `url` by default. */
+  readonly writeUrl?: string | undefined;
+}
+
+export interface Database {
+  readonly engine: Engine;
+  readonly writer: WriteEngine | null;
+  close(): Promise<void>;
+}

@@ -1,0 +1,37 @@
+import type { Plan, ReadResult } from '../engines/engine.js';
+import type { EngineFault } from '../engines/engine-error.js';
+import type { CheckedQuery, Findings } from '../guard/verdict.js';
+
+export interface ReadRequest {
+  readonly sql: string;
+  /** Null is an anonymous caller. */
+  readonly principal: string | null;
+  readonly signal?: AbortSignal | undefined;
+  /** Lowers the reader's own cap for this call. */
+  readonly maxRows?: number;
+}
+
+/** `blocked` is governance refusing; `error` is the database failing. */
+export type ReadOutcome = Findings &
+  (
+    | {
+        readonly kind: 'rows';
+        readonly query: CheckedQuery;
+        readonly result: ReadResult;
+        readonly plan: Plan | null;
+      }
+    | { readonly kind: 'blocked'; readonly stage: 'guard' | 'plan' | 'result' }
+    /** The message is already scrubbed for this caller. */
+    | { readonly kind: 'error'; readonly fault: EngineFault; readonly message: string }
+  );
+
+/** What the guard, and then the engine's planner, say of a query. Nothing is run. */
+export interface Inspection extends Findings {
+  /** Set when nothing blocks the query. */
+  readonly query: CheckedQuery | null;
+  readonly engineChecked: boolean;
+  /** Why the engine would not plan it, scrubbed for this caller. */
+  readonly engineError: string | null;
+  /** Null too for a caller with row rules, who sees no estimates. */
+  readonly plan: Plan | null;
+}

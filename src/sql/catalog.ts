@@ -1,0 +1,98 @@
+import type { Dialect } from './dialect.js';
+
+/** The executor's ledger in the target database. No contract can make it readable. */
+export const LEDGER_TABLE = 'countersign_applied';
+
+/** Names are spelt exactly as the database stores them. In MySQL the schema is the database. */
+export interface TableName {
+  readonly schema: string;
+  readonly name: string;
+}
+
+export type TypeFamily =
+  | 'integer'
+  | 'decimal'
+  | 'float'
+  | 'text'
+  | 'boolean'
+  | 'date'
+  | 'time'
+  | 'timestamp'
+  | 'timestamptz'
+  | 'uuid'
+  | 'json'
+  | 'enum'
+  | 'binary'
+  | 'other';
+
+export interface ColumnType {
+  readonly family: TypeFamily;
+  /** As the engine writes it, such as `character varying(40)`. */
+  readonly name: string;
+  /** The most characters that a text column holds. */
+  readonly length?: number;
+  /** Digits of a decimal, fractional digits of a time or timestamp, or mantissa bits of a float. */
+  readonly precision?: number;
+  readonly scale?: number;
+  /** The inclusive bounds of an integer, as decimal text. */
+  readonly range?: { readonly min: string; readonly max: string };
+  /** The labels of an enum. */
+  readonly members?: readonly string[];
+  readonly collation?: string;
+  /** Equality on this column ignores case or accents. */
+  readonly comparesLoosely?: boolean;
+}
+
+export interface CatalogColumn {
+  readonly name: string;
+  readonly type: ColumnType;
+  readonly nullable: boolean;
+  /** An INSERT may leave it out: it has a default, a sequence or an identity. */
+  readonly hasDefault: boolean;
+  /** The database always computes it, so no write may set it. */
+  readonly generated: boolean;
+  /** The SQL of a computed column, which can expose the columns that it reads. */
+  readonly expression?: string;
+  /** Readable by name but left out of `*`. */
+  readonly hidden?: boolean;
+  readonly description?: string;
+}
+
+export interface ForeignKey {
+  readonly columns: readonly string[];
+  readonly references: TableName;
+  readonly referencedColumns: readonly string[];
+  /** Deleting the referenced row deletes or changes this table's rows. */
+  readonly cascadesOnDelete: boolean;
+  /** Changing the referenced columns changes this table's rows. */
+  readonly cascadesOnUpdate?: boolean;
+}
+
+export interface CatalogTable extends TableName {
+  /** A `view` is anything that can show another table's rows: materialized, foreign and virtual too. */
+  readonly kind: 'table' | 'view';
+  readonly columns: readonly CatalogColumn[];
+  readonly primaryKey: readonly string[];
+  /** Whole-table unique constraints and indexes on plain columns, the primary key apart. */
+  readonly uniqueKeys: readonly (readonly string[])[];
+  readonly foreignKeys: readonly ForeignKey[];
+  /** The tables that this one is directly a partition or an heir of. */
+  readonly parents: readonly TableName[];
+  readonly transactional: boolean;
+  readonly description?: string;
+}
+
+/** What one database holds at one moment. A changed schema gives a new object. */
+export interface Catalog {
+  readonly dialect: Dialect;
+  /** The first part of a three-part name, in engines that have one. */
+  readonly database?: string;
+  /** The schemas searched for an unqualified table, in order. */
+  readonly searchPath: readonly string[];
+  readonly tables: readonly CatalogTable[];
+  /** Lower-cased names of functions and macros that users defined; one can shadow a built-in. */
+  readonly userFunctions: readonly string[];
+  /** MySQL only: table names ignore case (`lower_case_table_names`). */
+  readonly foldsTableNames?: boolean;
+  readonly mariadb?: boolean;
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import type { JsonObject } from '../common/json.js';
+import type { Tool, ToolContext, ToolRefusal, ToolResult } from './tool.js';
+
+interface ToolDefinition<Input extends z.ZodType> extends Pick<Tool, 'name' | 'description' | 'readOnly'> {
+  readonly input: Input;
+  run(input: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
+}
+
+/** A tool whose arguments are checked by, and advertised from, one schema. */
+export function defineTool<Input extends z.ZodType>(definition: ToolDefinition<Input>): Tool {
+  const { name, description, readOnly, input, run } = definition;
+  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: 'input' });
+  return {
+    name,
+    description,
+    readOnly,
+    inputSchema: inputSchema as JsonObject,
+    async call(given, context = {}) {
+      const parsed = input.safeParse(given ?? {});
+      if (parsed.success) return run(parsed.data, context);
+      return refuse(
+        'error',
+        'invalid-arguments',
+        `Invalid arguments for ${name}:\n${z.prettifyError(parsed.error)}`,
+      );
+    },
+  };
+}
+
+export function answer(data: JsonObject): ToolResult {
+  return { text: JSON.stringify(data), data };
+}
+
+export function refuse(
+  kind: ToolRefusal['kind'],
+  code: string,
+  text: string,
+  detail?: JsonObject,
+): ToolResult {
+  return { text, refusal: { kind, code }, data: { kind, code, message: text, ...detail } };
+}

@@ -1,0 +1,37 @@
+import type { JsonObject } from '../common/json.js';
+
+export interface ToolContext {
+  /** Aborting it stops the call, and its query. */
+  readonly signal?: AbortSignal | undefined;
+  /** The user's own words in this turn. A proposed value found in them is graded `Conversation`. */
+  readonly utterance?: string | undefined;
+}
+
+/** Why a call did not do its job: `blocked` is governance refusing, `error` is a failure. */
+export interface ToolRefusal {
+  readonly kind: 'blocked' | 'error';
+  /** Stable, in kebab-case. */
+  readonly code: string;
+}
+
+export interface ToolResult {
+  /** What the model reads. */
+  readonly text: string;
+  /** The same answer for a program. */
+  readonly data?: JsonObject;
+  readonly refusal?: ToolRefusal;
+  /** Where a person can review the write that this call filed. It signs no one in. */
+  readonly reviewUrl?: string;
+}
+
+/** One tool, for no framework in particular. */
+export interface Tool {
+  readonly name: string;
+  readonly description: string;
+  /** The JSON Schema of its arguments. */
+  readonly inputSchema: JsonObject;
+  /** It only looks something up: it runs no query of the agent's and files nothing. */
+  readonly readOnly: boolean;
+  /** Bad arguments and refusals are results, never exceptions. */
+  call(input: unknown, context?: ToolContext): Promise<ToolResult>;
+}

@@ -1,0 +1,33 @@
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { findProgram, type LocalServer, startMariadb, startPostgres } from './local-servers.js';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    postgresUrl: string | null;
+    mysqlUrl: string | null;
+    scratchRoot: string;
+  }
+}
+
+export default async function setup(project: TestProject) {
+  const started: LocalServer[] = [];
+  const serverUrl = async (variable: string, program: string, start: () => Promise<LocalServer>) => {
+    if (process.env[variable]) return process.env[variable];
+    if (!findProgram(program)) return null;
+    const server = await start();
+    started.push(server);
+    return server.url;
+  };
+  const scratchRoot = mkdtempSync(join(tmpdir(), 'countersign-test-'));
+  chmodSync(scratchRoot, 0o755);
+  project.provide('scratchRoot', scratchRoot);
+  project.provide('postgresUrl', await serverUrl('COUNTERSIGN_TEST_POSTGRES', 'initdb', startPostgres));
+  project.provide('mysqlUrl', await serverUrl('COUNTERSIGN_TEST_MYSQL', 'mariadbd', startMariadb));
+  return async () => {
+    await Promise.all(started.map((server) => server.stop()));
+    rmSync(scratchRoot, { recursive: true, force: true });
+  };
+}
