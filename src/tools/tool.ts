@@ -20,6 +20,8 @@ export interface ToolResult {
   /** The same answer for a program. */
   readonly data?: JsonObject;
   readonly refusal?: ToolRefusal;
+  /** A lookup found no exact match for the name. */
+  readonly miss?: boolean;
   /** Where a person can review the write that this call filed. It signs no one in. */
   readonly reviewUrl?: string;
 }
