@@ -1,0 +1,33 @@
+import { dirname, resolve } from 'node:path';
+import type { Storage } from '../stores/storage.js';
+
+export interface DocketFlags {
+  readonly docket?: string | undefined;
+  readonly contract?: string | undefined;
+}
+
+export function docketUrl({ docket, contract }: DocketFlags): string {
+  return docket ?? `sqlite:${resolve(dirname(contract ?? '.'), '.countersign', 'docket.sqlite')}`;
+}
+
+/** A command that only reads or decides passes `create: false`. */
+export async function openDocket(
+  flags: DocketFlags,
+  options: { readonly create: boolean },
+): Promise<Storage> {
+  const { openStorage } = await import('../stores/open-storage.js');
+  return openStorage(docketUrl(flags), options);
+}
+
+export async function withDocket<Result>(
+  flags: DocketFlags,
+  options: { readonly create: boolean },
+  work: (storage: Storage) => Promise<Result>,
+): Promise<Result> {
+  const storage = await openDocket(flags, options);
+  try {
+    return await work(storage);
+  } finally {
+    await storage.close();
+  }
+}

@@ -1,0 +1,59 @@
+export type Role = 'agent' | 'reviewer';
+
+/** Who a credential says its bearer is. */
+export interface Identity {
+  readonly role: Role;
+  /** An agent's principal, or a reviewer's name. */
+  readonly name: string;
+  readonly tenant: string;
+  /** The stored token that this identity rests on, if any. */
+  readonly tokenId: string | null;
+  readonly expiresAt: string | null;
+}
+
+export interface TokenRequest {
+  readonly role: Role;
+  readonly name: string;
+  readonly tenant: string;
+  /** With none, the token lasts until it is revoked. */
+  readonly ttlMs?: number | undefined;
+}
+
+export interface TokenSummary {
+  /** Names the token in lists and in the audit log. It is no secret. */
+  readonly id: string;
+  readonly role: Role;
+  readonly name: string;
+  readonly tenant: string;
+  readonly status: 'active' | 'expired' | 'revoked';
+  readonly createdAt: string;
+  readonly expiresAt: string | null;
+}
+
+export interface Tokens {
+  /** Only the token's hash is stored, so it cannot be shown again. */
+  create(request: TokenRequest): Promise<{ readonly id: string; readonly token: string }>;
+  /** Null for a token that is unknown, expired or revoked. */
+  identify(token: string): Promise<Identity | null>;
+  list(tenant?: string): Promise<TokenSummary[]>;
+  /** False if there is no such token. Revoking twice changes nothing. */
+  revoke(id: string): Promise<boolean>;
+}
+
+export interface Session {
+  /** The cookie's value. */
+  readonly secret: string;
+  readonly identity: Identity;
+}
+
+/** Browser sign-ins. They are for reviewers alone. */
+export interface SignIns {
+  /** The secret of a link that signs in once, within 15 minutes unless told otherwise. */
+  createLink(reviewer: Pick<TokenRequest, 'name' | 'tenant' | 'ttlMs'>): Promise<string>;
+  /** Null for a link that is unknown, used or expired. */
+  redeemLink(secret: string): Promise<Session | null>;
+  /** Lasts 12 hours, and never longer than the token or JWT behind `reviewer`. It throws for an agent. */
+  openSession(reviewer: Identity): Promise<Session>;
+  identify(sessionSecret: string): Promise<Identity | null>;
+  closeSession(sessionSecret: string): Promise<void>;
+}

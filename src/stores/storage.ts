@@ -1,0 +1,36 @@
+import type { AuditLog, EntryEventKind } from '../audit/audit-log.js';
+import type { Docket } from '../docket/docket.js';
+import type { SignIns, Tokens } from '../identity/identity.js';
+import type { BudgetStore } from '../reads/budget-store.js';
+import type { Outbox } from './outbox.js';
+
+/** Says that an entry changed. Read the entry for the rest. */
+export interface EntryChange {
+  readonly kind: EntryEventKind;
+  readonly tenantId: string;
+  readonly entryId: string;
+  /** As the change left it. A `decision` that leaves it `pending` is one approval of several. */
+  readonly status: string;
+  readonly execution: string | null;
+}
+
+/** Everything that Countersign keeps, in one database. */
+export interface Storage {
+  readonly docket: Docket;
+  readonly tokens: Tokens;
+  readonly signIns: SignIns;
+  readonly audit: AuditLog;
+  readonly budgets: BudgetStore;
+  /** The durable queue of notices for the receiver called `name`. The first call starts it. */
+  outbox(name: string): Promise<Outbox>;
+  /**
+   * Calls `listener` for each change to an entry: at once for this process's, and a moment later for any
+   * other's, those made while the connection was down included. Resolves, once it is listening, to a
+   * function that stops it.
+   */
+  subscribe(listener: (change: EntryChange) => void): Promise<() => void>;
+  /** Whether the database answers now. It never throws. */
+  healthy(): Promise<boolean>;
+  /** Stores what the audit log has buffered, then lets go of the database. */
+  close(): Promise<void>;
+}
