@@ -1,0 +1,2 @@
+export type * from './expression-nodes.js';
+export type * from './query-nodes.js';
