@@ -32,6 +32,10 @@ export class ExactNumber {
     return ExactNumber.parse(String(Number(this.text)))?.text === this.text;
   }
 
+  asFloat(): ExactNumber {
+    return new ExactNumber(this.text, true);
+  }
+
   /** Negative, zero or positive, as this number is below, at or above `other`. */
   compare(other: ExactNumber): number {
     const scale = Math.max(this.text.length, other.text.length);

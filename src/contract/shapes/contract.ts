@@ -23,7 +23,7 @@ import { rule } from './rule.js';
 import { writes } from './write.js';
 
 const inline: Shape<ExactObject> = {
-  schema: { type: 'object' },
+  schema: { $ref: '#/definitions/semantic_model' },
   read(node, at) {
     if (node.kind === 'map') return rememberOrigin(toExactJson(node) as ExactObject, at.file.rootedAt(node));
     at.expected('a map', node, 'Give it keys such as metrics and relationships.');
