@@ -4,7 +4,8 @@ import type { JsonObject } from '../common/json.js';
 export const ENTRY_EVENT_KINDS = ['proposal', 'decision', 'expiry', 'execution'] as const;
 export type EntryEventKind = (typeof ENTRY_EVENT_KINDS)[number];
 
-export type AuditKind = 'read' | 'refusal' | EntryEventKind | 'token' | 'purge' | 'retention';
+export const AUDIT_KINDS = ['read', 'refusal', ...ENTRY_EVENT_KINDS, 'token', 'purge', 'retention'] as const;
+export type AuditKind = (typeof AUDIT_KINDS)[number];
 
 export interface AuditEvent {
   readonly at: string;

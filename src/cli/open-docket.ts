@@ -1,10 +1,18 @@
 import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
 import type { Storage } from '../stores/storage.js';
+import { docketFlag, flag } from './options.js';
 
 export interface DocketFlags {
   readonly docket?: string | undefined;
   readonly contract?: string | undefined;
 }
+
+/** The flags of a command that needs only the Docket. */
+export const withDocketFlags = (command: Command): Command =>
+  command
+    .addOption(docketFlag())
+    .addOption(flag('--contract <file>', 'find the default Docket beside this contract'));
 
 export function docketUrl({ docket, contract }: DocketFlags): string {
   return docket ?? `sqlite:${resolve(dirname(contract ?? '.'), '.countersign', 'docket.sqlite')}`;

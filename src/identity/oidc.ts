@@ -1,0 +1,139 @@
+import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import { z } from 'zod';
+import type { Clock } from '../common/clock.js';
+import { messageOf, SetupError } from '../common/setup-error.js';
+import type { Identity } from './identity.js';
+import { faultOfName } from './names.js';
+
+/** A claim is named exactly (`https://example.com/tenant`) or by a dotted path (`realm_access.roles`). */
+export interface OidcOptions {
+  readonly issuer: string;
+  readonly audience: string;
+  /** By default it is found through the issuer's discovery document. */
+  readonly jwksUrl?: string | undefined;
+  /** The default is `sub`. */
+  readonly principalClaim?: string | undefined;
+  /** A JWT that lacks it is refused. With none, every bearer belongs to `tenant`. */
+  readonly tenantClaim?: string | undefined;
+  /** The default is `default`. */
+  readonly tenant?: string | undefined;
+  /** A bearer is a reviewer if this claim is, or lists, this value. With none, every bearer is an agent. */
+  readonly reviewer?: { readonly claim: string; readonly value: string } | undefined;
+}
+
+const ALGORITHMS = [
+  'RS256',
+  'RS384',
+  'RS512',
+  'PS256',
+  'PS384',
+  'PS512',
+  'ES256',
+  'ES384',
+  'ES512',
+  'EdDSA',
+  'Ed25519',
+];
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+const CLOCK_TOLERANCE_SECONDS = 30;
+const LAST_INSTANT_MS = 8.64e15;
+const discoveryDocument = z.object({ issuer: z.string(), jwks_uri: z.string() });
+
+/** The verifier gives null for a bad JWT. It throws if the issuer's keys cannot be had, which is no fault of the bearer. */
+export async function openOidc(
+  options: OidcOptions,
+  clock: Clock,
+): Promise<(jwt: string) => Promise<Identity | null>> {
+  const { issuer, audience } = options;
+  secureUrl(issuer, 'issuer');
+  if (audience.trim() === '')
+    throw new SetupError('OIDC needs an audience: the name that its tokens give this gateway.');
+  const remoteKeys = createRemoteJWKSet(
+    secureUrl(options.jwksUrl ?? (await discoverKeys(issuer)), 'key set'),
+  );
+  const keyFor: JWTVerifyGetKey = (header, token) =>
+    remoteKeys(header, token).catch((error) => {
+      if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys)
+        throw error;
+      throw new Error(`The keys of the OIDC issuer ${issuer} are unavailable: ${messageOf(error)}`, {
+        cause: error,
+      });
+    });
+
+  return async (jwt) => {
+    try {
+      const { payload } = await jwtVerify(jwt, keyFor, {
+        issuer,
+        audience,
+        algorithms: ALGORITHMS,
+        requiredClaims: ['exp'],
+        clockTolerance: CLOCK_TOLERANCE_SECONDS,
+        currentDate: clock.now(),
+      });
+      return identityOf(payload, options);
+    } catch (error) {
+      if (error instanceof errors.JOSEError) return null;
+      throw error;
+    }
+  };
+}
+
+function secureUrl(text: string, what: string): URL {
+  const url = URL.parse(text);
+  const isSecure =
+    url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.includes(url.hostname));
+  if (url && isSecure && url.username === '' && url.password === '') return url;
+  throw new SetupError(
+    `The OIDC ${what} must be an https:// URL (or http:// on loopback), with no password.`,
+  );
+}
+
+async function discoverKeys(issuer: string): Promise<string> {
+  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(10_000), redirect: 'error' });
+    if (!response.ok) throw new Error(`it answered ${response.status}`);
+    const { data } = discoveryDocument.safeParse(await response.json());
+    if (!data) throw new Error('it lacks "issuer" or "jwks_uri"');
+    if (data.issuer !== issuer) throw new Error(`it names the issuer "${data.issuer}", not "${issuer}"`);
+    return data.jwks_uri;
+  } catch (error) {
+    throw new SetupError(
+      `Cannot use the OIDC discovery document ${url}: ${messageOf((error as Error).cause ?? error)}.`,
+    );
+  }
+}
+
+function identityOf(claims: JWTPayload, options: OidcOptions): Identity | null {
+  const { principalClaim = 'sub', tenantClaim, reviewer } = options;
+  const name = nameIn(claims, principalClaim);
+  const tenant = tenantClaim === undefined ? (options.tenant ?? 'default') : nameIn(claims, tenantClaim);
+  if (name === null || tenant === null) return null;
+  // Many issuers let people type any address, and say so.
+  if (principalClaim === 'email' && String(claims.email_verified) === 'false') return null;
+  const isReviewer = reviewer !== undefined && valuesIn(claims, reviewer.claim).includes(reviewer.value);
+  const expiresAt = new Date(Math.min((claims.exp ?? 0) * 1000, LAST_INSTANT_MS)).toISOString();
+  return { role: isReviewer ? 'reviewer' : 'agent', name, tenant, tokenId: null, expiresAt };
+}
+
+function claimAt(claims: JWTPayload, path: string): unknown {
+  if (Object.hasOwn(claims, path)) return claims[path];
+  const step = (value: unknown, key: string): unknown =>
+    typeof value === 'object' && value !== null && Object.hasOwn(value, key)
+      ? Reflect.get(value, key)
+      : undefined;
+  return path.split('.').reduce(step, claims);
+}
+
+function nameIn(claims: JWTPayload, path: string): string | null {
+  const value = claimAt(claims, path);
+  if (Number.isSafeInteger(value)) return String(value);
+  return typeof value === 'string' && faultOfName(value) === null ? value : null;
+}
+
+/** Only OAuth's scopes are a list within a string. A group called "former reviewers" is one value. */
+function valuesIn(claims: JWTPayload, path: string): unknown[] {
+  const value = claimAt(claims, path);
+  if (typeof value === 'string' && (path === 'scope' || path === 'scp')) return value.split(' ');
+  return [value].flat().map((item) => (typeof item === 'boolean' ? String(item) : item));
+}

@@ -1,0 +1,113 @@
+import {
+  AUDIT_KINDS,
+  type AuditLog,
+  type AuditPage,
+  type AuditQuery,
+  type AuditRecord,
+  type CallEvent,
+  type ErasedRecord,
+  type Verification,
+} from '../../audit/audit-log.js';
+import { Batcher } from '../../audit/batcher.js';
+import { verifyChain } from '../../audit/verify-chain.js';
+import type { Clock } from '../../common/clock.js';
+import type { Database } from '../sql/database.js';
+import { keyOf } from '../sql/key-of.js';
+import { type Draft, draftOf, seal } from './append.js';
+import { eraseTenant, trim } from './removal.js';
+import { StoredChain } from './stored-chain.js';
+
+const LARGEST_PAGE = 1000;
+
+export class SqlAuditLog implements AuditLog {
+  readonly #chain: StoredChain;
+  readonly #batcher: Batcher<Draft>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {
+    this.#chain = new StoredChain(database);
+    this.#batcher = new Batcher(async (calls) => {
+      if (await database.transaction(() => seal(database, calls))) this.sealSoon();
+    });
+  }
+
+  record(event: CallEvent): Promise<void> {
+    return this.#batcher.add(draftOf({ ...event, at: this.clock.now().toISOString(), entryId: null }));
+  }
+
+  /** Says that an event has been queued. */
+  sealSoon(): void {
+    this.#batcher.schedule();
+  }
+
+  async flush(): Promise<void> {
+    if (!this.#batcher.isEmpty) await this.#batcher.flush();
+    // Looking first keeps `verify` and `export` usable by a role that may only read.
+    const [queued] = await this.database.all('SELECT 1 FROM countersign.audit_queue LIMIT 1');
+    if (queued) while (await this.database.transaction(() => seal(this.database, [])));
+  }
+
+  async list({ tenant, kinds = AUDIT_KINDS, limit, before }: AuditQuery): Promise<AuditPage> {
+    if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE) {
+      throw new RangeError(`A page of the audit log holds from 1 to ${LARGEST_PAGE} records.`);
+    }
+    if (before !== undefined && !Number.isSafeInteger(before)) {
+      throw new RangeError("The audit log's cursor must be the `next` of an earlier page.");
+    }
+    await this.flush();
+    // One short index scan for each kind, so that a rare kind is found as fast as a common one.
+    const scans = AUDIT_KINDS.filter((kind) => kinds.includes(kind)).map(
+      (kind) => `SELECT * FROM (SELECT seq, hash, content FROM countersign.audit
+        WHERE tenant = $1 AND kind = '${kind}' AND seq < $2 ORDER BY seq DESC LIMIT $3) AS of_${kind}`,
+    );
+    if (scans.length === 0) return { items: [], next: null };
+    const rows = await this.database.all<{ seq: number; hash: string; content: string }>(
+      `${scans.join(' UNION ALL ')} ORDER BY seq DESC LIMIT $3`,
+      keyOf(tenant),
+      before ?? Number.MAX_SAFE_INTEGER,
+      limit + 1,
+    );
+    const items: AuditRecord[] = rows
+      .slice(0, limit)
+      .map(({ seq, hash, content }) => ({ seq, ...JSON.parse(content), hash }));
+    return { items, next: rows.length > limit ? (items.at(-1)?.seq ?? null) : null };
+  }
+
+  async *export(tenant?: string): AsyncIterable<AuditRecord | ErasedRecord> {
+    await this.flush();
+    const { start, lastStored } = await this.#chain.ends();
+    for await (const { seq, hash, digest, event, erasedBy } of this.#chain.links(start.seq, lastStored)) {
+      if (tenant !== undefined && event?.tenant !== tenant) continue;
+      if (event) yield { seq, ...event, hash };
+      else if (erasedBy !== null) yield { seq, erasedBy, digest, hash };
+      else throw new Error(`Record ${seq} of the audit log cannot be read. Run "countersign audit verify".`);
+    }
+  }
+
+  async verify(options: { readonly head?: string | undefined } = {}): Promise<Verification> {
+    // A damaged chain may take no more records, and is exactly what this must be able to report.
+    const failure = await this.flush().then(
+      () => null,
+      (error: unknown) => ({ error }),
+    );
+    const verification = await verifyChain(this.#chain, options.head?.toLowerCase());
+    if (failure && verification.ok) throw failure.error;
+    return verification;
+  }
+
+  async trim(olderThan: Date): Promise<number> {
+    await this.flush();
+    return trim(this.database, olderThan, this.clock.now());
+  }
+
+  async eraseTenant(tenant: string): Promise<void> {
+    await this.flush();
+    await eraseTenant(this.database, tenant, this.clock.now());
+  }
+
+  close(): Promise<void> {
+    return this.#batcher.close();
+  }
+}

@@ -1,0 +1,129 @@
+import type { Clock } from '../../common/clock.js';
+import type { Batch, Claims, Docket, FileOutcome, Filter, Slice, WideScope } from '../../docket/docket.js';
+import type { DocketRow, NewRow, Tombstone } from '../../docket/row.js';
+import { applyChange, type Change, checkNewRow } from '../../docket/row-rules.js';
+import type { SqlAuditLog } from '../audit/sql-audit-log.js';
+import type { ChangeFeed } from '../change-feed.js';
+import type { Database } from '../sql/database.js';
+import { keyOf, textOfKey } from '../sql/key-of.js';
+import { failedClaim, hasClaims, keysHeldBy, lockClaims, useClaims } from './claims.js';
+import { eventsOfChange, eventsOfFiling } from './entry-events.js';
+import { asOneStatement, type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
+import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
+import { countQuery, listQuery } from './selection.js';
+import { ROW_COLUMNS, rowOf, rowOrTombstoneOf, type StoredRow } from './stored-row.js';
+
+export class SqlDocket implements Docket {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly audit: SqlAuditLog,
+    private readonly feed: ChangeFeed,
+  ) {}
+
+  async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
+    checkNewRow(row);
+    const outcome = await this.#write(insertionOf(row, eventsOfFiling(row)), row, claims);
+    if (typeof outcome === 'number')
+      return { kind: 'filed', row: { ...row, sequence: outcome, revision: 0 } };
+    // A replay is a replay, whatever has become of its claims.
+    const existing = await this.get(row.entry.tenantId, row.entry.entryId);
+    if (existing) return { kind: 'exists', row: existing };
+    // With no failed claim, the entry that was in the way has just been purged.
+    return outcome === null ? this.file(row, claims) : { kind: 'claim-failed', claim: outcome };
+  }
+
+  async get(tenantId: string, entryId: string): Promise<DocketRow | Tombstone | null> {
+    const [stored] = await this.database.all<StoredRow & { state: string }>(
+      `SELECT ${ROW_COLUMNS}, state FROM countersign.entries WHERE tenant = $1 AND entry_id = $2`,
+      keyOf(tenantId),
+      keyOf(entryId),
+    );
+    return stored ? rowOrTombstoneOf(stored) : null;
+  }
+
+  async update(row: DocketRow, change: Change): Promise<DocketRow | null> {
+    const next = applyChange(row, change);
+    const write = replacementOf(next, eventsOfChange(next, change, this.clock.now()));
+    return (await this.#write(write, next, {})) === null ? null : next;
+  }
+
+  async list(filter: Filter, slice: Slice, now: Date): Promise<readonly DocketRow[]> {
+    const { text, values } = listQuery(this.database.dialect, filter, slice, now);
+    return (await this.database.all<StoredRow>(text, ...values)).map(rowOf);
+  }
+
+  async count(filter: Filter, now: Date): Promise<number> {
+    const { text, values } = countQuery(filter, now);
+    const [row] = await this.database.all<{ count: number }>(text, ...values);
+    return row?.count ?? 0;
+  }
+
+  async countPendingByTenant(now: Date): Promise<ReadonlyMap<string, number>> {
+    const rows = await this.database.all<{ tenant: string; count: number }>(
+      `SELECT tenant, count(*) AS count FROM countersign.entries
+       WHERE state = 'pending' AND ends_at + 0 > $1 GROUP BY tenant`,
+      now.getTime(),
+    );
+    return new Map(rows.map(({ tenant, count }) => [textOfKey(tenant), count]));
+  }
+
+  async expireDue(scope: WideScope, limit: number, now: Date): Promise<Batch> {
+    const { rows, more, events } = await this.database.transaction(() =>
+      expireDue(this.database, scope, limit, now),
+    );
+    this.#committed(events);
+    return { rows, more };
+  }
+
+  takeExpiring(scope: WideScope, limit: number, now: Date, until: Date): Promise<Batch> {
+    return this.database.transaction(() => takeExpiring(this.database, scope, limit, now, until));
+  }
+
+  async retire(
+    scope: WideScope,
+    limit: number,
+    olderThan: Date,
+  ): Promise<{ removed: number; more: boolean }> {
+    const result = await this.database.transaction(() =>
+      retire(this.database, scope, limit, olderThan, this.clock.now()),
+    );
+    if (result.removed > 0) this.audit.sealSoon();
+    return result;
+  }
+
+  /** Its tokens, sign-ins and notices go too, and its audit records are emptied. */
+  async purge(tenantId: string): Promise<number> {
+    const removed = await purgeTenant(this.database, tenantId, this.clock.now());
+    await this.audit.eraseTenant(tenantId);
+    await this.database.all('DELETE FROM countersign.outbox WHERE tenant = $1', keyOf(tenantId));
+    // Old copies of the deleted pages lie in the write-ahead log.
+    if (this.database.dialect === 'sqlite') await this.database.all('PRAGMA wal_checkpoint(TRUNCATE)');
+    return removed;
+  }
+
+  /** The row's sequence; or the claim that failed; or null if the write's own guard stopped it. */
+  async #write(write: EntryWrite, row: NewRow, claims: Claims): Promise<number | keyof Claims | null> {
+    const { database } = this;
+    const isPostgres = database.dialect === 'postgres';
+    let outcome: number | keyof Claims | null;
+    if (isPostgres && !hasClaims(claims) && keysHeldBy(row).length === 0) {
+      const { text, values } = asOneStatement(write);
+      outcome = (await database.all<{ seq: number }>(text, ...values))[0]?.seq ?? null;
+    } else {
+      outcome = await database.transaction(function* () {
+        if (isPostgres) yield* lockClaims(row, claims);
+        const result = (yield* failedClaim(row, claims)) ?? (yield* perform(database, write));
+        if (typeof result === 'number') yield* useClaims(row, claims.counters);
+        return result;
+      });
+    }
+    if (typeof outcome === 'number') this.#committed(write.events);
+    return outcome;
+  }
+
+  #committed(events: readonly string[]): void {
+    if (events.length > 0) this.audit.sealSoon();
+    for (const content of events) this.feed.announce(content);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Clock } from '../../common/clock.js';
+import type { Identity, Session, SignIns, TokenRequest } from '../../identity/identity.js';
+import { checkNames } from '../../identity/names.js';
+import { hashOfSecret, newSecret } from '../../identity/secrets.js';
+import { type Database, query, type Work } from '../sql/database.js';
+import { deadlineAfter, instantOrNull } from './instants.js';
+
+const LINK_MS = 15 * 60_000;
+const SESSION_MS = 12 * 3_600_000;
+
+interface SignInRow {
+  readonly name: string;
+  readonly tenant: string;
+  readonly token_id: string | null;
+  readonly expires_at: number;
+}
+
+export class SqlSignIns implements SignIns {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  async createLink({
+    name,
+    tenant,
+    ttlMs = LINK_MS,
+  }: Pick<TokenRequest, 'name' | 'tenant' | 'ttlMs'>): Promise<string> {
+    checkNames({ name, tenant });
+    const now = this.clock.now();
+    const row = { name, tenant, token_id: null, expires_at: deadlineAfter(now, ttlMs) };
+    return (await this.database.transaction(() => issue('link', row, now))).secret;
+  }
+
+  redeemLink(secret: string): Promise<Session | null> {
+    const now = this.clock.now();
+    return this.database.transaction(function* () {
+      // Of two who race for one link, only one deletes it.
+      const [link] = yield* query<SignInRow>(
+        `DELETE FROM countersign.sign_ins WHERE hash = $1 AND kind = 'link' AND expires_at > $2
+         RETURNING name, tenant, token_id, expires_at`,
+        hashOfSecret(secret),
+        now.getTime(),
+      );
+      return link
+        ? yield* issue('session', { ...link, expires_at: deadlineAfter(now, SESSION_MS) }, now)
+        : null;
+    });
+  }
+
+  async openSession({ role, name, tenant, tokenId, expiresAt }: Identity): Promise<Session> {
+    if (role !== 'reviewer') throw new Error('Only a reviewer can sign in.');
+    const now = this.clock.now();
+    const deadline = Math.min(
+      deadlineAfter(now, SESSION_MS),
+      expiresAt === null ? Infinity : Date.parse(expiresAt),
+    );
+    return this.database.transaction(() =>
+      issue('session', { name, tenant, token_id: tokenId, expires_at: deadline }, now),
+    );
+  }
+
+  async identify(sessionSecret: string): Promise<Identity | null> {
+    const [row] = await this.database.all<SignInRow>(
+      `SELECT name, tenant, token_id, expires_at FROM countersign.sign_ins
+       WHERE hash = $1 AND kind = 'session' AND expires_at > $2 AND (token_id IS NULL OR EXISTS
+         (SELECT 1 FROM countersign.tokens WHERE id = token_id AND revoked_at IS NULL))`,
+      hashOfSecret(sessionSecret),
+      this.clock.now().getTime(),
+    );
+    return row ? identityOf(row) : null;
+  }
+
+  async closeSession(sessionSecret: string): Promise<void> {
+    await this.database.all('DELETE FROM countersign.sign_ins WHERE hash = $1', hashOfSecret(sessionSecret));
+  }
+}
+
+function* issue(kind: 'link' | 'session', row: SignInRow, now: Date): Work<Session> {
+  const secret = newSecret(kind);
+  yield* query('DELETE FROM countersign.sign_ins WHERE expires_at <= $1', now.getTime());
+  yield { table: 'countersign.sign_ins', rows: [{ hash: hashOfSecret(secret), kind, ...row }] };
+  return { secret, identity: identityOf(row) };
+}
+
+const identityOf = ({ name, tenant, token_id, expires_at }: SignInRow): Identity => ({
+  role: 'reviewer',
+  name,
+  tenant,
+  tokenId: token_id,
+  expiresAt: instantOrNull(expires_at),
+});

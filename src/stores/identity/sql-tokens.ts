@@ -1,0 +1,113 @@
+import { randomBytes } from 'node:crypto';
+import type { AuditEvent } from '../../audit/audit-log.js';
+import type { Clock } from '../../common/clock.js';
+import type { Identity, Role, TokenRequest, TokenSummary, Tokens } from '../../identity/identity.js';
+import { checkNames } from '../../identity/names.js';
+import { hashOfSecret, newSecret } from '../../identity/secrets.js';
+import { enqueue } from '../audit/append.js';
+import { type Database, query } from '../sql/database.js';
+import { keyOf } from '../sql/key-of.js';
+import { deadlineAfter, instantOrNull } from './instants.js';
+
+interface TokenRow {
+  readonly id: string;
+  readonly role: Role;
+  readonly name: string;
+  readonly tenant: string;
+  readonly created_at: number;
+  readonly expires_at: number | null;
+  readonly revoked_at: number | null;
+}
+
+const COLUMNS = 'id, role, name, tenant, created_at, expires_at, revoked_at';
+
+export class SqlTokens implements Tokens {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly onQueued: () => void,
+  ) {}
+
+  async create({ role, name, tenant, ttlMs }: TokenRequest): Promise<{ id: string; token: string }> {
+    checkNames({ name, tenant });
+    const now = this.clock.now();
+    const token = newSecret('token');
+    const row = {
+      id: `tok_${randomBytes(6).toString('hex')}`,
+      hash: hashOfSecret(token),
+      role,
+      name,
+      tenant,
+      created_at: now.getTime(),
+      expires_at: ttlMs === undefined ? null : deadlineAfter(now, ttlMs),
+      revoked_at: null,
+    };
+    await this.database.transaction(function* () {
+      yield { table: 'countersign.tokens', rows: [row] };
+      yield* enqueue(tokenEvent('created', row, now));
+    });
+    this.onQueued();
+    return { id: row.id, token };
+  }
+
+  async identify(token: string): Promise<Identity | null> {
+    const [row] = await this.database.all<TokenRow>(
+      `SELECT ${COLUMNS} FROM countersign.tokens WHERE hash = $1`,
+      hashOfSecret(token.trim()),
+    );
+    if (!row) return null;
+    const { id, role, name, tenant, status, expiresAt } = summaryOf(row, this.clock.now());
+    return status === 'active' ? { role, name, tenant, tokenId: id, expiresAt } : null;
+  }
+
+  async list(tenant?: string): Promise<TokenSummary[]> {
+    const now = this.clock.now();
+    const rows = await this.database.all<TokenRow>(
+      `SELECT ${COLUMNS} FROM countersign.tokens WHERE tenant = coalesce($1, tenant) ORDER BY created_at, id`,
+      tenant ?? null,
+    );
+    return rows.map((row) => summaryOf(row, now));
+  }
+
+  async revoke(id: string): Promise<boolean> {
+    const now = this.clock.now();
+    const found = await this.database.transaction(function* () {
+      const [row] = yield* query<TokenRow>(
+        `UPDATE countersign.tokens SET revoked_at = $2 WHERE id = $1 AND revoked_at IS NULL RETURNING ${COLUMNS}`,
+        keyOf(id),
+        now.getTime(),
+      );
+      if (row) yield* enqueue(tokenEvent('revoked', row, now));
+      return (yield* query('SELECT 1 FROM countersign.tokens WHERE id = $1', keyOf(id))).length > 0;
+    });
+    this.onQueued();
+    return found;
+  }
+}
+
+function summaryOf(
+  { id, role, name, tenant, created_at, expires_at, revoked_at }: TokenRow,
+  now: Date,
+): TokenSummary {
+  const isExpired = expires_at !== null && now.getTime() >= expires_at;
+  const status = revoked_at !== null ? 'revoked' : isExpired ? 'expired' : 'active';
+  return {
+    id,
+    role,
+    name,
+    tenant,
+    status,
+    createdAt: new Date(created_at).toISOString(),
+    expiresAt: instantOrNull(expires_at),
+  };
+}
+
+const tokenEvent = (action: 'created' | 'revoked', row: TokenRow, now: Date): AuditEvent => ({
+  at: now.toISOString(),
+  kind: 'token',
+  tenant: row.tenant,
+  principal: row.name,
+  contractDigest: null,
+  entryId: null,
+  detail: { action, tokenId: row.id, role: row.role, expiresAt: instantOrNull(row.expires_at) },
+});

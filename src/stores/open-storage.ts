@@ -1,0 +1,53 @@
+import { type Clock, systemClock } from '../common/clock.js';
+import { SqlAuditLog } from './audit/sql-audit-log.js';
+import { ChangeFeed } from './change-feed.js';
+import { SqlDocket } from './docket/sql-docket.js';
+import { SqlSignIns } from './identity/sql-sign-ins.js';
+import { SqlTokens } from './identity/sql-tokens.js';
+import { openDatabase } from './sql/open-database.js';
+import { SqlBudgetStore } from './sql-budget-store.js';
+import { SqlOutbox } from './sql-outbox.js';
+import type { Storage } from './storage.js';
+
+export interface StorageOptions {
+  /** Whether to make the Docket if there is none. The default is true. */
+  readonly create?: boolean | undefined;
+  /** Dates audit records, tokens and notices. */
+  readonly clock?: Clock | undefined;
+}
+
+/** Opens `sqlite:PATH`, `postgres://…` or `memory:`. It throws `SetupError` if it cannot. */
+export async function openStorage(
+  url: string,
+  { create = true, clock = systemClock }: StorageOptions = {},
+): Promise<Storage> {
+  const database = await openDatabase(url, create);
+  const audit = new SqlAuditLog(database, clock);
+  const sealSoon = (): void => audit.sealSoon();
+  const feed = new ChangeFeed(database, sealSoon);
+  return {
+    docket: new SqlDocket(database, clock, audit, feed),
+    tokens: new SqlTokens(database, clock, sealSoon),
+    signIns: new SqlSignIns(database, clock),
+    audit,
+    budgets: new SqlBudgetStore(database),
+    outbox: async (name) => {
+      await audit.flush();
+      return SqlOutbox.open(database, clock, name);
+    },
+    subscribe: (listener) => feed.subscribe(listener),
+    healthy: () =>
+      database.all('SELECT seq FROM countersign.audit_head').then(
+        () => true,
+        () => false,
+      ),
+    close: async () => {
+      try {
+        await feed.close();
+        await audit.close();
+      } finally {
+        await database.close();
+      }
+    },
+  };
+}

@@ -1,0 +1,113 @@
+import type { Database } from './database.js';
+
+export type Migration = (dialect: Database['dialect']) => string;
+
+/** "CSND", in the header of the file. */
+export const SQLITE_APPLICATION_ID = 0x4353_4e44;
+
+const first: Migration = (dialect) => {
+  const isSqlite = dialect === 'sqlite';
+  // On SQLite only the spelling INTEGER makes a primary key the row's own id.
+  const integer = isSqlite ? 'INTEGER' : 'bigint';
+  const serial = isSqlite ? 'INTEGER PRIMARY KEY' : 'bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY';
+  const key = isSqlite ? 'text' : 'text COLLATE "C"';
+  return `
+    ${isSqlite ? `PRAGMA application_id = ${SQLITE_APPLICATION_ID};` : ''}
+    CREATE TABLE countersign.migrations (format integer PRIMARY KEY, applied_by text NOT NULL);
+
+    -- PostgreSQL gets no index on seq alone: its planner would walk the whole history along it for a page.
+    CREATE TABLE countersign.entries (
+      seq ${isSqlite ? serial : 'bigint GENERATED ALWAYS AS IDENTITY'},
+      tenant ${key} NOT NULL,
+      entry_id ${key} NOT NULL,
+      conversation ${key},
+      tool ${key},
+      proposer ${key},
+      queue ${key},
+      state ${key} NOT NULL,
+      ends_at bigint NOT NULL,
+      warned integer NOT NULL DEFAULT 0,
+      revision integer NOT NULL DEFAULT 0,
+      body text NOT NULL,
+      ${isSqlite ? 'UNIQUE' : 'PRIMARY KEY'} (tenant, entry_id)
+    );
+    CREATE INDEX entries_by_state ON countersign.entries (state, seq);
+    CREATE INDEX entries_by_tenant ON countersign.entries (state, tenant, seq, ends_at);
+    CREATE INDEX entries_by_end ON countersign.entries (state, ends_at${isSqlite ? '' : ', seq'});
+    CREATE INDEX entries_by_proposer ON countersign.entries (tenant, proposer, tool, state, ends_at)
+      WHERE state = 'pending';
+
+    CREATE TABLE countersign.claims (
+      tenant ${key},
+      kind ${key},
+      claim ${key},
+      uses bigint NOT NULL,
+      PRIMARY KEY (tenant, kind, claim)
+    );
+
+    CREATE TABLE countersign.audit_queue (id ${serial}, content text NOT NULL);
+    CREATE TABLE countersign.audit (
+      seq ${integer} PRIMARY KEY,
+      hash text NOT NULL,
+      tenant ${key},
+      kind ${key},
+      digest text,
+      erased_by bigint,
+      content text
+    );
+    CREATE INDEX audit_by_tenant ON countersign.audit (tenant, kind, seq);
+    CREATE TABLE countersign.audit_head (
+      one ${integer} PRIMARY KEY CHECK (one = 1),
+      seq bigint NOT NULL,
+      hash text NOT NULL,
+      start_seq bigint NOT NULL,
+      start_hash text NOT NULL
+    );
+    INSERT INTO countersign.audit_head VALUES (1, 0, '${'0'.repeat(64)}', 0, '${'0'.repeat(64)}');
+
+    CREATE TABLE countersign.outbox_receivers (receiver ${key} PRIMARY KEY, seq bigint NOT NULL);
+    CREATE TABLE countersign.outbox (
+      place ${serial},
+      receiver ${key} NOT NULL,
+      id ${key} NOT NULL,
+      tenant ${key} NOT NULL,
+      notice text NOT NULL,
+      attempts integer NOT NULL DEFAULT 0,
+      due_at bigint,
+      keep_until bigint NOT NULL,
+      UNIQUE (receiver, id)
+    );
+    CREATE INDEX outbox_by_due ON countersign.outbox (receiver, due_at, place);
+
+    CREATE TABLE countersign.tokens (
+      id ${key} PRIMARY KEY,
+      hash ${key} NOT NULL UNIQUE,
+      role text NOT NULL CHECK (role IN ('agent', 'reviewer')),
+      name text NOT NULL,
+      tenant text NOT NULL,
+      created_at bigint NOT NULL,
+      expires_at bigint,
+      revoked_at bigint
+    );
+    CREATE TABLE countersign.sign_ins (
+      hash ${key} PRIMARY KEY,
+      kind text NOT NULL,
+      name text NOT NULL,
+      tenant text NOT NULL,
+      token_id ${key},
+      expires_at bigint NOT NULL
+    );
+    CREATE INDEX sign_ins_by_expiry ON countersign.sign_ins (expires_at);
+
+    CREATE TABLE countersign.budgets (
+      budget ${key} PRIMARY KEY,
+      retries double precision NOT NULL,
+      tokens double precision NOT NULL,
+      cost_usd double precision NOT NULL,
+      started_at double precision NOT NULL,
+      last_charged_at double precision NOT NULL
+    );`;
+};
+
+/** A Docket's format is the number of these that it has had. One that is released is never edited. */
+export const MIGRATIONS: readonly Migration[] = [first];
