@@ -44,7 +44,11 @@ export interface Key<T> extends Shape<T> {
 }
 
 export function required<T>(shape: Shape<T>, description?: string): Key<T> {
-  return { read: shape.read, required: true, schema: { description: description ?? '', ...shape.schema } };
+  return {
+    read: shape.read,
+    required: true,
+    schema: { ...(description && { description }), ...shape.schema },
+  };
 }
 
 /** Left out or left empty, it is `fallback`. */
@@ -57,7 +61,7 @@ export function withDefault<T, const D extends T | null>(
     required: false,
     read: (node, at) => (isNull(node) ? fallback : shape.read(node, at)),
     schema: {
-      description: description ?? '',
+      ...(description && { description }),
       default: fallback as Json,
       anyOf: [shape.schema, { type: 'null' }],
     },
