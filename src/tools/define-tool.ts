@@ -7,15 +7,27 @@ interface ToolDefinition<Input extends z.ZodType> extends Pick<Tool, 'name' | 'd
   run(input: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
 
+// Tools are defined anew for each session, and converting a schema costs more than a read.
+const jsonSchemas = new WeakMap<z.ZodType, JsonObject>();
+
+function jsonSchemaOf(input: z.ZodType): JsonObject {
+  let known = jsonSchemas.get(input);
+  if (!known) {
+    const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
+    known = schema as JsonObject;
+    jsonSchemas.set(input, known);
+  }
+  return known;
+}
+
 /** A tool whose arguments are checked by, and advertised from, one schema. */
 export function defineTool<Input extends z.ZodType>(definition: ToolDefinition<Input>): Tool {
   const { name, description, readOnly, input, run } = definition;
-  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: 'input' });
   return {
     name,
     description,
     readOnly,
-    inputSchema: inputSchema as JsonObject,
+    inputSchema: jsonSchemaOf(input),
     async call(given, context = {}) {
       const parsed = input.safeParse(given ?? {});
       if (parsed.success) return run(parsed.data, context);

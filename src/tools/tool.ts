@@ -22,6 +22,8 @@ export interface ToolResult {
   readonly refusal?: ToolRefusal;
   /** A lookup found no exact match for the name. */
   readonly miss?: boolean;
+  /** What made the query's result depend on the clock, such as `CURRENT_DATE`. */
+  readonly relativeTime?: string;
   /** Where a person can review the write that this call filed. It signs no one in. */
   readonly reviewUrl?: string;
 }
@@ -36,4 +38,9 @@ export interface Tool {
   readonly readOnly: boolean;
   /** Bad arguments and refusals are results, never exceptions. */
   call(input: unknown, context?: ToolContext): Promise<ToolResult>;
+}
+
+/** Told of every call of a session's tools, whatever came of it. */
+export interface CallObserver {
+  record(tool: string, input: unknown, result: ToolResult): void;
 }

@@ -1,0 +1,62 @@
+import type { Engine } from '../engines/engine.js';
+import type { Catalog } from '../sql/catalog.js';
+
+const RECENT_MS = 1000;
+
+/** Something built from a database's catalog, and built again when the schema changes. */
+export class LiveSchema<Built> {
+  #checkedAt = performance.now();
+  #running: Promise<Built> | null = null;
+  #queued: Promise<Built> | null = null;
+
+  private constructor(
+    private readonly engine: Engine,
+    private readonly build: (catalog: Catalog) => Built,
+    private version: string,
+    private built: Built,
+  ) {}
+
+  static async open<Built>(engine: Engine, build: (catalog: Catalog) => Built): Promise<LiveSchema<Built>> {
+    // The version is read first, so that a change between the two is noticed by the next check.
+    const version = await engine.schemaVersion();
+    return new LiveSchema(engine, build, version, build(await engine.catalog()));
+  }
+
+  /** As of the last check, however long ago. */
+  get cached(): Built {
+    return this.built;
+  }
+
+  /** As of a second ago at most. */
+  recent(): Built | Promise<Built> {
+    return performance.now() - this.#checkedAt < RECENT_MS ? this.built : this.current();
+  }
+
+  /** Reflects every change committed before this call. Concurrent callers share one check. */
+  current(): Promise<Built> {
+    if (this.#running === null) {
+      this.#running = this.#check().finally(() => {
+        this.#running = null;
+      });
+      return this.#running;
+    }
+    // The check under way may have looked just before a change, so a later caller waits for the next.
+    const next = (): Promise<Built> => {
+      this.#queued = null;
+      return this.current();
+    };
+    this.#queued ??= this.#running.then(next, next);
+    return this.#queued;
+  }
+
+  async #check(): Promise<Built> {
+    const startedAt = performance.now();
+    const version = await this.engine.schemaVersion();
+    if (version !== this.version) {
+      this.built = this.build(await this.engine.catalog());
+      this.version = version;
+    }
+    this.#checkedAt = startedAt;
+    return this.built;
+  }
+}

@@ -1,0 +1,168 @@
+import type { Access } from '../contract/access.js';
+import type { Contract } from '../contract/contract.js';
+import type { CallOptions, Engine, Plan } from '../engines/engine.js';
+import { EngineError } from '../engines/engine-error.js';
+import { createGuard, type Guard } from '../guard/guard.js';
+import type { Findings } from '../guard/verdict.js';
+import type { Relationship } from '../semantic/model.js';
+import type { Catalog } from '../sql/catalog.js';
+import type { Dialect } from '../sql/dialect.js';
+import { LiveSchema } from './live-schema.js';
+import { hasPlanLimits, planViolations } from './plan-limits.js';
+import { DEFAULT_READ_LIMITS, type ReadLimits } from './read-limits.js';
+import type { Inspection, ReadOutcome, ReadRequest } from './read-outcome.js';
+import type { Reader } from './reader.js';
+import { scrubbedMessage } from './scrub.js';
+
+export interface ReaderOptions {
+  readonly maxRows?: number | undefined;
+  readonly maxBytes?: number | undefined;
+  readonly contract: Contract;
+  readonly engine: Engine;
+  readonly relationships?: readonly Relationship[] | undefined;
+  readonly lenient?: boolean | undefined;
+}
+
+interface Guarded {
+  readonly catalog: Catalog;
+  readonly guard: Guard;
+}
+
+const NO_FINDINGS: Findings = { violations: [], warnings: [], logMessages: [] };
+
+export async function openReader(options: ReaderOptions): Promise<Reader> {
+  const { contract, engine, relationships = [], lenient = false } = options;
+  const schema = await LiveSchema.open(engine, (catalog) => ({
+    catalog,
+    guard: createGuard({ contract, catalog, dialect: engine.dialect, relationships, lenient }),
+  }));
+  const seconds = contract.resources?.max_query_time_seconds;
+  return new GovernedReader(contract, engine, schema, {
+    maxRows: options.maxRows ?? DEFAULT_READ_LIMITS.maxRows,
+    maxBytes: options.maxBytes ?? DEFAULT_READ_LIMITS.maxBytes,
+    timeoutMs: seconds ? Math.ceil(seconds * 1000) : DEFAULT_READ_LIMITS.timeoutMs,
+  });
+}
+
+class GovernedReader implements Reader {
+  constructor(
+    private readonly contract: Contract,
+    private readonly engine: Engine,
+    private readonly schema: LiveSchema<Guarded>,
+    private readonly limits: ReadLimits,
+  ) {}
+
+  get dialect(): Dialect {
+    return this.engine.dialect;
+  }
+
+  get warnings(): readonly string[] {
+    return this.schema.cached.guard.startupWarnings;
+  }
+
+  async catalog(): Promise<Catalog> {
+    return (await this.schema.current()).catalog;
+  }
+
+  async access(principal: string | null): Promise<Access> {
+    return (await this.schema.current()).guard.access(principal);
+  }
+
+  cachedAccess(principal: string | null): Access {
+    return this.schema.cached.guard.access(principal);
+  }
+
+  async inspect(request: ReadRequest): Promise<Inspection> {
+    const guarded = await this.schema.recent();
+    const inspection = await this.#inspect(guarded.guard, request);
+    const latest = inspection.query ? guarded : await this.schema.current();
+    return latest === guarded ? inspection : this.#inspect(latest.guard, request);
+  }
+
+  async run(request: ReadRequest): Promise<ReadOutcome> {
+    const access = this.cachedAccess(request.principal);
+    try {
+      // A new column can bring a table under a rule, so these callers get no second of grace. The check
+      // runs beside the read, whose rows are dropped if the schema turns out to have changed.
+      const ruled = access.hasRowRules || access.hasColumnRules;
+      const guarded = ruled ? this.schema.cached : await this.schema.recent();
+      const [outcome, checked] = await Promise.all([
+        this.#run(guarded.guard, request),
+        ruled ? this.schema.current() : null,
+      ]);
+      const latest = checked ?? (mayBeStale(outcome) ? await this.schema.current() : guarded);
+      return latest === guarded ? outcome : await this.#run(latest.guard, request);
+    } catch (error) {
+      return failure(error, access, NO_FINDINGS);
+    }
+  }
+
+  async #inspect(guard: Guard, request: ReadRequest): Promise<Inspection> {
+    const verdict = guard.check(request.sql, request.principal);
+    const unplanned = { ...findingsOf(verdict), query: null, engineError: null, plan: null };
+    if (!verdict.allowed) return { ...unplanned, engineChecked: false };
+    const access = guard.access(request.principal);
+    try {
+      const plan = await this.engine.plan(verdict.query.sql, this.#callOptions(request));
+      const violations = planViolations(plan, this.contract, access);
+      const query = violations.length === 0 ? verdict.query : null;
+      return { ...unplanned, violations, query, engineChecked: true, plan: access.hasRowRules ? null : plan };
+    } catch (error) {
+      // A database that did not answer has said nothing about the query.
+      if (!(error instanceof EngineError) || ['connection', 'timeout', 'cancelled'].includes(error.fault))
+        throw error;
+      return { ...unplanned, engineChecked: true, engineError: scrubbedMessage(error, access) };
+    }
+  }
+
+  async #run(guard: Guard, request: ReadRequest): Promise<ReadOutcome> {
+    const verdict = guard.check(request.sql, request.principal);
+    const findings = findingsOf(verdict);
+    if (!verdict.allowed) return { ...findings, kind: 'blocked', stage: 'guard' };
+    const { query } = verdict;
+    const access = guard.access(request.principal);
+    const call = this.#callOptions(request);
+    try {
+      let plan: Plan | null = null;
+      if (hasPlanLimits(this.contract)) {
+        plan = await this.engine.plan(query.sql, call);
+        const violations = planViolations(plan, this.contract, access);
+        if (violations.length > 0) return { ...findings, violations, kind: 'blocked', stage: 'plan' };
+      }
+      const maxRows = Math.min(request.maxRows ?? Number.POSITIVE_INFINITY, this.limits.maxRows);
+      const result = await this.engine.read(query.sql, { ...call, maxRows, maxBytes: this.limits.maxBytes });
+      const checked = guard.checkResult(query, request.principal, { ...result, cut: result.cutBy !== null });
+      const all = {
+        violations: checked.violations,
+        warnings: [...findings.warnings, ...checked.warnings],
+        logMessages: [...findings.logMessages, ...checked.logMessages],
+      };
+      if (all.violations.length > 0) return { ...all, kind: 'blocked', stage: 'result' };
+      return { ...all, kind: 'rows', query, result, plan };
+    } catch (error) {
+      return failure(error, access, findings);
+    }
+  }
+
+  #callOptions({ signal, principal }: ReadRequest): CallOptions {
+    return { timeoutMs: this.limits.timeoutMs, signal, principal };
+  }
+}
+
+const findingsOf = ({ violations, warnings, logMessages }: Findings): Findings => ({
+  violations,
+  warnings,
+  logMessages,
+});
+
+/** A table or column that the cached catalog lacks shows as one of these. */
+function mayBeStale(outcome: ReadOutcome): boolean {
+  return outcome.kind === 'blocked'
+    ? outcome.stage === 'guard'
+    : outcome.kind === 'error' && outcome.fault === 'invalid';
+}
+
+function failure(error: unknown, access: Access, findings: Findings): ReadOutcome {
+  if (!(error instanceof EngineError)) throw error;
+  return { ...findings, kind: 'error', fault: error.fault, message: scrubbedMessage(error, access) };
+}

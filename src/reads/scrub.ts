@@ -1,0 +1,23 @@
+import type { Access } from '../contract/access.js';
+import type { EngineError } from '../engines/engine-error.js';
+
+const WITHHELD =
+  'The database could not run the query. Its message is withheld, because it may quote data that you may not read. Look for a cast, a division or a function that fails on some values.';
+
+/** An engine may evaluate a cast before the tenant filter, and quote another tenant's value when it fails. */
+export function scrubbedMessage(error: EngineError, access: Access): string {
+  if (!access.hasRowRules && !access.hasColumnRules) return error.message;
+  switch (error.fault) {
+    case 'timeout':
+    case 'cancelled':
+    case 'connection':
+    case 'read-only':
+      return error.message;
+    case 'invalid':
+    case 'permission':
+      // Later lines suggest other names, among them columns that the caller may not know of.
+      return error.message.split('\n', 1)[0] ?? WITHHELD;
+    default:
+      return WITHHELD;
+  }
+}

@@ -1,0 +1,105 @@
+// A read as an agent sees it: under its budget, and worded for a model.
+import type { Json, JsonObject } from '../../common/json.js';
+import type { ReadResult } from '../../engines/engine.js';
+import type { BudgetState, Remaining } from '../../reads/budget.js';
+import type { ReadOutcome, ReadRequest } from '../../reads/read-outcome.js';
+import { refuse } from '../define-tool.js';
+import type { ToolResult } from '../tool.js';
+import { bulleted, findingJson, noticesJson, noticesText } from './findings-text.js';
+import type { ReadContext, RowFormat } from './read-context.js';
+
+const remainingLine = (remaining: Remaining): string => `\nRemaining: ${JSON.stringify(remaining)}`;
+
+/** The refusal for a spent budget, or null while some is left. */
+export function budgetRefusal({ exceeded, remaining }: BudgetState): ToolResult | null {
+  if (exceeded === null) return null;
+  return refuse(
+    'blocked',
+    'budget-exceeded',
+    `BLOCKED — Session limit exceeded: ${exceeded}${remainingLine(remaining)}`,
+  );
+}
+
+/** `heading` goes into the reply before the rows. `blockedTitle` introduces the guard's violations. */
+export async function budgetedRead(
+  { reader, budget, rowFormat }: ReadContext,
+  request: ReadRequest,
+  { heading = {}, blockedTitle = 'Violations' }: { heading?: JsonObject; blockedTitle?: string } = {},
+): Promise<ToolResult> {
+  const spent = budgetRefusal(await budget.state());
+  if (spent) return spent;
+  const outcome = await reader.run(request);
+  if (outcome.kind !== 'rows') {
+    // Neither a cancelled call nor an outage is the agent's mistake.
+    const blameless =
+      outcome.kind === 'error' && (outcome.fault === 'cancelled' || outcome.fault === 'connection');
+    const { remaining } = await (blameless ? budget.state() : budget.charge({ retries: 1 }));
+    return refusal(outcome, blockedTitle, remainingLine(remaining));
+  }
+  const { remaining } = await budget.charge({ costUsd: outcome.plan?.costUsd ?? 0 });
+  const reply = { ...heading, ...resultJson(outcome.result, rowFormat), session: { remaining } };
+  const { relativeTime } = outcome.query;
+  return {
+    text: noticesText(outcome) + JSON.stringify(reply),
+    data: { ...reply, ...noticesJson(outcome) },
+    ...(relativeTime !== null && { relativeTime }),
+  };
+}
+
+function refusal(
+  outcome: Exclude<ReadOutcome, { kind: 'rows' }>,
+  blockedTitle: string,
+  ending: string,
+): ToolResult {
+  if (outcome.kind === 'error')
+    return refuse(
+      'error',
+      errorCode(outcome),
+      `BLOCKED — Query execution failed: ${outcome.message}${ending}`,
+    );
+  const { violations, stage } = outcome;
+  const title = stage === 'result' ? 'Result check violations' : blockedTitle;
+  return refuse(
+    'blocked',
+    violations[0]?.code ?? stage,
+    `BLOCKED — ${title}:\n${bulleted(violations)}${ending}`,
+    {
+      violations: violations.map(findingJson),
+    },
+  );
+}
+
+export function errorCode({ fault }: Extract<ReadOutcome, { kind: 'error' }>): string {
+  if (fault === 'timeout' || fault === 'cancelled') return fault;
+  return fault === 'connection' ? 'database-unavailable' : 'query-failed';
+}
+
+export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowFormat): JsonObject {
+  const names = columns.map(({ name }) => name);
+  return {
+    columns: names,
+    column_types: columns.map(({ type }) => type),
+    rows: rowFormat === 'compact' ? rows : records(names, rows),
+    row_count: rows.length,
+    ...(cutBy !== null && { truncated: true, note: cutNote(cutBy, rows.length) }),
+  };
+}
+
+export function cutNote(cutBy: 'rows' | 'bytes', shown: number): string {
+  return cutBy === 'rows'
+    ? `The result was cut at ${shown} rows, and the query has more. Aggregate, filter or page it.`
+    : `The result was cut after ${shown} rows, at the limit on its size. Select fewer or shorter columns.`;
+}
+
+function records(names: readonly string[], rows: ReadResult['rows']): Json {
+  // Two columns can share a name, and a record must lose neither.
+  const taken = new Set<string>();
+  const keys = names.map((name) => {
+    let key = name;
+    for (let copy = 2; taken.has(key) || (key !== name && names.includes(key)); copy++)
+      key = `${name}_${copy}`;
+    taken.add(key);
+    return key;
+  });
+  return rows.map((row) => Object.fromEntries(keys.map((key, index) => [key, row[index] ?? null])));
+}

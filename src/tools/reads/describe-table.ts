@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import type { JsonObject } from '../../common/json.js';
+import type { RowFilter } from '../../contract/access.js';
+import { answer, defineTool } from '../define-tool.js';
+import type { Tool } from '../tool.js';
+import type { ReadContext } from './read-context.js';
+import { tableArguments, tableRefusal, type VisibleTable, visibleTable } from './visible-table.js';
+
+const MAX_STALE_NAMED = 8;
+
+const input = z.object(tableArguments);
+
+export function describeTableTool(context: ReadContext): Tool {
+  return defineTool({
+    name: 'describe_table',
+    description: "Show a table's columns and types, and the filters that queries of it need.",
+    readOnly: true,
+    input,
+    async run({ schema, table: name }) {
+      const visible = await visibleTable(context, { schema, name });
+      return visible ? answer(describe(context, visible)) : tableRefusal('describe_table', { schema, name });
+    },
+  });
+}
+
+function describe({ layer }: ReadContext, { access, table, columns }: VisibleTable): JsonObject {
+  const declared = layer.describedTable(table.schema, table.name);
+  const descriptions = new Map(
+    declared?.columns.map(({ name, description }) => [name.toLowerCase(), description]),
+  );
+  const live = new Set(table.columns.map(({ name }) => name.toLowerCase()));
+  const stale = (declared?.columns ?? [])
+    .map(({ name }) => name)
+    .filter((name) => !live.has(name.toLowerCase()) && !access.isBlocked(table, name));
+  const description = declared?.description || table.description;
+  const filters = access.rowFilters(table);
+  const showKey =
+    table.primaryKey.length > 0 && !table.primaryKey.some((name) => access.isBlocked(table, name));
+  return {
+    schema: table.schema,
+    table: table.name,
+    ...(description && { description }),
+    columns: columns.map(({ name, type, nullable, description: stored }) => {
+      const description = descriptions.get(name.toLowerCase()) || stored;
+      return { name, type: type.name, nullable, ...(description && { description }) };
+    }),
+    ...(showKey && { primary_key: table.primaryKey }),
+    ...(filters.length > 0 && { required_filters: filters.map(filterJson) }),
+    ...(stale.length > 0 && {
+      note: `The semantic layer names columns that the table no longer has: ${stale.slice(0, MAX_STALE_NAMED).join(', ')}.`,
+    }),
+  };
+}
+
+function filterJson(filter: RowFilter): JsonObject {
+  if (filter.kind === 'required') return { column: filter.column };
+  return { column: filter.column, values: filter.kind === 'values' ? filter.values.map(String) : [] };
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import type { Access } from '../../contract/access.js';
+import type { CatalogColumn, CatalogTable, TableName } from '../../sql/catalog.js';
+import { refuse } from '../define-tool.js';
+import type { ToolResult } from '../tool.js';
+import type { ReadContext } from './read-context.js';
+
+export const tableArguments = { schema: z.string(), table: z.string() };
+
+/** A table as one caller may see it. */
+export interface VisibleTable {
+  readonly access: Access;
+  readonly table: CatalogTable;
+  /** Without the blocked ones. */
+  readonly columns: readonly CatalogColumn[];
+}
+
+export async function visibleTable(
+  { reader, principal }: ReadContext,
+  asked: TableName,
+): Promise<VisibleTable | null> {
+  const catalog = await reader.catalog();
+  const access = reader.cachedAccess(principal);
+  const found = access.findTable(asked);
+  const table =
+    found && catalog.tables.find(({ schema, name }) => name === found.name && schema === found.schema);
+  if (!table) return null;
+  return {
+    access,
+    table,
+    columns: table.columns.filter(({ name, hidden }) => !hidden && !access.isBlocked(table, name)),
+  };
+}
+
+/** The same words for a hidden table as for a missing one. */
+export function tableRefusal(tool: string, { schema, name }: TableName): ToolResult {
+  const text = `BLOCKED — ${tool}: ${schema}.${name} is not a table that you may read. Call list_tables for those that are.`;
+  return refuse('blocked', 'table-not-allowed', text);
+}
