@@ -16,8 +16,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? 0 : COULD_NOT_RUN),
 );
 
+// A query that opens with a `-- comment` is not a flag.
+const args = process.argv.slice(2).map((arg) => (/^--[^=]*\s/.test(arg) ? ` ${arg}` : arg));
+
 try {
-  if (process.argv.length > 2) await createProgram().parseAsync();
+  if (args.length > 0) await createProgram().parseAsync(args, { from: 'user' });
   else console.log(FIRST_STEPS);
 } catch (error) {
   // Commander has already printed its own errors, and its help.

@@ -1,9 +1,22 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_READ_LIMITS } from '../reads/read-limits.js';
 
 /** Every flag can also come from its `COUNTERSIGN_*` variable. */
 export function flag(flags: string, description: string): Option {
   const option = new Option(flags, description);
-  return option.env(`COUNTERSIGN_${option.name().replace(/^no-/, 'NO_').replaceAll('-', '_').toUpperCase()}`);
+  const variable = `COUNTERSIGN_${option.name().replaceAll('-', '_').toUpperCase()}`;
+  // Commander turns a switch on for any value at all, even COUNTERSIGN_LENIENT=false.
+  const unset = option.required ? /^$/ : /^(|0|false|no|off)$/i;
+  if (unset.test(process.env[variable]?.trim() ?? '')) delete process.env[variable];
+  return option.env(variable);
+}
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text.trim()) && Number(text) >= min && Number(text) <= max) return Number(text);
+    const upTo = max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : '';
+    throw new InvalidArgumentError(`Give a whole number from ${min}${upTo}.`);
+  };
 }
 
 export const contractFlag = (): Option =>
@@ -27,3 +40,14 @@ export const lenientFlag = (): Option =>
   flag('--lenient', "restore agentic-data-contracts' three looser readings");
 
 export const jsonFlag = (): Option => flag('--json', 'print JSON alone');
+
+export const maxRowsFlag = (): Option =>
+  flag(
+    '--max-rows <n>',
+    `cut a result at this many rows (default: ${DEFAULT_READ_LIMITS.maxRows})`,
+  ).argParser(wholeNumber(1));
+
+export const maxBytesFlag = (): Option =>
+  flag('--max-bytes <n>', `cut a result at this size (default: ${DEFAULT_READ_LIMITS.maxBytes})`).argParser(
+    wholeNumber(1),
+  );

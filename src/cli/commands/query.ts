@@ -1,3 +1,28 @@
 import type { Command } from 'commander';
+import {
+  contractFlag,
+  dbFlag,
+  jsonFlag,
+  lenientFlag,
+  maxBytesFlag,
+  maxRowsFlag,
+  principalFlag,
+  setupFlag,
+} from '../options.js';
+import type { QueryFlags } from '../run-query.js';
 
-export function addQueryCommand(_program: Command): void {}
+export function addQueryCommand(program: Command): void {
+  program
+    .command('query')
+    .description('run a query under the contract')
+    .argument('<sql>', 'the query')
+    .addOption(contractFlag())
+    .addOption(dbFlag().makeOptionMandatory())
+    .addOption(setupFlag())
+    .addOption(principalFlag())
+    .addOption(lenientFlag())
+    .addOption(maxRowsFlag())
+    .addOption(maxBytesFlag())
+    .addOption(jsonFlag())
+    .action(async (sql: string, flags: QueryFlags) => (await import('../run-query.js')).runQuery(sql, flags));
+}

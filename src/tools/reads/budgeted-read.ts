@@ -1,12 +1,12 @@
 // A read as an agent sees it: under its budget, and worded for a model.
-import type { Json, JsonObject } from '../../common/json.js';
-import type { ReadResult } from '../../engines/engine.js';
+import type { JsonObject } from '../../common/json.js';
 import type { BudgetState, Remaining } from '../../reads/budget.js';
 import type { ReadOutcome, ReadRequest } from '../../reads/read-outcome.js';
 import { refuse } from '../define-tool.js';
 import type { ToolResult } from '../tool.js';
 import { bulleted, findingJson, noticesJson, noticesText } from './findings-text.js';
-import type { ReadContext, RowFormat } from './read-context.js';
+import type { ReadContext } from './read-context.js';
+import { errorCode, resultJson } from './result-json.js';
 
 const remainingLine = (remaining: Remaining): string => `\nRemaining: ${JSON.stringify(remaining)}`;
 
@@ -54,7 +54,7 @@ function refusal(
   if (outcome.kind === 'error')
     return refuse(
       'error',
-      errorCode(outcome),
+      errorCode(outcome.fault),
       `BLOCKED — Query execution failed: ${outcome.message}${ending}`,
     );
   const { violations, stage } = outcome;
@@ -67,39 +67,4 @@ function refusal(
       violations: violations.map(findingJson),
     },
   );
-}
-
-export function errorCode({ fault }: Extract<ReadOutcome, { kind: 'error' }>): string {
-  if (fault === 'timeout' || fault === 'cancelled') return fault;
-  return fault === 'connection' ? 'database-unavailable' : 'query-failed';
-}
-
-export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowFormat): JsonObject {
-  const names = columns.map(({ name }) => name);
-  return {
-    columns: names,
-    column_types: columns.map(({ type }) => type),
-    rows: rowFormat === 'compact' ? rows : records(names, rows),
-    row_count: rows.length,
-    ...(cutBy !== null && { truncated: true, note: cutNote(cutBy, rows.length) }),
-  };
-}
-
-export function cutNote(cutBy: 'rows' | 'bytes', shown: number): string {
-  return cutBy === 'rows'
-    ? `The result was cut at ${shown} rows, and the query has more. Aggregate, filter or page it.`
-    : `The result was cut after ${shown} rows, at the limit on its size. Select fewer or shorter columns.`;
-}
-
-function records(names: readonly string[], rows: ReadResult['rows']): Json {
-  // Two columns can share a name, and a record must lose neither.
-  const taken = new Set<string>();
-  const keys = names.map((name) => {
-    let key = name;
-    for (let copy = 2; taken.has(key) || (key !== name && names.includes(key)); copy++)
-      key = `${name}_${copy}`;
-    taken.add(key);
-    return key;
-  });
-  return rows.map((row) => Object.fromEntries(keys.map((key, index) => [key, row[index] ?? null])));
 }

@@ -1,0 +1,63 @@
+import { messageOf } from '../../common/setup-error.js';
+import { readText } from '../../common/yaml/read-text.js';
+import { findingJson } from '../../tools/reads/findings-text.js';
+import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from '../exit-status.js';
+import type { Guards } from './guards.js';
+
+type Line = Partial<Record<'id' | 'sql' | 'principal' | 'dialect', unknown>>;
+
+/** Prints one verdict for each line that is not blank, bad ones included. Returns the exit status. */
+export async function checkLines(
+  file: string,
+  guards: Guards,
+  usualPrincipal: string | null,
+): Promise<number> {
+  const text =
+    file === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : await readText(file);
+  let status = 0;
+  for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
+    if (written.trim() === '') continue;
+    let id: unknown = null;
+    try {
+      const line = parseLine(written);
+      id = line.id ?? null;
+      if (typeof line.sql !== 'string') throw new Error('It needs "sql", as text.');
+      const principal = line.principal === undefined ? usualPrincipal : textOrNull(line, 'principal');
+      const { allowed, violations, warnings } = guards(textOrNull(line, 'dialect')).check(
+        line.sql,
+        principal,
+      );
+      if (!allowed) status = Math.max(status, BLOCKED_OR_FAILED);
+      console.log(
+        JSON.stringify({
+          id,
+          allowed,
+          violations: violations.map(findingJson),
+          warnings: warnings.map(findingJson),
+        }),
+      );
+    } catch (error) {
+      const message = `${file}:${index + 1}: ${messageOf(error)}`;
+      status = COULD_NOT_RUN;
+      console.error(`countersign: ${message}`);
+      console.log(
+        JSON.stringify({ id, allowed: false, violations: [{ code: 'invalid-line', message }], warnings: [] }),
+      );
+    }
+  }
+  return status;
+}
+
+function parseLine(written: string): Line {
+  const value: unknown = JSON.parse(written);
+  if (typeof value !== 'object' || value === null || Array.isArray(value))
+    throw new Error('Each line must be one JSON object, such as {"id": 1, "sql": "SELECT 1"}.');
+  // Were "Principal" passed over, the query would be checked as someone else's.
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key.trim().toLowerCase(), member]));
+}
+
+function textOrNull(line: Line, key: keyof Line): string | null {
+  const value = line[key] ?? null;
+  if (value === null || typeof value === 'string') return value;
+  throw new Error(`"${key}" must be text or null.`);
+}

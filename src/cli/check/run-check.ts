@@ -1,0 +1,37 @@
+import { SetupError } from '../../common/setup-error.js';
+import { findingJson } from '../../tools/reads/findings-text.js';
+import { BLOCKED_OR_FAILED } from '../exit-status.js';
+import { findingLines } from '../finding-lines.js';
+import { type GuardFlags, openGuards } from './guards.js';
+
+export interface CheckFlags extends GuardFlags {
+  readonly principal?: string;
+  readonly jsonl?: string;
+  readonly json?: boolean;
+}
+
+export async function runCheck(sql: string | undefined, flags: CheckFlags): Promise<void> {
+  if ((sql === undefined) === (flags.jsonl === undefined))
+    throw new SetupError('Give one query, in quotes, or a file of them with --jsonl.');
+  const guards = await openGuards(flags);
+  const principal = flags.principal ?? null;
+  if (flags.jsonl !== undefined) {
+    const { checkLines } = await import('./check-lines.js');
+    process.exitCode = await checkLines(flags.jsonl, guards, principal);
+    return;
+  }
+  const verdict = guards().check(sql ?? '', principal);
+  if (!verdict.allowed) process.exitCode = BLOCKED_OR_FAILED;
+  if (flags.json) {
+    const { allowed, violations, warnings, logMessages } = verdict;
+    console.log(
+      JSON.stringify({
+        allowed,
+        violations: violations.map(findingJson),
+        warnings: warnings.map(findingJson),
+        log_messages: logMessages.map(findingJson),
+        ...(verdict.allowed && { sql: verdict.query.sql }),
+      }),
+    );
+  } else console.log([verdict.allowed ? 'allowed' : 'blocked', ...findingLines(verdict)].join('\n'));
+}

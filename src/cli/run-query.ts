@@ -1,0 +1,58 @@
+import { openReading, type ReadingOptions } from '../gateway/open-reading.js';
+import type { ReadOutcome } from '../reads/read-outcome.js';
+import { findingJson, noticesJson } from '../tools/reads/findings-text.js';
+import { cutNote, errorCode, resultJson } from '../tools/reads/result-json.js';
+import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from './exit-status.js';
+import { findingLines } from './finding-lines.js';
+import { resultTable } from './result-table.js';
+import { warn } from './warn.js';
+
+export interface QueryFlags extends ReadingOptions {
+  readonly principal?: string;
+  readonly json?: boolean;
+}
+
+export async function runQuery(sql: string, flags: QueryFlags): Promise<void> {
+  const { reader, database, warnings } = await openReading(flags);
+  const interrupt = new AbortController();
+  process.once('SIGINT', () => interrupt.abort());
+  try {
+    warnings.forEach(warn);
+    const outcome = await reader.run({ sql, principal: flags.principal ?? null, signal: interrupt.signal });
+    if (outcome.kind !== 'rows')
+      process.exitCode =
+        outcome.kind === 'error' && outcome.fault === 'connection' ? COULD_NOT_RUN : BLOCKED_OR_FAILED;
+    (flags.json ? printJson : printText)(outcome);
+  } finally {
+    await database.close();
+  }
+}
+
+function printJson(outcome: ReadOutcome): void {
+  const body =
+    outcome.kind === 'rows'
+      ? resultJson(outcome.result, 'compact')
+      : outcome.kind === 'blocked'
+        ? {
+            kind: outcome.kind,
+            code: outcome.violations[0]?.code,
+            violations: outcome.violations.map(findingJson),
+          }
+        : { kind: outcome.kind, code: errorCode(outcome.fault), message: outcome.message };
+  console.log(JSON.stringify({ ...body, ...noticesJson(outcome) }));
+}
+
+function printText(outcome: ReadOutcome): void {
+  if (outcome.kind === 'blocked') console.error('blocked');
+  for (const line of findingLines(outcome)) console.error(line);
+  if (outcome.kind === 'error') console.error(`failed: ${outcome.message}`);
+  if (outcome.kind !== 'rows') return;
+  const { columns, rows, cutBy } = outcome.result;
+  console.log(
+    resultTable(
+      columns.map(({ name }) => name),
+      rows,
+    ),
+  );
+  if (cutBy !== null) warn(cutNote(cutBy, rows.length));
+}

@@ -1,0 +1,56 @@
+import type { Contract } from '../contract/contract.js';
+import { loadContract } from '../contract/load.js';
+import { loadSemanticModel } from '../contract/semantic-model.js';
+import { contractWarnings } from '../contract/warnings.js';
+import { parseDatabaseUrl } from '../engines/database-url.js';
+import type { Database } from '../engines/engine.js';
+import { openReader } from '../reads/open-reader.js';
+import type { Reader } from '../reads/reader.js';
+import type { SemanticModel } from '../semantic/model.js';
+import { openTarget, type TargetOptions } from './open-target.js';
+
+export interface ReadingOptions extends TargetOptions {
+  /** The path of a contract file, or a loaded contract. */
+  readonly contract: string | Contract;
+  /** Restores the three looser readings of agentic-data-contracts. */
+  readonly lenient?: boolean | undefined;
+  /** A result is cut at this many rows. 1,000 by default. */
+  readonly maxRows?: number | undefined;
+  /** A result is cut at this size. 1,000,000 by default. */
+  readonly maxBytes?: number | undefined;
+}
+
+/** The half of a gateway that reads. It needs no Docket. Close its `database` when done. */
+export interface Reading {
+  readonly contract: Contract;
+  readonly model: SemanticModel;
+  readonly database: Database;
+  readonly reader: Reader;
+  readonly warnings: readonly string[];
+}
+
+/** With `forWrites`, the database's writing side is opened too if the contract declares any. */
+export async function openReading(options: ReadingOptions, { forWrites = false } = {}): Promise<Reading> {
+  const contract =
+    typeof options.contract === 'string' ? await loadContract(options.contract) : options.contract;
+  const { model, warnings } = await loadSemanticModel(contract, parseDatabaseUrl(options.db).dialect);
+  const database = await openTarget(options, forWrites && contract.writes.length > 0);
+  try {
+    const reader = await openReader({
+      ...options,
+      contract,
+      engine: database.engine,
+      relationships: model.relationships,
+    });
+    return {
+      contract,
+      model,
+      database,
+      reader,
+      warnings: [...warnings, ...contractWarnings(contract, model), ...reader.warnings],
+    };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}

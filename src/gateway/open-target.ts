@@ -1,0 +1,20 @@
+import { readText } from '../common/yaml/read-text.js';
+import type { Database } from '../engines/engine.js';
+import { openDatabase } from '../engines/open-database.js';
+
+export interface TargetOptions {
+  /** `duckdb:PATH`, `duckdb::memory:`, `sqlite:PATH`, `postgres://…` or `mysql://…`. */
+  readonly db: string;
+  /** The path of a SQL file that fills an in-memory database first. */
+  readonly setup?: string | undefined;
+  /** The same database under another role, for declared writes. */
+  readonly writeDb?: string | undefined;
+}
+
+export async function openTarget(
+  { db, setup, writeDb }: TargetOptions,
+  writable: boolean,
+): Promise<Database> {
+  const setupSql = setup === undefined ? undefined : await readText(setup);
+  return openDatabase({ url: db, setupSql, writable, writeUrl: writeDb });
+}

@@ -1,0 +1,39 @@
+import type { Json, JsonObject } from '../../common/json.js';
+import type { ReadResult } from '../../engines/engine.js';
+import type { EngineFault } from '../../engines/engine-error.js';
+import type { RowFormat } from './read-context.js';
+
+export function errorCode(fault: EngineFault): string {
+  if (fault === 'timeout' || fault === 'cancelled') return fault;
+  return fault === 'connection' ? 'database-unavailable' : 'query-failed';
+}
+
+export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowFormat): JsonObject {
+  const names = columns.map(({ name }) => name);
+  return {
+    columns: names,
+    column_types: columns.map(({ type }) => type),
+    rows: rowFormat === 'compact' ? rows : records(names, rows),
+    row_count: rows.length,
+    ...(cutBy !== null && { truncated: true, note: cutNote(cutBy, rows.length) }),
+  };
+}
+
+export function cutNote(cutBy: 'rows' | 'bytes', shown: number): string {
+  return cutBy === 'rows'
+    ? `The result was cut at ${shown} rows, and the query has more. Aggregate, filter or page it.`
+    : `The result was cut after ${shown} rows, at the limit on its size. Select fewer or shorter columns.`;
+}
+
+function records(names: readonly string[], rows: ReadResult['rows']): Json {
+  // Two columns can share a name, and a record must lose neither.
+  const taken = new Set<string>();
+  const keys = names.map((name) => {
+    let key = name;
+    for (let copy = 2; taken.has(key) || (key !== name && names.includes(key)); copy++)
+      key = `${name}_${copy}`;
+    taken.add(key);
+    return key;
+  });
+  return rows.map((row) => Object.fromEntries(keys.map((key, index) => [key, row[index] ?? null])));
+}
