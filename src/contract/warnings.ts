@@ -11,9 +11,10 @@ const STATEMENTS = new Set(
 
 /** What loads, but probably does not do what its author meant. Without `model`, metrics are not looked at. */
 export function contractWarnings(contract: Contract, model: SemanticModel | null): string[] {
-  const { source, forbidden_operations, rules, domains } = contract.semantic;
+  const { source, allowed_tables, forbidden_operations, rules, domains } = contract.semantic;
   const isAllowed = allowedTableTest(contract);
   return [
+    ...(allowed_tables.length === 0 ? ['allowed_tables is empty, so no table is readable.'] : []),
     ...domains.flatMap(({ name, tables }) =>
       tables
         .filter((table) => !isAllowed(table))
@@ -32,8 +33,24 @@ export function contractWarnings(contract: Contract, model: SemanticModel | null
     ...contract.writes
       .filter(({ operation, standing_orders }) => operation === 'delete' && standing_orders.length > 0)
       .map(({ name }) => `The Standing Orders of "${name}" never fire: a delete always asks a person.`),
+    ...paddedPrincipals(contract).map(
+      (name) =>
+        `The principal ${JSON.stringify(name)} starts or ends with a space, and principals are compared exactly.`,
+    ),
     ...(model ? modelWarnings(contract, model) : []),
   ];
+}
+
+function paddedPrincipals({ semantic, writes }: Contract): string[] {
+  const principals = [
+    ...[...semantic.allowed_tables, ...semantic.rules, ...writes].flatMap(
+      (scope) => scope.allowed_principals ?? scope.blocked_principals ?? [],
+    ),
+    ...semantic.rules.flatMap((rule) =>
+      Object.keys(rule.query_check?.required_filter_values?.values_by_principal ?? {}),
+    ),
+  ];
+  return [...new Set(principals)].filter((name) => name !== name.trim());
 }
 
 function allowedTableTest({ semantic }: Contract): (table: string) => boolean {
@@ -57,7 +74,7 @@ function ruleWarnings(
   const isWritten = writes.some((write) => write.table.toLowerCase() === table?.toLowerCase());
   if (
     table !== null &&
-    table !== '*' &&
+    !table.endsWith('*') &&
     semantic.allowed_tables.length > 0 &&
     !isAllowed(table) &&
     !isWritten

@@ -52,6 +52,8 @@ describe('YAML 1.1', () => {
     ['a: 1\nb: 2\na: 3', 3, /given twice/],
     ['a:\n\tb: 1', 2, /Indent with spaces/],
     ['a: 1\ntables: [*]', 2, /\["\*"\]/],
+    ['a:\u00a01\nb: 2', 2, /no-break spaces/],
+    ['```yaml\na: 1\n```', 1, /Remove the ```/],
     ['a: *gone', 1, /no anchor/],
     ['a: &a [*a]', 1, /no anchor/],
     ['a: 1\n---\nb: 2', 3, /second document/],

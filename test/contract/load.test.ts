@@ -155,7 +155,7 @@ semantic:
   source:
     type: yaml
     inline: {metrics: [{name: m, domains: [sale]}], metric_impacts: [{from: m, to: ghost}]}
-  allowed_tables: [{schema: s, tables: [Orders]}, {schema: w, tables: ["*"]}]
+  allowed_tables: [{schema: s, tables: [Orders]}, {schema: w, tables: ["*"], blocked_principals: ["eve "]}]
   forbidden_operations: [drop, JOIN]
   domains: [{name: sales, summary: s, description: d, tables: [s.orders, w.any, s.secret]}]
   rules:
@@ -170,11 +170,13 @@ writes: [{name: del, table: s.orders, operation: delete, key: [id], standing_ord
       'empty query_check',
       'no "column"',
       'never fire',
+      '"eve "',
       'Did you mean "sales"',
       '"ghost"',
     ].map((part) => expect.stringContaining(part)),
   );
   expect(contractWarnings(withSemantic('source: {type: dbt, path: a, expected_extras: []}'), null)).toEqual([
+    'allowed_tables is empty, so no table is readable.',
     'expected_extras has no effect on a dbt source.',
   ]);
 });

@@ -98,6 +98,11 @@ it.each<[object, string, RegExp]>([
   ]);
 });
 
+it('refuses a write wider than any table', () => {
+  const fields = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`f${n}`, {}]));
+  expect(() => load({ ...UPDATE, fields })).toThrow('more than 2000 columns');
+});
+
 it('refuses two writes of one name', () => {
   expect(faultsOf(() => load(UPDATE, { ...UPDATE, name: 'FIX' }))).toMatchObject([
     { path: ['writes', 1, 'name'] },

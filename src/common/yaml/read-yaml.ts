@@ -34,7 +34,7 @@ export function parseYaml(source: string, file: string): YamlFile {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = error.mark?.position ?? -1;
-    complain(offset, `This is not valid YAML or JSON: ${error.reason}.`, syntaxRemedy(error.reason));
+    complain(offset, `This is not valid YAML or JSON: ${error.reason}.`, syntaxRemedy(error.reason, text));
   }
   const root = new Composer(text, events, complain).compose();
   if (faults.length > 0) throw new InvalidFileError(faults);
@@ -53,9 +53,12 @@ export async function readData(file: string): Promise<Json> {
   }
 }
 
-function syntaxRemedy(reason: string): string {
+function syntaxRemedy(reason: string, text: string): string {
   if (/tab/.test(reason)) return 'Indent with spaces.';
   if (/alias/.test(reason)) return 'Put quotes around a value that starts with *, as in ["*"].';
   if (/depth/i.test(reason)) return `Nest no deeper than ${MAX_DEPTH} levels.`;
+  if (/^\s*```/.test(text.slice(0, 100))) return 'Remove the ``` lines around it.';
+  if (/(?:^|[:-])\u00a0/m.test(text)) return 'Replace its no-break spaces (U+00A0) with ordinary ones.';
+  if (/^[ \t]*\/\//m.test(text)) return 'Start a comment with #, not //.';
   return 'Check the indentation, brackets and quotes up to this line, and quote text that holds ": ".';
 }

@@ -4,11 +4,17 @@ import { LEDGER_TABLE } from '../../sql/catalog.js';
 import type { DeclaredWrite, StandingOrder, WriteField } from '../declared-write.js';
 import { onePrincipalList } from './common.js';
 
+const MOST_COLUMNS = 2000;
+
 /** Gives the declared spelling of a field or key column, and reports a name that is neither. */
 type Resolve = (column: string, ...path: Path) => string;
 
 /** Reports the write's faults, and returns it with every reference to a column spelt as it was declared. */
 export function checkWrite(write: DeclaredWrite, at: Cursor): DeclaredWrite {
+  if (write.key.length + Object.keys(write.fields).length > MOST_COLUMNS) {
+    at.fault(`The write has more than ${MOST_COLUMNS} columns.`, 'Split it into several.', 'fields');
+    return write;
+  }
   onePrincipalList(write, at);
   reportRepeats(write.key, at, (index) => ['key', index]);
   reportRepeats(
@@ -106,20 +112,25 @@ function checkField(column: string, field: WriteField, resolve: Resolve, at: Cur
 }
 
 function checkSourceCycles(fields: DeclaredWrite['fields'], at: Cursor): void {
-  const needs = (column: string): string[] => Object.values(fields[column]?.source?.match ?? {});
-  for (const column of Object.keys(fields)) {
-    const needed = new Set(needs(column));
-    for (const other of needed) for (const next of needs(other)) needed.add(next);
-    if (needed.has(column))
+  const state = new Map<string, 'open' | 'done'>();
+  const visit = (column: string): void => {
+    if (state.get(column) === 'open') {
+      const remedy = 'Match on a key column or another field.';
       at.fault(
         `Looking ${quoted(column)} up needs its own value.`,
-        'Match on a key column or another field.',
+        remedy,
         'fields',
         column,
         'source',
         'match',
       );
-  }
+    }
+    if (state.has(column)) return;
+    state.set(column, 'open');
+    for (const needed of Object.values(fields[column]?.source?.match ?? {})) visit(needed);
+    state.set(column, 'done');
+  };
+  for (const column of Object.keys(fields)) visit(column);
 }
 
 function checkOrder(

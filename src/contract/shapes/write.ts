@@ -22,7 +22,7 @@ import { checkWrite, reportRepeats } from './check-write.js';
 import { names, nonEmpty, qualified, refusingEmpty } from './common.js';
 import { standingOrder } from './standing-order.js';
 
-export const BUILT_IN_TOOLS: readonly string[] = [
+const BUILT_IN_TOOLS: readonly string[] = [
   'list_tables',
   'describe_table',
   'preview_table',

@@ -1,0 +1,46 @@
+import type { Outline } from '../../contract/starter/outline.js';
+import type { Starter } from '../../contract/starter/starter-contract.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { quoteName } from '../../sql/print/quote.js';
+import { clientEntry, type Launch, PASSWORD_PLACEHOLDER } from './client-entry.js';
+
+export interface Written {
+  readonly file: string;
+  readonly outline: Outline;
+  readonly starter: Starter;
+  readonly dialect: Dialect | null;
+}
+
+/** What `init` tells a person: what it wrote, the entry for their MCP client, and what to do next. */
+export function nextSteps({ file, outline, starter, dialect }: Written, launch: Launch): string {
+  const run = (...args: string[]): string =>
+    `\n     ${[launch.command, launch.script, ...args].map(shellWord).join(' ')}`;
+  const { length } = outline.tables;
+  const [first] = outline.tables;
+  const count =
+    first &&
+    dialect &&
+    `SELECT COUNT(*) FROM ${quoteName(first.schema, dialect)}.${quoteName(first.name, dialect)}`;
+  const steps = [
+    `Open the contract, and remove the tables that the agent does not need.${starter.suggestsRules ? '\n   Some columns look personal or secret. They are readable until you uncomment the "rules" block.' : ''}`,
+    count &&
+      `Try a read${launch.dbVariable ? ', with COUNTERSIGN_DB set to the database URL' : ''}:${run('query', ...launch.readFlags, count)}`,
+    starter.suggestsWrite &&
+      `To let the agent propose changes, uncomment the "writes" block and restart the client.\n   Then sign in to review them:${run('inbox', ...launch.docketFlags)}`,
+  ].filter(Boolean);
+  return [
+    `Wrote ${file}, which allows ${length} ${length === 1 ? 'table' : 'tables'}.`,
+    "Add this to your MCP client's configuration:",
+    JSON.stringify(clientEntry(launch), null, 2),
+    launch.dbVariable &&
+      (launch.dbVariable.includes(PASSWORD_PLACEHOLDER)
+        ? `The password is not printed or saved. Replace ${PASSWORD_PLACEHOLDER} in COUNTERSIGN_DB with it, percent-encoded.`
+        : `Replace ${launch.dbVariable} in COUNTERSIGN_DB.`),
+    `Next:\n${steps.map((step, index) => `${index + 1}. ${step}`).join('\n')}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,57 @@
+import { fullName, type OutlineTable } from './outline.js';
+import { sensitiveColumns, wordsOf } from './sensitive-columns.js';
+import { flowList, scalar } from './yaml-text.js';
+
+const MOST_FIELDS = 3;
+const OFTEN_CORRECTED = /address|street|city|postal|zip|status|note/i;
+const ABOUT_PEOPLE = /customer|client|contact|account/i;
+
+/** The lines of a `writes` block that works on one of these tables, or none if no table can take an update. */
+export function exampleWrite(tables: readonly OutlineTable[]): string[] {
+  const [best] = tables
+    .map((table) => ({ table, fields: correctableColumns(table) }))
+    .filter(({ fields }) => fields.length > 0)
+    .sort((a, b) => appeal(b.table, b.fields) - appeal(a.table, a.fields));
+  if (!best) return [];
+  const { table, fields } = best;
+  return [
+    'writes:',
+    `  - name: ${scalar(['update', ...wordsOf(table.name)].join('_').slice(0, 64))}`,
+    `    description: ${scalar(`Correct one row of ${table.name}.`)}`,
+    `    table: ${scalar(fullName(table))}`,
+    '    operation: update',
+    `    key: ${flowList(table.primaryKey)}`,
+    '    fields:',
+    ...fields.map((field) => `      ${scalar(field)}: {}`),
+    '    review: { expires_in: 1d }',
+  ];
+}
+
+function appeal(table: OutlineTable, fields: readonly string[]): number {
+  return (
+    fields.filter((field) => OFTEN_CORRECTED.test(field)).length +
+    (ABOUT_PEOPLE.test(table.name) ? MOST_FIELDS : 0)
+  );
+}
+
+/** None is a key or a suggested blocked column, so the write also works with those rules switched on. */
+function correctableColumns(table: OutlineTable): string[] {
+  const { live, primaryKey } = table;
+  const blocked = sensitiveColumns(table);
+  if (live?.kind !== 'table' || !live.transactional || fullName(table).split('.').length > 2) return [];
+  if (primaryKey.length === 0 || primaryKey.some((column) => blocked.includes(column))) return [];
+  const spared = new Set([
+    ...blocked,
+    ...primaryKey,
+    ...live.uniqueKeys.flat(),
+    ...live.foreignKeys.flatMap((key) => key.columns),
+  ]);
+  return live.columns
+    .filter(
+      ({ name, type, generated }) =>
+        !spared.has(name) && !generated && type.family !== 'binary' && type.family !== 'other',
+    )
+    .map(({ name }) => name)
+    .sort((a, b) => Number(OFTEN_CORRECTED.test(b)) - Number(OFTEN_CORRECTED.test(a)))
+    .slice(0, MOST_FIELDS);
+}
