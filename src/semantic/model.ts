@@ -94,6 +94,8 @@ export interface SemanticColumn {
   readonly name: string;
   readonly type: string;
   readonly description: string;
+  /** The SQL of a dimension that is computed, so that the table has no column of this name. */
+  readonly expression: string | null;
 }
 
 export interface JoinEnd {

@@ -15,7 +15,7 @@ export function snapshotOf(model: SemanticModel): ExactObject {
       schema,
       table,
       ...whenSet({ description }),
-      columns: columns.map((column) => ({ ...column })),
+      columns: columns.map(({ expression, ...column }) => ({ ...column, ...whenSet({ expression }) })),
     })),
     metrics: model.metrics.map(writeMetric),
     relationships: model.relationships.map((join) => ({

@@ -135,7 +135,9 @@ export function entryShapes(onUnknown: OnUnknownKey): EntryShapes {
       schema: required(name),
       table: required(name),
       description: prose,
-      columns: listOf(entry({ name: required(name), type: prose, description: prose })),
+      columns: listOf(
+        entry({ name: required(name), type: prose, description: prose, expression: optional(text) }),
+      ),
     }),
     relationship: checked(relationship, ({ from, to }, at) => {
       if (from.columns.length !== to.columns.length && !at.file.isFaulty([...at.path, 'from']))

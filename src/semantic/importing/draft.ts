@@ -1,0 +1,140 @@
+import type { Json, JsonObject } from '../../common/json.js';
+import { formatFault, readShape, yamlFromValue } from '../../common/yaml/index.js';
+import { uniqueBy } from '../collections.js';
+import type { JoinEnd, LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
+import { foldName, splitLast } from '../names.js';
+import { plainColumn } from '../sql-text.js';
+import { entryShapes, type Governance } from '../yaml/shapes.js';
+import { type Formula, Untranslatable, writeFormula } from './formula.js';
+import { textOf } from './loose.js';
+
+const META_KEYS = [
+  'tier',
+  'domains',
+  'indicator_kind',
+  'business_owner',
+  'operational_owner',
+  'last_reviewed',
+];
+
+const { governance } = entryShapes(() => {});
+const UNGOVERNED = readShape(yamlFromValue({}, ''), governance);
+
+export interface MetricDefinition {
+  readonly name: string;
+  readonly description: string;
+  readonly meta?: JsonObject;
+  /** Throws `Untranslatable` if it cannot. */
+  write(formula: Formula): string;
+  /** The keys that are known once the SQL is. */
+  rest(formula: Formula): Partial<Governance>;
+}
+
+/** A dimension or field as a column: the stored one if its SQL is just that, else a computed one. */
+export function columnOf(name: string, sql: string, type: string, description: string): SemanticColumn {
+  const stored = plainColumn(sql);
+  return { name: stored ?? name, type, description, expression: stored ? null : sql };
+}
+
+/** A model that an importer is putting together. */
+export class Draft {
+  readonly warnings: string[] = [];
+  readonly #metrics = new Map<string, Metric>();
+  readonly #tables = new Map<string, SemanticTable>();
+  readonly #joins = new Map<string, Relationship>();
+
+  /** Runs `work`; if it cannot be translated, warns that `what` was left out. */
+  attempt<T>(what: string, work: () => T): T | null {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof Untranslatable)) throw error;
+      this.warnings.push(`${what} was left out: ${error.message}.`);
+      return null;
+    }
+  }
+
+  translate({ name, description, meta = {}, write, rest }: MetricDefinition): Metric | null {
+    return this.attempt(`The metric "${name}"`, () => {
+      if (name === '') throw new Untranslatable('it has no name');
+      const { sql, formula } = writeFormula(write);
+      const [source_model = '', ...other_tables] = formula.tables;
+      if (formula.gaps.size > 0)
+        this.warnings.push(
+          `The SQL of "${name}" cannot say all of its definition; its notes do. ${[...formula.gaps].join(' ')}`,
+        );
+      const written = { sql_expression: sql, source_model, other_tables, notes: formula.notes };
+      return { name, description, ...this.#governanceIn(meta, name), ...written, ...rest(formula) };
+    });
+  }
+
+  addMetric(metric: Metric | null): void {
+    if (!metric) return;
+    if (!this.#metrics.has(metric.name)) this.#metrics.set(metric.name, metric);
+    else this.warnings.push(`The metric "${metric.name}" is defined again. The first definition counts.`);
+  }
+
+  /** Adds to what is known of a table. What was said first stands. */
+  addTable(name: string, description: string, columns: readonly SemanticColumn[]): void {
+    const [schema, table] = splitLast(name);
+    if (schema === '') {
+      this.warnings.push(`The columns of "${name}" were left out: its name has no schema.`);
+      return;
+    }
+    const known = this.#tables.get(foldName(name)) ?? { schema, table, description, columns: [] };
+    this.#tables.set(foldName(name), {
+      ...known,
+      description: known.description || description,
+      columns: uniqueBy([...known.columns, ...columns], (column) => foldName(column.name)),
+    });
+  }
+
+  /** A join that is declared twice, from either end, is kept once: from its many side, if that declares it. */
+  addJoin(join: Pick<Relationship, 'from' | 'to' | 'type' | 'description'>, meta: JsonObject = {}): void {
+    const key = joinKey(join.from, join.to);
+    const added: Relationship = {
+      ...join,
+      type: textOf(meta.relationship_type).toLowerCase() || join.type,
+      required_filter: textOf(meta.required_filter) || null,
+      preferred: /^true$/i.test(textOf(meta.preferred)),
+    };
+    const known = this.#joins.get(key) ?? added;
+    this.#joins.set(key, {
+      ...(known.type === 'one_to_many' && added.type === 'many_to_one' ? added : known),
+      description: known.description || added.description,
+      required_filter: known.required_filter ?? added.required_filter,
+      preferred: known.preferred || added.preferred,
+    });
+  }
+
+  finish(): LoadedModel {
+    const model = {
+      metrics: [...this.#metrics.values()],
+      tables: [...this.#tables.values()],
+      relationships: [...this.#joins.values()],
+      metric_impacts: [],
+      extras: {},
+    };
+    return { model, warnings: [...new Set(this.warnings)] };
+  }
+
+  #governanceIn(meta: JsonObject, metric: string): Governance {
+    let read = UNGOVERNED;
+    for (const key of META_KEYS) {
+      const value: Json | undefined = meta[key];
+      if (value === undefined) continue;
+      const file = yamlFromValue({ [key]: value }, `The meta of "${metric}" was partly left out`);
+      const given = readShape(file, governance);
+      if (file.faults.length > 0) this.warnings.push(...file.faults.map(formatFault));
+      else read = { ...read, [key]: given[key as keyof Governance] };
+    }
+    return read;
+  }
+}
+
+function joinKey(from: JoinEnd, to: JoinEnd): string {
+  const pairs = from.columns.map((column, index) =>
+    [`${from.table}.${column}`, `${to.table}.${to.columns[index]}`].map(foldName).sort().join('='),
+  );
+  return pairs.sort().join();
+}
