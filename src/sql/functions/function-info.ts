@@ -15,3 +15,14 @@ export interface TableFunctionInfo {
   /** It gives one value a row, so a table alias with no column list names the column too. */
   readonly scalar: boolean;
 }
+
+/** One dialect's safe built-in functions. Each list is lower-case names between white space. */
+export interface FunctionLists {
+  /** Window functions too. */
+  readonly scalar: string;
+  readonly aggregate: string;
+  readonly volatile: string;
+  readonly setReturning: string;
+  /** From names to their columns. `?` is for columns that depend on the arguments; `=` marks a scalar's; `-` a hidden one. */
+  readonly table: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,110 @@
+// Which built-in functions are safe. One that reads files, settings, catalogs or statistics, runs other SQL,
+// sleeps, locks or changes state is in no list.
+import type { Dialect } from '../dialect.js';
+import type { Call } from '../syntax/tree.js';
+import { wordSet } from '../word-set.js';
+import type { FunctionInfo, FunctionLists, TableFunctionInfo } from './function-info.js';
+import { BIGQUERY } from './lists/bigquery.js';
+import { DUCKDB } from './lists/duckdb.js';
+import { MYSQL } from './lists/mysql.js';
+import { POSTGRES } from './lists/postgres.js';
+import { SNOWFLAKE } from './lists/snowflake.js';
+import { SQLITE } from './lists/sqlite.js';
+
+export { clockRead } from './clock-read.js';
+export { fieldCallsFunction } from './field-calls.js';
+
+export const FUNCTION_LISTS: Record<Dialect, FunctionLists> = {
+  duckdb: DUCKDB,
+  postgres: POSTGRES,
+  sqlite: SQLITE,
+  mysql: MYSQL,
+  bigquery: BIGQUERY,
+  snowflake: SNOWFLAKE,
+};
+
+const SCALAR: FunctionInfo = { aggregate: false, setReturning: false, volatile: false };
+const KINDS = {
+  scalar: SCALAR,
+  aggregate: { ...SCALAR, aggregate: true },
+  volatile: { ...SCALAR, volatile: true },
+  setReturning: { ...SCALAR, setReturning: true },
+} as const;
+
+const BUILTIN_QUALIFIERS: Partial<Record<Dialect, ReadonlySet<string>>> = {
+  duckdb: wordSet('main system system.main pg_catalog'),
+  postgres: wordSet('pg_catalog'),
+  bigquery: wordSet('safe'),
+};
+
+/** Their second argument names the aggregate that they call. */
+const CALLS_BY_NAME = wordSet('aggregate array_aggr array_aggregate list_aggr list_aggregate');
+
+interface Index {
+  readonly functions: Map<string, FunctionInfo>;
+  readonly tables: Map<string, TableFunctionInfo>;
+}
+
+const indexes: Partial<Record<Dialect, Index>> = {};
+
+function indexOf(dialect: Dialect): Index {
+  indexes[dialect] ??= buildIndex(FUNCTION_LISTS[dialect]);
+  return indexes[dialect];
+}
+
+function buildIndex(lists: FunctionLists): Index {
+  const index: Index = { functions: new Map(), tables: new Map() };
+  for (const kind of ['scalar', 'aggregate', 'volatile', 'setReturning'] as const) {
+    for (const name of wordSet(lists[kind])) index.functions.set(name, KINDS[kind]);
+  }
+  for (const [names, description] of Object.entries(lists.table)) {
+    const all = [...wordSet(description.replace('=', ''))];
+    const columns = description === '?' ? null : all.filter((name) => !name.startsWith('-'));
+    const hiddenColumns = all.filter((name) => name.startsWith('-')).map((name) => name.slice(1));
+    for (const name of wordSet(names))
+      index.tables.set(name, { columns, hiddenColumns, scalar: description.startsWith('=') });
+  }
+  return index;
+}
+
+/** The call's name as the lists spell it. */
+function listedName({ qualifier, name }: Call, dialect: Dialect): string {
+  // Snowflake's built-in names are upper-case, so a quoted lower-case one is a user's.
+  const own =
+    dialect !== 'snowflake' ? name.key : name.key === name.key.toUpperCase() ? name.key.toLowerCase() : '';
+  if (qualifier.length === 0) return own;
+  const prefix = qualifier.map(({ key }) => key).join('.');
+  return BUILTIN_QUALIFIERS[dialect]?.has(prefix) ? own : `${prefix}.${own}`;
+}
+
+export const builtinFunctionNamed = (name: string, dialect: Dialect): FunctionInfo | undefined =>
+  indexOf(dialect).functions.get(name);
+
+/** Undefined unless the call is to a built-in function that is safe with these arguments. */
+export function builtinFunction(call: Call, dialect: Dialect): FunctionInfo | undefined {
+  const name = listedName(call, dialect);
+  if (dialect === 'duckdb' && CALLS_BY_NAME.has(name)) {
+    const [list, callee] = call.args;
+    // An unpacked list of columns would move the name to another position.
+    const isNamed =
+      callee?.kind === 'literal' &&
+      list?.kind !== 'columns' &&
+      !(list?.kind === 'call' && list.name.key === 'unpack');
+    return isNamed && builtinFunctionNamed(callee.value.toLowerCase(), dialect)?.aggregate
+      ? SCALAR
+      : undefined;
+  }
+  if (dialect === 'sqlite' && call.args.length > 1 && (name === 'min' || name === 'max')) return SCALAR;
+  const info = builtinFunctionNamed(name, dialect);
+  return info && call.withinGroup ? KINDS.aggregate : info;
+}
+
+/** Undefined unless the call is to a built-in function that is safe in a FROM clause. */
+export function builtinTableFunction(call: Call, dialect: Dialect): TableFunctionInfo | undefined {
+  const name = listedName(call, dialect);
+  const listed = indexOf(dialect).tables.get(name);
+  if (listed) return name === 'unnest' ? { ...listed, scalar: call.args.length === 1 } : listed;
+  // PostgreSQL takes any function here, and names its one column after it.
+  const info = dialect === 'postgres' ? builtinFunctionNamed(name, dialect) : undefined;
+  return info && !info.aggregate ? { columns: [name], hiddenColumns: [], scalar: true } : undefined;
+}

@@ -1,0 +1,13 @@
+import type { Dialect } from '../dialect.js';
+import type { Expr, Query } from '../syntax/tree.js';
+import { expression } from './print-expression.js';
+import { query } from './print-query.js';
+import { Printer } from './printer.js';
+import type { Substitutions } from './substitutions.js';
+
+/** SQL that means to the engine what the tree means: no comments, names quoted, operands in parentheses. */
+export const print = (node: Query, dialect: Dialect, substitutions: Substitutions = {}): string =>
+  query(new Printer(dialect, substitutions), node);
+
+export const printExpression = (node: Expr, dialect: Dialect): string =>
+  expression(new Printer(dialect, {}), node);

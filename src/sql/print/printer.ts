@@ -1,0 +1,61 @@
+import type { Dialect } from '../dialect.js';
+import type { Identifier } from '../syntax/tree.js';
+import { quoteName } from './quote.js';
+import type { Substitutions } from './substitutions.js';
+
+/** What every printing function needs. */
+export class Printer {
+  readonly tables: Substitutions['tables'];
+  readonly expressions: Substitutions['expressions'];
+  readonly stars: Substitutions['stars'];
+
+  constructor(
+    readonly dialect: Dialect,
+    { tables, expressions, stars }: Substitutions,
+  ) {
+    this.tables = tables;
+    this.expressions = expressions?.size ? expressions : undefined;
+    this.stars = stars;
+  }
+
+  name(identifier: Identifier): string {
+    // Quoted, Snowflake's `$1` would be a name and no longer a position.
+    if (this.dialect === 'snowflake' && !identifier.quote && /^\$\d+$/.test(identifier.name))
+      return identifier.name;
+    return quoteName(identifier.name, this.dialect);
+  }
+
+  names(identifiers: readonly Identifier[], separator = ', '): string {
+    return this.list(identifiers, nameOf, separator);
+  }
+
+  list<Item>(
+    items: readonly Item[],
+    print: (printer: Printer, item: Item) => string,
+    separator = ', ',
+  ): string {
+    let sql = '';
+    let before = '';
+    for (const item of items) {
+      sql += before + print(this, item);
+      before = separator;
+    }
+    return sql;
+  }
+
+  /** `prefix` and the list, or nothing if the list is empty. */
+  clause<Item>(
+    prefix: string,
+    items: readonly Item[],
+    print: (printer: Printer, item: Item) => string,
+  ): string {
+    return items.length === 0 ? '' : prefix + this.list(items, print);
+  }
+
+  /** ` (a, b)`, or nothing. */
+  columnList(identifiers: readonly Identifier[]): string {
+    return identifiers.length === 0 ? '' : ` (${this.names(identifiers)})`;
+  }
+}
+
+const nameOf = (printer: Printer, identifier: Identifier): string => printer.name(identifier);

@@ -1,0 +1,132 @@
+import type { Dialect } from '../../dialect.js';
+import { SQL_LIMITS } from '../limits.js';
+import { SqlSyntaxError } from '../syntax-error.js';
+import { isDuckdbSpace, skipBlanks } from './blanks.js';
+import { readPrefixed, readQuoted } from './quoted.js';
+import { isDigit, isNameStart, matchAt, type Token, token } from './token.js';
+
+const PLAIN_NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
+const GROUPED_NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:e[+-]?\d+)?/iy;
+const RADIX_NUMBER: Partial<Record<Dialect, RegExp>> = {
+  postgres: /0x[\da-f]+|0o[0-7]+|0b[01]+/iy,
+  sqlite: /0x[\da-f]+/iy,
+  mysql: /0x[\da-fA-F]+|0b[01]+/y,
+  bigquery: /0x[\da-f]+/iy,
+};
+const FIXED_OPERATOR = /<=>|->>|->|<<|>>|<=|>=|<>|!=|==|=>|\|\||&&|\|>|./sy;
+const OPEN_OPERATOR = /(?:[+*<>=~!@#%^&|`?]|-(?!-)|\/(?!\*)){1,64}/y;
+
+/** The tokens of `sql`, ending with an `end` token. */
+export function tokenize(sql: string, dialect: Dialect): Token[] {
+  const tokens: Token[] = [];
+  const open: Token[] = [];
+  let at = skipBlanks(sql, 0, dialect);
+  while (at < sql.length) {
+    const next = readToken(sql, at, dialect);
+    if (next.type === 'symbol') {
+      if (next.word === '(' || next.word === '[' || next.word === '{') {
+        if (open.push(next) > SQL_LIMITS.nesting) {
+          throw new SqlSyntaxError(
+            'query-too-deep',
+            `Brackets nest more than ${SQL_LIMITS.nesting} deep. Flatten the query, with CTEs for example.`,
+            at,
+          );
+        }
+      } else if (next.word === ')' || next.word === ']' || next.word === '}') {
+        const opener = open.pop();
+        if (opener) opener.close = tokens.length;
+      }
+    }
+    tokens.push(next);
+    at = skipBlanks(sql, next.end, dialect);
+  }
+  tokens.push(token('end', '', '', sql.length, sql.length));
+  return tokens;
+}
+
+function readToken(sql: string, start: number, dialect: Dialect): Token {
+  const code = sql.charCodeAt(start);
+  if (isNameStart(code)) return readWord(sql, start, dialect);
+  if (isDigit(code)) return readNumber(sql, start, dialect);
+  switch (code) {
+    case 40:
+      return symbol('(', start);
+    case 41:
+      return symbol(')', start);
+    case 44:
+      return symbol(',', start);
+    case 46:
+      return isDigit(sql.charCodeAt(start + 1)) && !followsName(sql, start, dialect)
+        ? readNumber(sql, start, dialect)
+        : symbol('.', start);
+    case 58:
+      return symbol(sql[start + 1] === ':' ? '::' : sql[start + 1] === '=' ? ':=' : ':', start);
+    case 36:
+      if (dialect === 'mysql' || (dialect === 'snowflake' && isDigit(sql.charCodeAt(start + 1))))
+        return readWord(sql, start, dialect);
+  }
+  return readQuoted(sql, start, dialect) ?? symbol(readOperator(sql, start, dialect), start);
+}
+
+const symbol = (text: string, start: number): Token =>
+  token('symbol', text, text, start, start + text.length);
+
+const namesMayStartWithDigit = (dialect: Dialect): boolean => dialect === 'mysql' || dialect === 'bigquery';
+
+function followsName(sql: string, at: number, dialect: Dialect): boolean {
+  const before = sql.charCodeAt(at - 1);
+  return namesMayStartWithDigit(dialect) && (isNameStart(before) || isDigit(before) || before === 96);
+}
+
+function readWord(sql: string, start: number, dialect: Dialect): Token {
+  let end = start;
+  let ascii = true;
+  let hasLowerCase = false;
+  for (; end < sql.length; end++) {
+    const code = sql.charCodeAt(end);
+    if (code >= 97 && code <= 122) hasLowerCase = true;
+    else if (code >= 128) {
+      if (dialect === 'duckdb' && isDuckdbSpace(code)) break;
+      ascii = false;
+    } else if (!isNameStart(code) && !isDigit(code) && code !== 36) break;
+  }
+  const text = sql.slice(start, end);
+  // Upper-casing outside ASCII would turn `ſelect` into a keyword.
+  const word = !ascii ? '' : hasLowerCase ? text.toUpperCase() : text;
+  if (end - start <= 2 && (sql[end] === "'" || sql[end] === '"' || sql[end] === '&')) {
+    const prefixed = readPrefixed(sql, start, word, dialect);
+    if (prefixed) return prefixed;
+  }
+  return token('word', text, word, start, end);
+}
+
+function readNumber(sql: string, start: number, dialect: Dialect): Token {
+  let end = start;
+  while (isDigit(sql.charCodeAt(end))) end++;
+  if (sql[end] === '.' || isNameStart(sql.charCodeAt(end))) {
+    const radix = RADIX_NUMBER[dialect];
+    const decimal =
+      namesMayStartWithDigit(dialect) || dialect === 'snowflake' ? PLAIN_NUMBER : GROUPED_NUMBER;
+    end = start + (((radix && matchAt(radix, sql, start)) ?? matchAt(decimal, sql, start))?.[0].length ?? 0);
+  }
+  const text = sql.slice(start, end);
+  // DuckDB reads `1x` as 1 with the alias x.
+  if (isNameStart(sql.charCodeAt(end)) && dialect !== 'duckdb') {
+    if (namesMayStartWithDigit(dialect) && /^\w+$/.test(text)) return readWord(sql, start, dialect);
+    throw new SqlSyntaxError(
+      'parse-error',
+      'A name cannot follow a number directly. Put a space between them, or quote the name.',
+      start,
+    );
+  }
+  return token('number', text, '', start, end);
+}
+
+function readOperator(sql: string, start: number, dialect: Dialect): string {
+  if (sql[start + 1] === ' ') return sql.charAt(start);
+  const run =
+    dialect === 'postgres' || dialect === 'duckdb' ? matchAt(OPEN_OPERATOR, sql, start)?.[0] : undefined;
+  if (run === undefined) return matchAt(FIXED_OPERATOR, sql, start)?.[0] ?? sql.charAt(start);
+  // An operator made only of standard SQL's characters cannot end in a sign: `a<-1` is `a < -1`.
+  return /[~!@#%^&|`?]/.test(run) ? run : run.replace(/(?<=.)[+-]+$/, '');
+}

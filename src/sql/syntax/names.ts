@@ -1,0 +1,113 @@
+import type { Dialect } from '../dialect.js';
+import type { Expr, QueryBody, SelectItem } from './tree.js';
+
+const POSTGRES_NAME_BYTES = 63;
+const NOT_ASCII = /[^\0-\x7f]/;
+
+const lowerAscii = (name: string): string =>
+  NOT_ASCII.test(name) ? name.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : name.toLowerCase();
+
+/** The form in which the engine compares a column's or an alias's name. */
+export function nameKey(name: string, dialect: Dialect): string {
+  if (dialect === 'postgres' || dialect === 'snowflake') return name;
+  return dialect === 'mysql' || dialect === 'bigquery' ? name.toLowerCase() : lowerAscii(name);
+}
+
+/** The name that the engine reads where the text has `written`. */
+export function foldName(written: string, quoted: boolean, dialect: Dialect): string {
+  if (dialect === 'snowflake' && !quoted) return written.toUpperCase();
+  if (dialect !== 'postgres') return written;
+  const name = quoted ? written : lowerAscii(written);
+  if (name.length * 3 <= POSTGRES_NAME_BYTES) return name;
+  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(POSTGRES_NAME_BYTES)).read);
+}
+
+/** The name of an item's output column. Null for a star, and where only the engine knows it. */
+export function outputName(item: SelectItem, dialect: Dialect): string | null {
+  const { expr } = item;
+  if (item.alias) return item.alias.name;
+  if (item.textName !== null) return item.textName;
+  if (expr.kind === 'column') return expr.parts.at(-1)?.name ?? null;
+  if (expr.kind === 'star' || expr.kind === 'columns') return null;
+  if (expr.kind === 'field' && (dialect !== 'duckdb' || !expr.name)) return expr.name?.name ?? null;
+  if (dialect === 'postgres') return postgresName(expr) ?? postgresFallbackName(expr);
+  if (dialect === 'mysql' && expr.kind === 'literal') return expr.value.trimStart();
+  if (dialect === 'sqlite' && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]) {
+    return outputName({ ...item, expr: expr.operands[0] }, dialect);
+  }
+  return null;
+}
+
+const POSTGRES_TYPE_NAMES = new Map(
+  Object.entries({
+    int: 'int4',
+    integer: 'int4',
+    smallint: 'int2',
+    bigint: 'int8',
+    real: 'float4',
+    float: 'float8',
+    'double precision': 'float8',
+    decimal: 'numeric',
+    dec: 'numeric',
+    boolean: 'bool',
+    char: 'bpchar',
+    character: 'bpchar',
+    nchar: 'bpchar',
+    'character varying': 'varchar',
+    'char varying': 'varchar',
+    'bit varying': 'varbit',
+    'timestamp with time zone': 'timestamptz',
+    'timestamp without time zone': 'timestamp',
+    'time with time zone': 'timetz',
+    'time without time zone': 'time',
+  }),
+);
+
+/** A name that shows through an enclosing cast or CASE. */
+function postgresName(expr: Expr | undefined): string | null {
+  switch (expr?.kind) {
+    case 'column':
+      return expr.parts.at(-1)?.name ?? null;
+    case 'field':
+      return expr.name?.name ?? null;
+    case 'cast':
+      return postgresName(expr.operand);
+    case 'call':
+      if (expr.name.key !== 'trim') return expr.name.name;
+      return expr.words?.[0]?.startsWith('LEADING')
+        ? 'ltrim'
+        : expr.words?.[0]?.startsWith('TRAILING')
+          ? 'rtrim'
+          : 'btrim';
+    case 'subquery':
+      if (expr.form === 'scalar') return firstColumnName(expr.query);
+      return expr.form === 'exists' || expr.form === 'array' ? expr.form : null;
+    case 'binary':
+      return expr.operator === 'OVERLAPS' ? 'overlaps' : null;
+    case 'construct':
+      if (expr.form === 'array' || expr.form === 'row') return expr.form;
+      if (expr.form === 'subscript' || expr.form === 'collate') return postgresName(expr.operands[0]);
+      if (expr.form === 'case')
+        return expr.words.at(-2) === ' ELSE ' ? postgresName(expr.operands.at(-1)) : null;
+      return expr.words[1]?.startsWith(' AT ') ? 'timezone' : null;
+    default:
+      return null;
+  }
+}
+
+function postgresFallbackName(expr: Expr): string {
+  if (expr.kind === 'cast') return POSTGRES_TYPE_NAMES.get(expr.type.name) ?? expr.type.name;
+  if (expr.kind !== 'construct') return '?column?';
+  if (expr.form === 'case' || expr.form === 'interval') return expr.form;
+  const [inner] = expr.operands;
+  return inner && (expr.form === 'collate' || expr.form === 'subscript')
+    ? postgresFallbackName(inner)
+    : '?column?';
+}
+
+function firstColumnName(body: QueryBody | undefined): string | null {
+  if (body?.kind === 'query') return firstColumnName(body.body);
+  if (body?.kind === 'set-operation') return firstColumnName(body.operands[0]);
+  if (body?.kind === 'values') return 'column1';
+  return body?.items[0] ? outputName(body.items[0], 'postgres') : null;
+}

@@ -1,0 +1,42 @@
+import { NONE } from '../build.js';
+import type { Alias, Identifier } from '../tree.js';
+import type { Cursor } from './cursor.js';
+
+export const columnNames = (p: Cursor): Identifier[] => p.parenthesized(nameOrString);
+
+const stringsAreNames = ({ dialect }: Cursor): boolean =>
+  dialect === 'sqlite' || dialect === 'mysql' || dialect === 'duckdb';
+
+export function nameOrString(p: Cursor): Identifier {
+  return p.token.type === 'string' && stringsAreNames(p) ? p.identifier(p.next()) : p.name();
+}
+
+/** `AS name`, a name alone, or nothing. */
+export function aliasName(p: Cursor): Identifier | null {
+  const explicit = p.accept('AS');
+  const { type, word } = p.token;
+  const isName =
+    type === 'quoted' ||
+    (type === 'word' && (explicit || !p.keywords.notBareAliases.has(word))) ||
+    (type === 'string' && stringsAreNames(p) && (explicit || p.dialect !== 'duckdb'));
+  if (!isName) return explicit ? p.fail('an alias') : null;
+  const name = p.identifier(p.next());
+  // SQLite would read every later TRUE or FALSE as this column.
+  if (p.dialect === 'sqlite' && (name.key === 'true' || name.key === 'false'))
+    p.unsupported(`The alias ${name.name}`, 'Choose another.', name.start);
+  return name;
+}
+
+export function tableAlias(p: Cursor): Alias | null {
+  const name = aliasName(p);
+  return name && { name, columns: p.at('(') ? columnNames(p) : NONE };
+}
+
+/** DuckDB's `name: …`, before an item or a table. */
+export function prefixAlias(p: Cursor): Identifier | null {
+  if (p.dialect !== 'duckdb' || p.peek().word !== ':' || !(p.atName() || p.token.type === 'string'))
+    return null;
+  const name = p.identifier(p.next());
+  p.next();
+  return name;
+}

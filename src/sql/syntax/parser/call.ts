@@ -1,0 +1,133 @@
+import { wordSet } from '../../word-set.js';
+import { construct, type Draft, subquery, Template } from '../build.js';
+import type { Call, Construct, Expr } from '../tree.js';
+import { lambda } from './collection.js';
+import type { Cursor } from './cursor.js';
+import { datePartArgument } from './date-part.js';
+import { expression } from './expression.js';
+import { jsonBehaviours } from './json.js';
+import { stringLiteral } from './literal.js';
+import { orderItem } from './ordering.js';
+import { parseQuery } from './query.js';
+import { specialArguments, specialCall } from './special-call.js';
+import { windowSpec } from './window.js';
+
+/** Where `x -> …` is a lambda. Anywhere else the arrow reads JSON. */
+const TAKES_LAMBDA = wordSet(
+  'apply array_apply array_filter array_reduce array_transform filter list_apply list_filter list_reduce list_transform reduce transform',
+);
+
+/** Reads a call from its `(` to the end of its `OVER`. A method's receiver is already in `args`. */
+export function functionCall(p: Cursor, node: Draft<Call>): Expr {
+  const special = specialCall(p, node);
+  if (special) return special;
+  callArguments(p, node);
+  if (p.token.type !== 'word') return node;
+  if (p.acceptPair('WITHIN', 'GROUP')) {
+    if (node.orderBy.length > 0) p.fail('one ORDER BY');
+    for (const word of ['(', 'ORDER', 'BY']) p.expect(word);
+    node.orderBy = p.list(orderItem);
+    node.withinGroup = true;
+    p.expect(')');
+  }
+  if (p.acceptPair('FILTER', '(')) {
+    if (p.dialect !== 'duckdb' || p.at('WHERE')) p.expect('WHERE');
+    node.filter = expression(p);
+    p.expect(')');
+  }
+  nullTreatment(p, node);
+  if (p.accept('OVER')) node.over = windowSpec(p);
+  return node;
+}
+
+export function callArguments(p: Cursor, node: Draft<Call>): void {
+  // A quoted name would make MySQL call a stored function in place of the built-in one.
+  if (p.dialect === 'mysql' && node.name.quote && node.qualifier.length === 0)
+    p.unsupported('A quoted function name', 'Write it without quotes.', node.start);
+  p.expect('(');
+  if (
+    p.atPair('*', ')') &&
+    node.args.length === 0 &&
+    (node.name.key.toLowerCase() === 'count' || !expandsStars(p))
+  ) {
+    p.next();
+    node.star = true;
+  } else if (!p.at(')') && !specialArguments(p, node)) {
+    node.distinct = p.accept('DISTINCT');
+    if (!node.distinct) p.accept('ALL');
+    if (!p.at('ORDER')) node.args = plainArguments(p, node);
+  }
+  if (!p.at(')')) {
+    nullTreatment(p, node);
+    if (p.acceptPair('ORDER', 'BY')) node.orderBy = p.list(orderItem);
+    nullTreatment(p, node);
+    node.tail = callTail(p, node);
+  }
+  p.expect(')');
+}
+
+/** Whether `f(*)` can pass every column to `f`. */
+const expandsStars = (p: Cursor): boolean => p.dialect === 'duckdb' || p.dialect === 'snowflake';
+
+function plainArguments(p: Cursor, node: Call): Expr[] {
+  const { start } = p.token;
+  if (p.dialect === 'snowflake' && (p.at('SELECT') || p.at('WITH')))
+    return [subquery('scalar', parseQuery(p), start)];
+  const name = node.name.key.toLowerCase();
+  const takesLambda = (p.dialect === 'duckdb' || p.dialect === 'snowflake') && TAKES_LAMBDA.has(name);
+  let position = node.args.length;
+  const written = p.list(() => {
+    const index = position++;
+    return (
+      namedArgument(p) ??
+      datePartArgument(p, name, index) ??
+      (takesLambda && index > 0 ? argumentOrLambda(p) : expression(p))
+    );
+  });
+  return node.args.length === 0 ? written : node.args.concat(written);
+}
+
+function namedArgument(p: Cursor): Expr | null {
+  const { start } = p.token;
+  if (p.dialect === 'postgres' && p.accept('VARIADIC'))
+    return construct('named argument', ['VARIADIC ', ''], [expression(p)], start);
+  const arrow = p.peek().word;
+  if ((arrow !== '=>' && arrow !== ':=') || p.dialect === 'mysql' || p.dialect === 'sqlite') return null;
+  // BigQuery and Snowflake take no quotes here.
+  const name =
+    p.dialect === 'postgres' || p.dialect === 'duckdb'
+      ? p.quote(p.label())
+      : p.expectWord("an argument's name");
+  p.next();
+  return construct('named argument', [`${name} ${arrow} `, ''], [expression(p)], start);
+}
+
+/** `x -> …`, `(x, i) -> …`, or any expression. */
+export function argumentOrLambda(p: Cursor): Expr {
+  const { start } = p.token;
+  const listed = p.at('(') && p.afterBrackets().word === '->';
+  if (!listed && !(p.atName() && p.peek().word === '->')) return expression(p);
+  const parameters = listed ? p.parenthesized(() => p.name()) : [p.name()];
+  p.next();
+  return lambda(parameters, expression(p), start);
+}
+
+function nullTreatment(p: Cursor, node: Draft<Call>): void {
+  if (p.acceptPair('IGNORE', 'NULLS')) node.nulls = 'IGNORE NULLS';
+  else if (p.acceptPair('RESPECT', 'NULLS')) node.nulls = 'RESPECT NULLS';
+}
+
+function callTail(p: Cursor, node: Call): Construct | null {
+  const { index, token } = p;
+  const tail = new Template();
+  if (p.dialect === 'bigquery' && p.accept('HAVING'))
+    tail.text(` HAVING ${p.expectAny('MAX', 'MIN')} `).operand(expression(p));
+  if (p.dialect === 'mysql' && p.accept('SEPARATOR')) tail.text(' SEPARATOR ').operand(stringLiteral(p));
+  if (p.dialect === 'mysql' && p.accept('USING')) tail.text(` USING ${p.expectWord('a character set')}`);
+  if ((p.dialect === 'mysql' || p.dialect === 'bigquery') && p.accept('LIMIT')) {
+    tail.text(' LIMIT ').operand(expression(p));
+    if (p.at(',') || p.at('OFFSET')) tail.text(` ${p.next().word} `).operand(expression(p));
+  }
+  if (node.name.key.startsWith('json')) jsonBehaviours(p, tail);
+  return p.index === index ? null : tail.build('clause', token.start);
+}

@@ -1,0 +1,121 @@
+// Operators, by precedence climbing.
+import { quoteString } from '../../print/quote.js';
+import { binary, construct, unary } from '../build.js';
+import type { Expr, Logical } from '../tree.js';
+import type { Cursor } from './cursor.js';
+import { postfixes } from './postfix.js';
+import { between, comparison, inPredicate, isPredicate, patternMatch } from './predicate.js';
+import { primary } from './primary.js';
+
+const NEGATABLE = new Set(['BETWEEN', 'IN', 'LIKE', 'ILIKE', 'GLOB', 'SIMILAR', 'REGEXP', 'RLIKE', 'MATCH']);
+
+export const expression = (p: Cursor): Expr => operators(p, 0);
+
+/** An expression made only of operators that bind more tightly than `operator`. */
+export const expressionAbove = (p: Cursor, operator: string): Expr =>
+  operators(p, p.precedence.infix.get(operator) ?? 0);
+
+export function operators(p: Cursor, floor: number): Expr {
+  const outer = p.descend();
+  let left = prefixed(p);
+  for (let power = infixPower(p); power > floor; power = infixPower(p)) {
+    left = infix(p, left, power);
+    p.grow();
+  }
+  p.ascend(outer);
+  return left;
+}
+
+function prefixed(p: Cursor): Expr {
+  const { word, start } = p.token;
+  const power = p.precedence.prefix.get(word);
+  if (power === undefined) return postfixes(p, primary(p));
+  p.next();
+  const operand = operators(p, power);
+  // MySQL drops a unary plus as it parses.
+  if (p.dialect === 'mysql' && word === '+') return operand;
+  return unary(word === '!' ? 'NOT' : word, operand, start);
+}
+
+/** How tightly the operator at the cursor binds, or 0 if there is none. */
+function infixPower(p: Cursor): number {
+  const { infix } = p.precedence;
+  const { word } = p.token;
+  switch (word) {
+    case ',':
+    case ')':
+      return 0;
+    case 'NOT': {
+      const negated = p.peek().word;
+      if (negated === 'NULL') return p.dialect === 'postgres' ? 0 : (infix.get('NOTNULL') ?? 0);
+      return NEGATABLE.has(negated) ? (infix.get(negated) ?? 0) : 0;
+    }
+    case 'AT':
+      if (p.peek().word !== 'TIME' && p.peek().word !== 'LOCAL') return 0;
+      break;
+    case 'SOUNDS':
+    case 'MEMBER':
+      if (p.peek().word !== (word === 'SOUNDS' ? 'LIKE' : 'OF')) return 0;
+  }
+  return infix.get(word) ?? 0;
+}
+
+function logicalOperator(p: Cursor): Logical['operator'] | null {
+  const { word } = p.token;
+  if (word === 'AND' || word === 'OR') return word;
+  if (p.dialect !== 'mysql') return null;
+  return word === '&&' ? 'AND' : word === '||' ? 'OR' : null;
+}
+
+function infix(p: Cursor, left: Expr, power: number): Expr {
+  const logical = logicalOperator(p);
+  if (logical) {
+    const operands = [left];
+    while (logicalOperator(p) === logical) {
+      p.next();
+      p.checkChain(operands.push(operators(p, power)), logical);
+    }
+    return { kind: 'logical', start: left.start, operator: logical, operands };
+  }
+  const negated = p.accept('NOT');
+  const { word } = p.next();
+  switch (word) {
+    case 'IS':
+      return isPredicate(p, left, power);
+    case 'ISNULL':
+      return unary('IS NULL', left, left.start, true);
+    case 'NULL':
+    case 'NOTNULL':
+      return unary('IS NOT NULL', left, left.start, true);
+    case 'IN':
+      return inPredicate(p, left, negated, power);
+    case 'BETWEEN':
+      return between(p, left, negated, power);
+    case 'COLLATE':
+      return construct('collate', ['', ` COLLATE ${collation(p)}`], [left], left.start);
+    case 'AT':
+      if (p.accept('LOCAL')) return construct('operator', ['', ' AT LOCAL'], [left], left.start);
+      p.next();
+      p.expect('ZONE');
+      return construct('operator', ['', ' AT TIME ZONE ', ''], [left, operators(p, power)], left.start);
+    case 'MEMBER':
+      p.next();
+      return construct('operator', ['', ' MEMBER OF (', ')'], [left, operators(p, power)], left.start);
+    case 'SOUNDS':
+      p.next();
+      return binary('SOUNDS LIKE', left, operators(p, power));
+    default:
+      return NEGATABLE.has(word)
+        ? patternMatch(p, left, word, negated, power)
+        : comparison(p, left, word, power);
+  }
+}
+
+function collation(p: Cursor): string {
+  const part = (): string =>
+    p.quote(p.token.type === 'string' && p.dialect !== 'postgres' ? p.identifier(p.next()) : p.label());
+  if (p.dialect === 'snowflake') return quoteString(p.expectType('string'), p.dialect);
+  let name = part();
+  while (p.accept('.')) name += `.${part()}`;
+  return name;
+}

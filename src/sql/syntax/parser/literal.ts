@@ -1,0 +1,115 @@
+// Literals that take more than one token.
+import { cast, construct, literal, Template } from '../build.js';
+import type { Expr, Literal } from '../tree.js';
+import { isBuiltinType } from './builtin-types.js';
+import type { Cursor } from './cursor.js';
+import { expression } from './expression.js';
+import { INTERVAL_UNITS } from './keywords.js';
+import { primary } from './primary.js';
+import { intervalFields, typeName } from './type-name.js';
+
+const CHARACTER_SET = /^_(UTF8|UTF8MB3|UTF8MB4|LATIN1|ASCII|BINARY)$/;
+
+export function stringLiteral(p: Cursor): Literal {
+  const { start } = p.token;
+  let value = p.expectType('string');
+  while ((p.dialect === 'mysql' || p.dialect === 'bigquery') && p.token.type === 'string')
+    value += p.next().text;
+  return literal('string', value, start);
+}
+
+/** `DATE '…'`, `N'…'` or `_utf8mb4'…'`; null if the word at the cursor starts none. */
+export function prefixedLiteral(p: Cursor): Expr | null {
+  const { word, start, end } = p.token;
+  const following = p.peek();
+  if (p.dialect === 'sqlite') return null;
+  if (following.type !== 'string' && following.type !== 'hex')
+    return atLongTypeLiteral(p) ? typedLiteral(p) : null;
+  if ((word === 'N' && following.start === end) || (p.dialect === 'mysql' && CHARACTER_SET.test(word))) {
+    p.next();
+    return construct(
+      'special',
+      [word === 'N' ? 'N' : `${word} `, ''],
+      [withoutEscapeForm(p, primary(p))],
+      start,
+    );
+  }
+  if (p.dialect === 'mysql')
+    return word === 'DATE' || word === 'TIME' || word === 'TIMESTAMP' ? typedLiteral(p) : null;
+  const anyTypeWillDo = p.dialect === 'postgres' || p.dialect === 'duckdb';
+  return p.atName() && (anyTypeWillDo || isBuiltinType(word.toLowerCase(), p.dialect))
+    ? typedLiteral(p)
+    : null;
+}
+
+/** PostgreSQL strings with a backslash print as `E'…'`, which cannot follow an `N`. */
+function withoutEscapeForm(p: Cursor, text: Expr): Expr {
+  if (p.dialect !== 'postgres' || text.kind !== 'literal' || !text.value.includes('\\')) return text;
+  return p.unsupported("A backslash in N'…'", 'Leave out the N.', text.start);
+}
+
+/** `timestamp(3) with time zone '…'`, `double precision '…'`. */
+function atLongTypeLiteral(p: Cursor): boolean {
+  if (p.dialect !== 'postgres' && p.dialect !== 'duckdb') return false;
+  const following = p.peek().word;
+  if (following === 'PRECISION' || following === 'VARYING') return p.peek(2).type === 'string';
+  if (following === 'WITH' || following === 'WITHOUT') return p.peek(2).word === 'TIME';
+  if (following !== '(' || p.peek(2).type !== 'number') return false;
+  const after = p.afterBrackets(1);
+  return (
+    after.type === 'string' ||
+    ((p.at('TIME') || p.at('TIMESTAMP')) && (after.word === 'WITH' || after.word === 'WITHOUT'))
+  );
+}
+
+function typedLiteral(p: Cursor): Expr {
+  const { start } = p.token;
+  const type = typeName(p);
+  return cast('literal', stringLiteral(p), type, start);
+}
+
+/** Null where `interval` is a column or a function. */
+export function intervalLiteral(p: Cursor): Expr | null {
+  const { start } = p.token;
+  if (!startsInterval(p)) return null;
+  p.next();
+  const anyExpression = p.dialect === 'mysql' || p.dialect === 'bigquery';
+  const amount = anyExpression ? expression(p) : primary(p);
+  const node = new Template();
+  if (p.dialect === 'duckdb' && amount.kind !== 'literal') node.text('INTERVAL (').operand(amount).text(')');
+  else node.text('INTERVAL ').operand(amount);
+  const fields = intervalFields(p);
+  if (fields === '' && anyExpression) p.fail('a unit of time, such as DAY');
+  return node.text(fields).build('interval', start);
+}
+
+function startsInterval(p: Cursor): boolean {
+  const { type, word } = p.peek();
+  switch (p.dialect) {
+    case 'sqlite':
+      return false;
+    case 'bigquery':
+      return true;
+    case 'mysql':
+      return word !== '(' || !hasTopLevelComma(p);
+    case 'duckdb':
+      return (
+        type === 'string' ||
+        type === 'number' ||
+        (word === '(' && INTERVAL_UNITS.duckdb.has(p.afterBrackets(1).word))
+      );
+    default:
+      return type === 'string';
+  }
+}
+
+/** Tells MySQL's function `INTERVAL(n, a, b)` from `INTERVAL (n) DAY`. */
+function hasTopLevelComma(p: Cursor): boolean {
+  const { close } = p.peek();
+  for (let index = p.index + 2; index < close; index++) {
+    const token = p.tokens[index];
+    if (token?.word === ',') return true;
+    index = Math.max(index, token?.close ?? index);
+  }
+  return false;
+}

@@ -1,0 +1,66 @@
+// Casts, subscripts, fields and method calls, which bind more tightly than any operator.
+import { call, cast, identifier, NONE, Template } from '../build.js';
+import type { Expr } from '../tree.js';
+import { functionCall } from './call.js';
+import type { Cursor } from './cursor.js';
+import { expression } from './expression.js';
+import { typeName } from './type-name.js';
+
+export function postfixes(p: Cursor, first: Expr): Expr {
+  if (p.dialect === 'sqlite' || p.dialect === 'mysql') return first;
+  let expr = first;
+  for (;;) {
+    if (p.token.type !== 'symbol') return expr;
+    if (p.accept('::')) expr = cast('cast', expr, typeName(p), expr.start);
+    else if (p.at('[') || (p.at(':') && p.dialect === 'snowflake')) expr = subscripts(p, expr);
+    else if (p.accept('.')) expr = member(p, expr);
+    else if (p.dialect === 'duckdb' && p.accept('!')) {
+      const factorial = call(NONE, identifier('factorial', expr.start), expr.start);
+      factorial.args = [expr];
+      expr = factorial;
+    } else return expr;
+    p.grow();
+  }
+}
+
+function member(p: Cursor, operand: Expr): Expr {
+  const { start } = operand;
+  if (p.accept('*')) return { kind: 'field', start, operand, name: null };
+  const name = p.label();
+  if (p.dialect !== 'duckdb' || !p.at('(')) return { kind: 'field', start, operand, name };
+  const node = call(NONE, name, start);
+  node.args = [operand];
+  return functionCall(p, node);
+}
+
+/** A run of subscripts is one node, since PostgreSQL's `a[1][2]` is not `(a[1])[2]`. */
+function subscripts(p: Cursor, operand: Expr): Expr {
+  const path =
+    operand.kind === 'column'
+      ? new Template().operand(operand)
+      : new Template().text('(').operand(operand).text(')');
+  for (;;) {
+    if (p.accept('[')) subscript(p, path.text('['));
+    else if (p.dialect === 'snowflake' && (p.at(':') || p.at('.'))) {
+      // The keys of a path keep their case even when unquoted.
+      const separator = p.next().word;
+      const { text } = p.token;
+      path.text(separator + p.quote({ ...p.label(), name: text }));
+    } else return path.build('subscript', operand.start);
+  }
+}
+
+function subscript(p: Cursor, path: Template): void {
+  const position =
+    p.dialect === 'bigquery' && p.peek().word === '('
+      ? p.acceptAny('OFFSET', 'ORDINAL', 'SAFE_OFFSET', 'SAFE_ORDINAL')
+      : '';
+  if (position) path.text(`${position}(`).operand(expression(p)).text(')');
+  else if (!p.at(':') && !p.at('::')) path.operand(expression(p));
+  for (let colons = 0; colons < 2 && (p.at(':') || p.at('::')); colons++) {
+    path.text(p.next().word === '::' ? ' : : ' : ' : ');
+    if (p.dialect === 'duckdb' && p.atPair('-', ':')) path.text(p.next().word);
+    else if (!p.at(']') && !p.at(':')) path.operand(expression(p));
+  }
+  path.text(p.expectAny(']'));
+}

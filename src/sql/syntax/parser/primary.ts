@@ -1,0 +1,196 @@
+// The operands that operators are made of.
+import { builtinFunctionNamed } from '../../functions/builtins.js';
+import { call, cast, column, listConstruct, literal, NONE, subquery, Template } from '../build.js';
+import type { Expr, Identifier } from '../tree.js';
+import { functionCall } from './call.js';
+import {
+  arrayLiteral,
+  bigqueryStruct,
+  keywordLambda,
+  mapLiteral,
+  structLiteral,
+  typedArray,
+} from './collection.js';
+import type { Cursor } from './cursor.js';
+import { expression } from './expression.js';
+import { CALLABLE_KEYWORDS } from './keywords.js';
+import { intervalLiteral, prefixedLiteral, stringLiteral } from './literal.js';
+import { atSubquery, parenthesizedQuery } from './query.js';
+import { columnsExpression, starExpression } from './star.js';
+import { typeName } from './type-name.js';
+
+export function primary(p: Cursor): Expr {
+  const { type, text, start } = p.token;
+  switch (type) {
+    case 'word':
+      return keywordExpression(p) ?? prefixedLiteral(p) ?? named(p);
+    case 'quoted':
+      return named(p);
+    case 'string':
+      return stringLiteral(p);
+    case 'number':
+    case 'hex':
+    case 'bits':
+      p.next();
+      return literal(type, text, start);
+    default:
+      return symbolExpression(p);
+  }
+}
+
+function symbolExpression(p: Cursor): Expr {
+  const { word, start } = p.token;
+  if (word === '(') return parenthesized(p);
+  if (word === '*')
+    return p.dialect === 'duckdb' && p.peek().word === 'COLUMNS' && p.peek(2).word === '('
+      ? columnsExpression(p)
+      : starExpression(p, NONE, start);
+  if (word === '[' && p.dialect !== 'postgres' && p.dialect !== 'mysql') return arrayLiteral(p, '[', start);
+  if (word === '{' && (p.dialect === 'duckdb' || p.dialect === 'snowflake')) return structLiteral(p);
+  if (word === '#' && p.dialect === 'duckdb')
+    p.unsupported('A column given by position, as in #1,', 'Name the column.');
+  if (/^[?$:@]/.test(word)) p.unsupported('A parameter or a variable', 'Write the value in the query.');
+  return p.fail('an expression');
+}
+
+function parenthesized(p: Cursor): Expr {
+  const { start } = p.token;
+  if (atSubquery(p)) return subquery('scalar', parenthesizedQuery(p), start);
+  const items = p.parenthesized(expression);
+  const [only] = items;
+  if (!only || items.length > 1) return listConstruct('row', '(', items, ')', start);
+  return p.peek(-2).word === ',' ? listConstruct('row', 'ROW(', items, ')', start) : only;
+}
+
+/** The syntax that the word at the cursor starts, or null if it is an ordinary name there. */
+function keywordExpression(p: Cursor): Expr | null {
+  const { word, start } = p.token;
+  const following = p.peek().word;
+  const { dialect } = p;
+  switch (word) {
+    case 'NULL':
+    case 'TRUE':
+    case 'FALSE':
+      p.next();
+      return literal(word === 'NULL' ? 'null' : 'boolean', word, start);
+    case 'CASE':
+      return caseExpression(p);
+    case 'CAST':
+    case 'TRY_CAST':
+    case 'SAFE_CAST':
+      return following === '(' ? castExpression(p) : null;
+    case 'EXISTS':
+      return following === '(' && p.next() ? subquery('exists', parenthesizedQuery(p), start) : null;
+    case 'INTERVAL':
+      return intervalLiteral(p);
+    case 'ARRAY':
+      if (dialect === 'sqlite' || dialect === 'mysql') return null;
+      if (following === '<' && dialect === 'bigquery') return typedArray(p);
+      if (following === '[' && p.next()) return arrayLiteral(p, 'ARRAY[', start);
+      return following === '(' && p.next() ? subquery('array', parenthesizedQuery(p), start) : null;
+    case 'ROW':
+      if (following !== '(' || dialect === 'sqlite') return null;
+      p.next();
+      return listConstruct(
+        'row',
+        'ROW(',
+        p.acceptPair('(', ')') ? NONE : p.parenthesized(expression),
+        ')',
+        start,
+      );
+    case 'STRUCT':
+      return dialect === 'bigquery' ? bigqueryStruct(p) : null;
+    case 'MAP':
+      return dialect === 'duckdb' && following === '{' ? mapLiteral(p) : null;
+    case 'LAMBDA':
+      return dialect === 'duckdb' ? keywordLambda(p) : null;
+    case 'COLUMNS':
+      return dialect === 'duckdb' && following === '(' ? columnsExpression(p) : null;
+    case 'NEXT':
+    case 'PREVIOUS':
+      return following === 'VALUE' && p.peek(2).word === 'FOR'
+        ? p.unsupported('Reading a sequence', 'Read a table.')
+        : null;
+    default:
+      return following === '(' || !p.keywords.bareCalls.has(word) ? null : bareCall(p);
+  }
+}
+
+function bareCall(p: Cursor): Expr {
+  const name = p.label();
+  const node = call(NONE, name, name.start);
+  node.form = 'bare';
+  return node;
+}
+
+function caseExpression(p: Cursor): Expr {
+  const { start } = p.next();
+  const node = new Template().text('CASE');
+  if (!p.at('WHEN')) node.text(' ').operand(expression(p));
+  do {
+    p.expect('WHEN');
+    node.text(' WHEN ').operand(expression(p));
+    p.expect('THEN');
+    node.text(' THEN ').operand(expression(p));
+  } while (p.at('WHEN'));
+  if (p.accept('ELSE')) node.text(' ELSE ').operand(expression(p));
+  p.expect('END');
+  return node.text(' END').build('case', start);
+}
+
+function castExpression(p: Cursor): Expr {
+  const { word, start } = p.next();
+  if (
+    word !== 'CAST' &&
+    (word === 'SAFE_CAST' ? p.dialect !== 'bigquery' : p.dialect !== 'duckdb' && p.dialect !== 'snowflake')
+  ) {
+    p.unsupported(`${word} in this dialect`, 'Use CAST.', start);
+  }
+  p.expect('(');
+  const operand = expression(p);
+  p.expect('AS');
+  const type = typeName(p);
+  if (p.dialect === 'bigquery' && p.accept('FORMAT')) {
+    const formatted = new Template()
+      .text(`${word}(`)
+      .operand(operand)
+      .text(` AS ${type.sql} FORMAT `)
+      .operand(expression(p));
+    return formatted.text(p.expectAny(')')).build('special', start);
+  }
+  p.expect(')');
+  return cast(word === 'CAST' ? 'cast' : 'try', operand, type, start);
+}
+
+/** A column, `t.*`, or a call. */
+function named(p: Cursor): Expr {
+  const { word, start } = p.token;
+  if (!p.atName() && !(CALLABLE_KEYWORDS.has(word) && p.peek().word === '(')) p.fail('an expression');
+  let last = p.label();
+  const parts = [last];
+  while (p.accept('.')) {
+    if (p.at('*')) return starExpression(p, parts, start);
+    last = p.label();
+    parts.push(last);
+    p.grow();
+  }
+  if (!p.at('(')) return column(parts, start);
+  parts.pop();
+  if (!isMethodCall(p, parts, last)) return functionCall(p, call(parts, last, start));
+  const node = call(NONE, last, start);
+  node.form = 'method';
+  node.args = [column(parts, start)];
+  return functionCall(p, node);
+}
+
+/** DuckDB reads `x.f()` as `f(x)` unless `x` is a schema that has an `f`. */
+function isMethodCall(p: Cursor, qualifier: readonly Identifier[], name: Identifier): boolean {
+  const schema = qualifier.at(-1)?.key;
+  if (p.dialect !== 'duckdb' || schema === undefined) return false;
+  return (
+    schema !== 'main' &&
+    schema !== 'pg_catalog' &&
+    schema !== 'system' &&
+    builtinFunctionNamed(name.key, 'duckdb') !== undefined
+  );
+}

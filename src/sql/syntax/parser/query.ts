@@ -1,0 +1,209 @@
+// A query: its CTEs, set operations, ordering and limit.
+import { type Draft, keyword, NONE, query, selectAll, Template, table } from '../build.js';
+import type { Construct, Expr, OrderItem, Query, QueryBody, SetOperation, Values } from '../tree.js';
+import { parseCte } from './cte.js';
+import type { Cursor } from './cursor.js';
+import { expression, expressionAbove } from './expression.js';
+import { STATEMENTS } from './keywords.js';
+import { orderItem, orderModifiers } from './ordering.js';
+import { pivotStatement, unpivotStatement } from './pivot.js';
+import { parseSelect } from './select.js';
+import { tableName } from './table.js';
+
+/** Whether a query starts `ahead` tokens on. `(SELECT 1) UNION …` is one, and `(SELECT 1) + 1` is not. */
+export function startsQuery(p: Cursor, ahead = 0): boolean {
+  switch (p.peek(ahead).word) {
+    case 'SELECT':
+    case 'WITH':
+    case 'TABLE':
+      return !(p.dialect === 'snowflake' && p.peek(ahead).word === 'TABLE');
+    case 'VALUES':
+      return p.peek(ahead + 1).word === '(' || p.peek(ahead + 1).word === 'ROW';
+    case 'FROM':
+    case 'PIVOT':
+    case 'PIVOT_WIDER':
+    case 'UNPIVOT':
+    case 'PIVOT_LONGER':
+      return p.dialect === 'duckdb';
+    case '(':
+      return AFTER_QUERY.has(p.afterBrackets(ahead).word) && startsQuery(p, ahead + 1);
+    default:
+      return false;
+  }
+}
+
+const AFTER_QUERY = new Set([
+  ')',
+  'UNION',
+  'INTERSECT',
+  'EXCEPT',
+  'MINUS',
+  'ORDER',
+  'LIMIT',
+  'OFFSET',
+  'FETCH',
+]);
+
+export const atSubquery = (p: Cursor): boolean => p.at('(') && startsQuery(p, 1);
+
+export function parenthesizedQuery(p: Cursor): Query {
+  p.expect('(');
+  p.subqueries++;
+  const inner = parseQuery(p);
+  p.subqueries--;
+  p.expect(')');
+  return inner;
+}
+
+export function parseQuery(p: Cursor): Query {
+  const outer = p.descend();
+  const { start } = p.token;
+  const hasCtes = p.accept('WITH');
+  const recursive = hasCtes && p.accept('RECURSIVE');
+  const ctes = hasCtes ? p.list(parseCte) : NONE;
+  const node = query(setOperations(p, false), start);
+  node.ctes = ctes;
+  node.recursive = recursive;
+  if (p.acceptPair('ORDER', 'BY')) node.orderBy = queryOrder(p);
+  node.limit = parseLimit(p);
+  refuseSideEffects(p);
+  p.ascend(outer);
+  return node.body.kind === 'query' ? merge(p, node, node.body) : node;
+}
+
+/** Most engines give `(SELECT … LIMIT 5) ORDER BY x` to the inner query, which sorts before it limits. */
+function merge(p: Cursor, outer: Draft<Query>, inner: Query): Query {
+  if (isBare(outer)) return inner;
+  if (p.dialect === 'mysql' || p.dialect === 'bigquery') return outer;
+  if (
+    (outer.ctes.length && inner.ctes.length) ||
+    (outer.orderBy.length && inner.orderBy.length) ||
+    (outer.limit && inner.limit)
+  ) {
+    p.unsupported(
+      'A second WITH, ORDER BY or LIMIT on one query',
+      'Move the inner query into FROM (…).',
+      outer.start,
+    );
+  }
+  const merged = query(inner.body, outer.start);
+  merged.ctes = outer.ctes.length ? outer.ctes : inner.ctes;
+  merged.recursive = outer.recursive || inner.recursive;
+  merged.orderBy = outer.orderBy.length ? outer.orderBy : inner.orderBy;
+  merged.limit = outer.limit ?? inner.limit;
+  return merged;
+}
+
+const isBare = (node: Query): boolean => node.ctes.length === 0 && node.orderBy.length === 0 && !node.limit;
+
+function setOperator(p: Cursor): SetOperation['operator'] | null {
+  const { word } = p.token;
+  if (word === 'UNION' || word === 'INTERSECT' || word === 'EXCEPT') return word;
+  return word === 'MINUS' && p.dialect === 'snowflake' ? 'EXCEPT' : null;
+}
+
+/** INTERSECT binds tighter than the others, except in SQLite. */
+function setOperations(p: Cursor, intersectOnly: boolean): QueryBody {
+  let left = queryTerm(p);
+  let run: (SetOperation & { operands: QueryBody[] }) | undefined;
+  for (
+    let operator = setOperator(p);
+    operator && (!intersectOnly || operator === 'INTERSECT');
+    operator = setOperator(p)
+  ) {
+    p.next();
+    const all = p.acceptAny('ALL', 'DISTINCT') === 'ALL';
+    const byName = p.dialect !== 'postgres' && p.acceptPair('BY', 'NAME');
+    const outer = p.descend();
+    const right = operator === 'INTERSECT' || p.dialect === 'sqlite' ? queryTerm(p) : setOperations(p, true);
+    p.ascend(outer);
+    if (run?.operator === operator && run.all === all && run.byName === byName) {
+      p.checkChain(run.operands.push(right), operator);
+    } else {
+      p.grow();
+      left = run = {
+        kind: 'set-operation',
+        start: left.start,
+        operator,
+        all,
+        byName,
+        operands: [left, right],
+      };
+    }
+  }
+  return left;
+}
+
+function queryTerm(p: Cursor): QueryBody {
+  const { word, start } = p.token;
+  if (word === 'SELECT' || (word === 'FROM' && p.dialect === 'duckdb')) return parseSelect(p);
+  if (word === 'VALUES') return parseValues(p);
+  if (p.accept('(')) {
+    const inner = parseQuery(p);
+    p.expect(')');
+    return isBare(inner) ? inner.body : inner;
+  }
+  if (p.dialect !== 'sqlite' && p.accept('TABLE')) return selectAll(table(tableName(p), start));
+  if (p.dialect === 'duckdb') {
+    if (p.acceptAny('PIVOT', 'PIVOT_WIDER')) return selectAll(pivotStatement(p, start));
+    if (p.acceptAny('UNPIVOT', 'PIVOT_LONGER')) return selectAll(unpivotStatement(p, start));
+  }
+  return STATEMENTS.has(word) ? p.notAQuery(word) : p.fail('SELECT');
+}
+
+export function parseValues(p: Cursor): Values {
+  const { start } = p.next();
+  const rowKeyword = p.dialect === 'mysql' && p.at('ROW');
+  const rows = p.list(() => {
+    if (rowKeyword) p.expect('ROW');
+    return p.parenthesized(expression);
+  });
+  return { kind: 'values', start, rows, rowKeyword };
+}
+
+function queryOrder(p: Cursor): OrderItem[] {
+  if (!p.at('ALL') || p.dialect === 'postgres') return p.list(orderItem);
+  return [{ expr: keyword('ALL', p.next().start), modifiers: orderModifiers(p) }];
+}
+
+function parseLimit(p: Cursor): Construct | null {
+  const { word, start } = p.token;
+  if (word !== 'LIMIT' && word !== 'OFFSET' && word !== 'FETCH') return null;
+  const clause = new Template();
+  const offsetFirst = offsetClause(p, clause);
+  if (p.accept('LIMIT')) {
+    clause.text(' LIMIT ');
+    if (p.accept('ALL')) clause.text('ALL');
+    else clause.operand(limitCount(p));
+    if (p.dialect === 'duckdb' && p.acceptAny('%', 'PERCENT')) clause.text('%');
+    if ((p.dialect === 'mysql' || p.dialect === 'sqlite') && p.accept(','))
+      clause.text(', ').operand(expression(p));
+  } else if (p.accept('FETCH')) {
+    p.expectAny('FIRST', 'NEXT');
+    clause.text(' FETCH FIRST ');
+    if (!p.at('ROW') && !p.at('ROWS')) clause.operand(expression(p)).text(' ');
+    p.expectAny('ROW', 'ROWS');
+    clause.text(p.acceptPair('WITH', 'TIES') ? 'ROWS WITH TIES' : `ROWS ${p.expectAny('ONLY')}`);
+  }
+  if (!offsetFirst) offsetClause(p, clause);
+  return clause.build('clause', start);
+}
+
+/** In DuckDB's `LIMIT 10%` the sign is no operator. */
+function limitCount(p: Cursor): Expr {
+  const isPercentage = p.dialect === 'duckdb' && p.peek().word === '%' && p.peek(2).type !== 'number';
+  return isPercentage ? expressionAbove(p, '%') : expression(p);
+}
+
+function offsetClause(p: Cursor, clause: Template): boolean {
+  if (!p.accept('OFFSET')) return false;
+  clause.text(' OFFSET ').operand(expression(p));
+  if (p.acceptAny('ROW', 'ROWS')) clause.text(' ROWS');
+  return true;
+}
+
+export function refuseSideEffects(p: Cursor): void {
+  if (p.at('INTO')) p.notAQuery('SELECT INTO');
+  if (p.atPair('LOCK', 'IN') || p.atPair('FOR', 'SHARE') || p.atPair('FOR', 'KEY')) p.notAQuery('FOR SHARE');
+  if (p.atPair('FOR', 'UPDATE') || p.atPair('FOR', 'NO')) p.notAQuery('FOR UPDATE');
+}

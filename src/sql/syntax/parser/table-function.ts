@@ -1,0 +1,134 @@
+import { call, type Draft, identifier, NONE, Template } from '../build.js';
+import type { Call, Identifier, TableFunction } from '../tree.js';
+import { aliasName } from './alias.js';
+import { callArguments } from './call.js';
+import type { Cursor } from './cursor.js';
+import { expression } from './expression.js';
+import { jsonBehaviours } from './json.js';
+import { primary } from './primary.js';
+import { tableName } from './table.js';
+import { typeName } from './type-name.js';
+
+export const atWrappedFunction = (p: Cursor): boolean =>
+  (p.dialect === 'postgres' && p.atPair('ROWS', 'FROM')) ||
+  (p.dialect === 'snowflake' && p.atPair('TABLE', '('));
+
+/** `ROWS FROM (f(), g())` or `TABLE(f())`. */
+export function wrappedFunction(p: Cursor, lateral: boolean, start: number): TableFunction {
+  const form = p.acceptPair('ROWS', 'FROM') ? 'rows from' : 'table';
+  p.accept('TABLE');
+  return finish(
+    p,
+    p.parenthesized(() => tableCall(p, tableName(p))),
+    form,
+    lateral,
+    start,
+    NONE,
+  );
+}
+
+export function tableFunction(
+  p: Cursor,
+  name: readonly Identifier[],
+  lateral: boolean,
+  start: number,
+): TableFunction {
+  const isJsonTable =
+    name.length === 1 && name[0]?.key === 'json_table' && (p.dialect === 'mysql' || p.dialect === 'postgres');
+  const declared: Identifier[] = [];
+  return finish(
+    p,
+    [isJsonTable ? jsonTable(p, start, declared) : tableCall(p, name)],
+    'plain',
+    lateral,
+    start,
+    declared,
+  );
+}
+
+function tableCall(p: Cursor, path: readonly Identifier[]): Call {
+  const name = path.at(-1) ?? p.fail('a function');
+  const node = call(path.slice(0, -1), name, path[0]?.start ?? name.start);
+  callArguments(p, node);
+  return node;
+}
+
+function finish(
+  p: Cursor,
+  calls: readonly Call[],
+  form: TableFunction['form'],
+  lateral: boolean,
+  start: number,
+  declaredColumns: readonly Identifier[],
+): TableFunction {
+  const node: Draft<TableFunction> = {
+    kind: 'table-function',
+    start,
+    lateral,
+    calls,
+    form,
+    declaredColumns,
+    declaredTypes: NONE,
+    ordinality: null,
+    alias: null,
+  };
+  if (p.acceptPair('WITH', 'ORDINALITY')) node.ordinality = identifier('ordinality', start);
+  const name = p.acceptPair('AS', '(')
+    ? p.unsupported('A column definition list with no alias', 'Write AS name(column type, …).')
+    : aliasName(p);
+  if (name) node.alias = { name, columns: p.at('(') ? aliasColumns(p, node) : NONE };
+  if (p.dialect === 'bigquery' && p.acceptPair('WITH', 'OFFSET'))
+    node.ordinality = aliasName(p) ?? identifier('offset', start);
+  return node;
+}
+
+/** `(a, b)` renames columns, and `(a int, b text)` declares them. */
+function aliasColumns(p: Cursor, node: Draft<TableFunction>): readonly Identifier[] {
+  if (p.dialect !== 'postgres' || p.peek(2).word === ',' || p.peek(2).word === ')')
+    return p.parenthesized(() => p.name());
+  const definitions = p.parenthesized(() => ({ name: p.name(), type: builtinType(p) }));
+  node.declaredColumns = definitions.map(({ name }) => name);
+  node.declaredTypes = definitions.map(({ type }) => type);
+  return NONE;
+}
+
+/** For places where the tree keeps only a type's text, so that the guard could not judge a user's type. */
+export function builtinType(p: Cursor): string {
+  const { start } = p.token;
+  const type = typeName(p);
+  return type.builtin
+    ? type.sql
+    : p.unsupported(`The type ${type.name} in this place`, 'Use a built-in type.', start);
+}
+
+function jsonTable(p: Cursor, start: number, declared: Identifier[]): Call {
+  const node = call(NONE, identifier('json_table', start), start);
+  p.expect('(');
+  const document = expression(p);
+  p.expect(',');
+  node.args = [document, primary(p)];
+  const columns = new Template();
+  jsonColumns(p, columns, declared);
+  node.tail = columns.build('clause', start);
+  p.expect(')');
+  return node;
+}
+
+function jsonColumns(p: Cursor, clause: Template, declared: Identifier[]): void {
+  clause.text(` ${p.expectAny('COLUMNS')} ${p.expectAny('(')}`);
+  do {
+    if (p.at('NESTED') && (p.peek().word === 'PATH' || p.peek().type === 'string')) {
+      p.next();
+      p.accept('PATH');
+      jsonColumns(p, clause.text('NESTED PATH ').operand(primary(p)), declared);
+      continue;
+    }
+    const name = p.name();
+    declared.push(name);
+    clause.text(`${p.quote(name)} ${p.acceptPair('FOR', 'ORDINALITY') ? 'FOR ORDINALITY' : builtinType(p)}`);
+    if (p.accept('EXISTS')) clause.text(' EXISTS');
+    if (p.accept('PATH')) clause.text(' PATH ').operand(primary(p));
+    jsonBehaviours(p, clause);
+  } while (p.accept(',') && clause.text(', '));
+  clause.text(p.expectAny(')'));
+}

@@ -1,0 +1,123 @@
+// One item of a FROM clause, before any join.
+import { NONE, query, selectAll, table } from '../build.js';
+import { token } from '../lexer/token.js';
+import type { Alias, FromItem, Identifier, Query, TableRef } from '../tree.js';
+import { columnNames, prefixAlias, tableAlias } from './alias.js';
+import type { Cursor } from './cursor.js';
+import { fromClause } from './join.js';
+import { atSubquery, parenthesizedQuery, parseValues } from './query.js';
+import { tableSample } from './sample.js';
+import { atWrappedFunction, tableFunction, wrappedFunction } from './table-function.js';
+
+export function tablePrimary(p: Cursor): FromItem {
+  const prefix = prefixAlias(p);
+  const item = unprefixedTable(p);
+  return prefix ? { ...item, alias: { name: prefix, columns: NONE } } : item;
+}
+
+function unprefixedTable(p: Cursor): FromItem {
+  const { start } = p.token;
+  const lateral = p.dialect !== 'sqlite' && p.accept('LATERAL');
+  if (atSubquery(p)) return derived(p, parenthesizedQuery(p), lateral, start);
+  if (p.atPair('VALUES', '(') && (p.dialect === 'duckdb' || p.dialect === 'snowflake'))
+    return derived(p, query(parseValues(p), start), lateral, start);
+  if (!lateral && p.accept('(')) return grouped(p, start);
+  if (atWrappedFunction(p)) return wrappedFunction(p, lateral, start);
+  const only = p.dialect === 'postgres' && p.accept('ONLY');
+  const name = tableName(p);
+  if (p.at('(')) return tableFunction(p, name, lateral, start);
+  if (lateral) p.fail('a subquery or a function after LATERAL');
+  return namedTable(p, name, only, start);
+}
+
+function derived(p: Cursor, inner: Query, lateral: boolean, start: number): FromItem {
+  return { kind: 'derived', start, lateral, query: inner, alias: tableAlias(p), sample: tableSample(p) };
+}
+
+function grouped(p: Cursor, start: number): FromItem {
+  const inner = fromClause(p);
+  p.expect(')');
+  const alias: Alias | null = tableAlias(p);
+  if (!alias) return inner;
+  if (!inner.alias || p.dialect === 'sqlite') return { ...inner, alias };
+  p.grow();
+  return {
+    kind: 'derived',
+    start,
+    lateral: false,
+    query: query(selectAll(inner), start),
+    alias,
+    sample: null,
+  };
+}
+
+function namedTable(p: Cursor, name: readonly Identifier[], only: boolean, start: number): TableRef {
+  const node = table(name, start);
+  node.only = only;
+  if (p.dialect === 'postgres' && !only) p.accept('*');
+  if (p.dialect === 'mysql' && p.accept('PARTITION')) node.partitions = columnNames(p);
+  refuseTimeTravel(p);
+  node.alias = tableAlias(p);
+  refuseTimeTravel(p);
+  if (p.dialect === 'sqlite') node.hints = sqliteHint(p);
+  if (p.dialect === 'mysql') node.hints = mysqlHints(p);
+  node.sample = tableSample(p);
+  return node;
+}
+
+function refuseTimeTravel(p: Cursor): void {
+  const asOf =
+    (p.dialect === 'duckdb' || p.dialect === 'snowflake') && (p.atPair('AT', '(') || p.atPair('BEFORE', '('));
+  if (asOf || p.atPair('FOR', 'SYSTEM_TIME'))
+    p.unsupported('Reading a table as of another time', 'Read its current rows.');
+  if (p.atPair('MATCH_RECOGNIZE', '(')) p.unsupported('MATCH_RECOGNIZE', 'Use window functions.');
+}
+
+function sqliteHint(p: Cursor): string {
+  if (p.acceptPair('INDEXED', 'BY')) return ` INDEXED BY ${p.quote(p.name())}`;
+  return p.acceptPair('NOT', 'INDEXED') ? ' NOT INDEXED' : '';
+}
+
+function mysqlHints(p: Cursor): string {
+  let hints = '';
+  while (p.at('USE') || p.at('FORCE') || p.at('IGNORE')) {
+    hints += ` ${p.next().word} ${p.expectAny('INDEX', 'KEY')}`;
+    if (p.accept('FOR'))
+      hints += p.accept('JOIN') ? ' FOR JOIN' : ` FOR ${p.expectAny('ORDER', 'GROUP')} ${p.expectAny('BY')}`;
+    const indexes = p.acceptPair('(', ')')
+      ? NONE
+      : p.parenthesized(() => (p.accept('PRIMARY') ? 'PRIMARY' : p.quote(p.name())));
+    hints += ` (${indexes.join(', ')})`;
+  }
+  return hints;
+}
+
+export function tableName(p: Cursor): Identifier[] {
+  if (p.token.type === 'string' && p.dialect !== 'sqlite')
+    p.unsupported('Reading a file, or a table named by a string,', 'Name a table.');
+  if (p.dialect === 'bigquery') return bigqueryPath(p);
+  const quotedAsString = (): Identifier | null =>
+    p.dialect === 'sqlite' && p.token.type === 'string' ? p.identifier(p.next()) : null;
+  const parts = [quotedAsString() ?? p.name()];
+  while (p.accept('.')) parts.push(quotedAsString() ?? p.label());
+  return parts;
+}
+
+/** One pair of backticks can hold several parts, and a project's name needs none for its dashes. */
+function bigqueryPath(p: Cursor): Identifier[] {
+  const { start } = p.token;
+  let path = p.name().name;
+  for (;;) {
+    const { type, word } = p.token;
+    const touches = p.token.start === p.peek(-1).end;
+    const continuesPart =
+      touches &&
+      (word === '-' ||
+        word === '*' ||
+        type === 'number' ||
+        (type === 'word' && /[-.]$/.test(p.peek(-1).text)));
+    if (continuesPart) path += p.next().text;
+    else if (p.accept('.')) path += `.${p.label().name}`;
+    else return path.split('.').map((part) => p.identifier(token('quoted', part, '', start, start)));
+  }
+}

@@ -1,0 +1,27 @@
+import type { Expr } from '../tree.js';
+import type { Cursor } from './cursor.js';
+
+const MYSQL_ALIAS_BYTES = 255;
+const MYSQL_COLUMN_LENGTH = 64;
+/** Without a cap, nested subqueries would each repeat the text of all those inside. */
+const SQLITE_NESTED_LENGTH = 256;
+
+/** The name that SQLite or MySQL takes from the text of the item that has just been parsed. */
+export function textName(p: Cursor, expr: Expr, start: number): string | null {
+  if (expr.kind === 'column' || expr.kind === 'star') return null;
+  const nested = p.subqueries > 0;
+  if (p.dialect === 'sqlite') {
+    if (nested && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]?.kind === 'column')
+      return null;
+    const text = p.sql.slice(start, p.token.start).trimEnd();
+    return nested && text.length > SQLITE_NESTED_LENGTH ? null : text;
+  }
+  // MySQL names these after their value, which printing keeps.
+  if (expr.kind === 'literal' && (expr.type === 'string' || expr.type === 'number' || expr.type === 'null'))
+    return null;
+  const { end } = p.peek(-1);
+  if (nested && end - start > MYSQL_COLUMN_LENGTH) return null;
+  // Its names hold no character outside the Basic Multilingual Plane.
+  const text = p.sql.slice(start, end).replace(/[\u{10000}-\u{10ffff}]/gu, '?');
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MYSQL_ALIAS_BYTES)).read);
+}
