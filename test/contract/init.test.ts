@@ -93,6 +93,10 @@ for (const engine of [
         engine.fields,
       ]);
 
+      expect(write?.fields[engine.fields[1] ?? '']?.evidence_from).toEqual([
+        expect.stringMatching(/invoice\.billing_?city$/i),
+      ]);
+
       const query = (column: string) =>
         countersign([
           'query',
@@ -141,6 +145,15 @@ describe('init', () => {
       ]);
     },
   );
+
+  it('follows foreign keys however SQLite was given them, and leaves out what it cannot write', async () => {
+    const cwd = folderWith({
+      'shop.sql': `CREATE TABLE Parent (Id INTEGER PRIMARY KEY, "a.b" TEXT UNIQUE);
+        CREATE TABLE child (p REFERENCES parent, q REFERENCES gone (id), r REFERENCES Parent ("a.b"))`,
+    });
+    const { joins } = await init(['--db', 'sqlite::memory:', '--setup', 'shop.sql'], cwd);
+    expect(joins).toEqual(['main.child.p many_to_one main.Parent.Id']);
+  });
 
   it('prints an entry with absolute paths, and points editors to the schema', async () => {
     const cwd = folderWith({ 'shop.sql': 'CREATE TABLE t (id INTEGER)' });

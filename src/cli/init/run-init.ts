@@ -3,14 +3,14 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, SetupError } from '../../common/setup-error.js';
-import { readText } from '../../common/yaml/index.js';
 import { importOutline } from '../../contract/starter/import-outline.js';
 import { matchCatalog } from '../../contract/starter/match-catalog.js';
 import { type Outline, outlineOfCatalog } from '../../contract/starter/outline.js';
 import { starterContract } from '../../contract/starter/starter-contract.js';
 import { parseDatabaseUrl } from '../../engines/database-url.js';
-import { openDatabase } from '../../engines/open-database.js';
+import { openTarget } from '../../gateway/open-target.js';
 import type { Catalog } from '../../sql/catalog.js';
+import { warn } from '../warn.js';
 import { clientEntry, launchFor } from './client-entry.js';
 import { nextSteps } from './next-steps.js';
 
@@ -42,15 +42,12 @@ export async function runInit(flags: InitFlags): Promise<void> {
     console.log(JSON.stringify({ contract: file, ...clientEntry(launch), warnings: outline.warnings }));
     return;
   }
-  for (const warning of outline.warnings) console.error(`warning: ${warning}`);
+  for (const warning of outline.warnings) warn(warning);
   console.log(nextSteps({ file, outline, starter, dialect: catalog?.dialect ?? null }, launch));
 }
 
-async function readCatalog(url: string, setup: string | undefined): Promise<Catalog> {
-  const database = await openDatabase({
-    url,
-    setupSql: setup === undefined ? undefined : await readText(setup),
-  });
+async function readCatalog(db: string, setup: string | undefined): Promise<Catalog> {
+  const database = await openTarget({ db, setup }, false);
   try {
     return await database.engine.catalog();
   } finally {

@@ -3,7 +3,8 @@ import { sensitiveColumns, wordsOf } from './sensitive-columns.js';
 import { flowList, scalar } from './yaml-text.js';
 
 const MOST_FIELDS = 3;
-const OFTEN_CORRECTED = /address|street|city|postal|zip|status|note/i;
+const ADDRESS_PART = /address|street|city|postal|zip/i;
+const OFTEN_CORRECTED = new RegExp(`${ADDRESS_PART.source}|status|note`, 'i');
 const ABOUT_PEOPLE = /customer|client|contact|account/i;
 
 /** The lines of a `writes` block that works on one of these tables, or none if no table can take an update. */
@@ -22,9 +23,29 @@ export function exampleWrite(tables: readonly OutlineTable[]): string[] {
     '    operation: update',
     `    key: ${flowList(table.primaryKey)}`,
     '    fields:',
-    ...fields.map((field) => `      ${scalar(field)}: {}`),
+    ...fields.map((field) => {
+      const copies = copiesOf(field, table, tables);
+      return `      ${scalar(field)}: ${copies.length > 0 ? `{ evidence_from: ${flowList(copies)} }` : '{}'}`;
+    }),
     '    review: { expires_in: 1d }',
   ];
+}
+
+/** Columns such as an invoice's `BillingCity`, which an agent could cite for its customer's `City`. */
+function copiesOf(field: string, table: OutlineTable, tables: readonly OutlineTable[]): string[] {
+  if (!ADDRESS_PART.test(field)) return [];
+  const ending = ` ${wordsOf(field).join(' ')}`;
+  return tables
+    .filter(({ foreignKeys }) =>
+      foreignKeys.some(({ references }) => fullName(references) === fullName(table)),
+    )
+    .flatMap((child) =>
+      child.columns
+        .filter(
+          ({ name }) => wordsOf(name).join(' ').endsWith(ending) && !sensitiveColumns(child).includes(name),
+        )
+        .map(({ name }) => `${fullName(child)}.${name}`),
+    );
 }
 
 function appeal(table: OutlineTable, fields: readonly string[]): number {

@@ -30,7 +30,12 @@ export async function importOutline(path: string): Promise<Outline> {
     if (table.schema !== '' && !tables.has(fullName(table))) tables.set(fullName(table), table);
   };
   for (const { schema, table, columns } of model.tables.toReversed())
-    add({ schema, name: table, columns, ...keysOnly });
+    add({
+      schema,
+      name: table,
+      columns: columns.filter(({ expression }) => expression === null),
+      ...keysOnly,
+    });
   const mentioned = [
     ...model.metrics.flatMap((metric) => [metric.source_model, ...metric.other_tables]),
     ...model.relationships.flatMap(({ from, to }) => [from.table, to.table]),

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../semantic/collections.js';
 import { fullName, type Join, type OutlineTable } from './outline.js';
 import { flowList, indented, scalar } from './yaml-text.js';
 
@@ -6,16 +7,24 @@ export function inlineModel(tables: readonly OutlineTable[]): string[] {
   const listed = new Set(tables.map(fullName));
   const joins = tables.flatMap((table) =>
     table.foreignKeys
-      .filter((join) => listed.has(fullName(join.references)))
+      .filter((join) => listed.has(fullName(join.references)) && canBeWritten(join))
       .map((join) => relationship(table, join)),
   );
   // A file and its database can both declare one join.
-  const relationships = [...new Map(joins.map((lines) => [lines.join(), lines])).values()].flat();
+  const relationships = uniqueBy(joins, (lines) => lines.join()).flat();
   const described = tables.flatMap(description);
   return [
     ...(relationships.length > 0 ? ['relationships:', ...indented(2, relationships)] : ['relationships: []']),
     ...(described.length > 0 ? ['tables:', ...indented(2, described)] : []),
   ];
+}
+
+/** A relationship's column is whatever follows the last dot. SQLite also keeps keys whose ends do not pair up. */
+function canBeWritten({ columns, referencedColumns }: Join): boolean {
+  return (
+    columns.length === referencedColumns.length &&
+    [...columns, ...referencedColumns].every((name) => /^[^.]+$/.test(name))
+  );
 }
 
 function relationship(table: OutlineTable, { columns, references, referencedColumns }: Join): string[] {

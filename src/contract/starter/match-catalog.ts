@@ -1,7 +1,7 @@
+import { groupBy } from '../../semantic/collections.js';
 import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
 import {
   fullName,
-  groupBy,
   type Join,
   type Outline,
   type OutlineTable,
@@ -11,7 +11,7 @@ import {
 
 /** Keeps the imported tables that the database has, under the names that it gives them. */
 export function matchCatalog(imported: Outline, catalog: Catalog): Outline {
-  const byName = groupBy(catalog.tables, ({ name }) => name.toLowerCase());
+  const byName = groupBy(catalog.tables, ({ name }) => [name.toLowerCase()]);
   // A project file often names the schema of another environment, or none.
   const find = (wanted: TableName): CatalogTable | undefined => {
     const named = byName.get(wanted.name.toLowerCase()) ?? [];

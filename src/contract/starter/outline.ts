@@ -41,7 +41,11 @@ export function outlineOfCatalog(catalog: Catalog): Outline {
   const tables = catalog.tables
     .filter(
       ({ schema, name, parents }) =>
-        inScope(schema) && parents.length === 0 && name !== LEDGER_TABLE && name !== '*',
+        inScope(schema) &&
+        parents.length === 0 &&
+        name !== LEDGER_TABLE &&
+        name !== '*' &&
+        name.trim() !== '',
     )
     .map(outlineOfTable);
   return { tables, source: null, warnings: [] };
@@ -58,14 +62,4 @@ export function outlineOfTable(live: CatalogTable): OutlineTable {
     live,
     columns: live.columns.map((column) => ({ name: column.name })),
   };
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

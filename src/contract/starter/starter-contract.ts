@@ -1,6 +1,7 @@
+import { groupBy } from '../../semantic/collections.js';
 import { exampleWrite } from './example-write.js';
 import { inlineModel } from './inline-model.js';
-import { fullName, groupBy, type Outline, type OutlineTable } from './outline.js';
+import { fullName, type Outline, type OutlineTable } from './outline.js';
 import { sensitiveColumns, wordsOf } from './sensitive-columns.js';
 import { flowList, indented, scalar, switchedOff } from './yaml-text.js';
 
@@ -45,7 +46,7 @@ function allowedTables(tables: readonly OutlineTable[]): string[] {
   return [
     '# The agent can read these and nothing else. Remove what it does not need.',
     'allowed_tables:',
-    ...[...groupBy(tables, (table) => table.schema)].flatMap(([schema, members]) => [
+    ...[...groupBy(tables, (table) => [table.schema])].flatMap(([schema, members]) => [
       `  - schema: ${scalar(schema)}`,
       '    tables:',
       ...members.map(item),
