@@ -27,3 +27,13 @@ export class EngineError extends Error {
     super(message, options);
   }
 }
+
+/** The connection was dead before it took the work, which is therefore safe to send again. */
+export class StaleConnectionError extends EngineError {
+  constructor(message: string, options?: ErrorOptions) {
+    super('connection', message, options);
+  }
+}
+
+export const notAQuery = (): EngineError =>
+  new EngineError('read-only', 'The connection is read-only: it runs one query and nothing else.');

@@ -52,7 +52,8 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export type Parameter = string | number | bigint | boolean | null;
+/** Text is converted by the database to the type of its place, so decimals and dates lose nothing. */
+export type Parameter = string | number | bigint | boolean | Uint8Array | null;
 
 export interface StatementResult extends Pick<ReadResult, 'columns' | 'rows'> {
   /** The rows that an INSERT, UPDATE or DELETE matched. */

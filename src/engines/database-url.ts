@@ -1,0 +1,65 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { SetupError } from '../common/setup-error.js';
+
+export interface FileLocation {
+  readonly dialect: 'duckdb' | 'sqlite';
+  /** Absolute; null for an in-memory database. */
+  readonly path: string | null;
+}
+
+export interface ServerLocation {
+  readonly dialect: 'postgres' | 'mysql';
+  readonly url: string;
+}
+
+export type DatabaseLocation = FileLocation | ServerLocation;
+
+const SERVER_SCHEMES = new Map<string, ServerLocation['dialect']>([
+  ['postgres', 'postgres'],
+  ['postgresql', 'postgres'],
+  ['mysql', 'mysql'],
+  ['mariadb', 'mysql'],
+]);
+
+/** Throws a `SetupError` that does not repeat the URL, since a malformed one can hide a password anywhere. */
+export function parseDatabaseUrl(url: string): DatabaseLocation {
+  const [, prefix = '', rest = ''] = /^([a-z]+):(.*)$/is.exec(url.trim()) ?? [];
+  const scheme = prefix.toLowerCase();
+  if (scheme === 'duckdb' || scheme === 'sqlite') return { dialect: scheme, path: filePath(scheme, rest) };
+
+  const dialect = SERVER_SCHEMES.get(scheme);
+  if (!dialect || !rest.startsWith('//'))
+    throw new SetupError(
+      'The database URL is not understood. Use duckdb:PATH, sqlite:PATH, postgres://USER@HOST/NAME or mysql://USER@HOST/NAME.',
+    );
+  // `user@/name?host=/run/postgresql` names a socket, and has no host for the URL parser to find.
+  const parsed = URL.parse(`${dialect}:${rest.replace('@/', '@localhost/')}`);
+  if (!parsed || parsed.hash !== '' || parsed.pathname.includes('@'))
+    throw new SetupError(
+      `The database URL is malformed. Write ${dialect}://USER:PASSWORD@HOST:PORT/NAME, and percent-encode any / ? # or @ in the password.`,
+    );
+  return { dialect, url: `${dialect}:${rest}` };
+}
+
+function filePath(scheme: string, rest: string): string | null {
+  const path = rest.replace(/^\/\//, '');
+  if (path === ':memory:' || path === '/:memory:') return null;
+  if (path === '')
+    throw new SetupError(`The database URL names no file. Use ${scheme}:PATH or ${scheme}::memory:.`);
+  // An MCP client starts the gateway with no shell to expand the tilde.
+  return path.startsWith('~/') ? resolve(homedir(), path.slice(2)) : resolve(path);
+}
+
+/** The URL with any password replaced by `***`. */
+export function redactUrl(url: string): string {
+  return url
+    .replace(/([?&]\w*(?:password|passphrase|pwd)\d?=)[^&]*/gi, '$1***')
+    .replace(/^(\s*[\w+]+:\/\/[^:/]*):.*@/s, '$1:***@');
+}
+
+/** The same database, named so that the working directory does not matter. */
+export function absoluteUrl(url: string): string {
+  const location = parseDatabaseUrl(url);
+  return 'path' in location ? `${location.dialect}:${location.path ?? ':memory:'}` : url;
+}

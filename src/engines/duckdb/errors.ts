@@ -1,0 +1,31 @@
+import { messageOf } from '../../common/setup-error.js';
+import { EngineError, type EngineFault } from '../engine-error.js';
+
+// The driver gives no codes. Each pattern is anchored, since a message can go on to quote anything.
+const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
+  [/^Constraint Error: NOT NULL/, 'not-null'],
+  [/^Constraint Error: CHECK/, 'check'],
+  [/^Constraint Error: Violates foreign key/, 'foreign-key'],
+  [/^Constraint Error: (?:Duplicate key|PRIMARY KEY or UNIQUE)/, 'unique'],
+  [/^TransactionContext Error: .*(?:[Cc]onflict|Failed to commit)/, 'conflict'],
+  [
+    /^(?:TransactionContext|Invalid Input) Error: Cannot (?:write to|execute statement).*read-only/,
+    'read-only',
+  ],
+  [/^Permission Error/, 'permission'],
+  [/^FATAL Error/, 'connection'],
+];
+
+const BEFORE_ANY_ROW =
+  /^(?:(?:Parser|Binder|Catalog|Syntax) Error|Invalid Input Error: Cannot prepare multiple)/;
+
+export function duckdbError(error: unknown, stage: 'prepare' | 'run'): EngineError {
+  if (error instanceof EngineError) return error;
+  const message = messageOf(error)
+    .replace(/^Failed to \w+ statements?: /, '')
+    .replace(/\n+LINE \d+:.*/s, '');
+  const fault =
+    FAULTS.find(([pattern]) => pattern.test(message))?.[1] ??
+    (stage === 'prepare' && BEFORE_ANY_ROW.test(message) ? 'invalid' : 'runtime');
+  return new EngineError(fault, message, { cause: error });
+}

@@ -1,0 +1,117 @@
+import {
+  blobValue,
+  type DuckDBConnection,
+  type DuckDBPreparedStatement,
+  type DuckDBResult,
+  ResultReturnType,
+  StatementType,
+} from '@duckdb/node-api';
+import type { Parameter, ReadResult, StatementResult } from '../engine.js';
+import { EngineError, notAQuery } from '../engine-error.js';
+import { type Caps, UNCAPPED } from '../limits.js';
+import type { Link } from '../pool.js';
+import { RowCollector } from '../row-collector.js';
+import { duckdbError } from './errors.js';
+import { decodeRow, resultColumn } from './values.js';
+
+const ROW_STATEMENTS = [
+  StatementType.SELECT,
+  StatementType.INSERT,
+  StatementType.UPDATE,
+  StatementType.DELETE,
+];
+
+export class DuckdbLink implements Link {
+  /** A statement since the last commit may have changed the schema. */
+  changedSchema = false;
+  private running: Promise<unknown> = Promise.resolve();
+  private closing: Promise<void> | undefined;
+
+  constructor(private readonly connection: DuckDBConnection) {}
+
+  get usable(): boolean {
+    return this.closing === undefined;
+  }
+
+  /** Runs one query, or explains it, in a read-only transaction. */
+  async read(sql: string, caps: Caps, explain = false): Promise<ReadResult> {
+    await this.command('BEGIN TRANSACTION READ ONLY');
+    try {
+      const result = await this.prepared(sql, async (statement) => {
+        if (statement.statementType !== StatementType.SELECT) throw notAQuery();
+        return explain ? null : collect(await statement.stream(), caps);
+      });
+      return (
+        result ??
+        (await this.prepared(`EXPLAIN (FORMAT JSON) ${sql}`, async (plan) => collect(await plan.run(), caps)))
+      );
+    } finally {
+      await this.command('ROLLBACK').catch(() => this.close());
+    }
+  }
+
+  execute(sql: string, parameters: readonly Parameter[]): Promise<StatementResult> {
+    return this.prepared(sql, async (statement) => {
+      if (!ROW_STATEMENTS.includes(statement.statementType)) this.changedSchema = true;
+      statement.bind(parameters.map((value) => (value instanceof Uint8Array ? blobValue(value) : value)));
+      const result = await statement.run();
+      if (result.returnType !== ResultReturnType.QUERY_RESULT)
+        return { columns: [], rows: [], changed: result.rowsChanged };
+      const { columns, rows } = await collect(result, UNCAPPED);
+      return { columns, rows, changed: statement.statementType === StatementType.SELECT ? 0 : rows.length };
+    });
+  }
+
+  command(sql: string): Promise<unknown> {
+    return this.track('run', () => this.connection.run(sql));
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.interrupt();
+    return this.closing;
+  }
+
+  private async interrupt(): Promise<void> {
+    // An interrupt that arrives just as a query starts is lost, so it is repeated.
+    const timer = setInterval(() => this.connection.interrupt(), 5);
+    await this.running.catch(() => {});
+    clearInterval(timer);
+    this.connection.closeSync();
+  }
+
+  private async prepared<T>(
+    sql: string,
+    work: (statement: DuckDBPreparedStatement) => Promise<T>,
+  ): Promise<T> {
+    const statement = await this.track('prepare', () => this.connection.prepare(sql));
+    return this.track('run', () => work(statement).finally(() => statement.destroySync()));
+  }
+
+  private async track<T>(stage: 'prepare' | 'run', start: () => Promise<T>): Promise<T> {
+    if (!this.usable) throw new EngineError('connection', 'The connection has been closed.');
+    const running = start();
+    this.running = running;
+    try {
+      return await running;
+    } catch (error) {
+      throw duckdbError(error, stage);
+    }
+  }
+}
+
+async function collect(result: DuckDBResult, caps: Caps): Promise<ReadResult> {
+  try {
+    const columns = result.columnNames().map((name, index) => resultColumn(name, result.columnType(index)));
+    const collector = new RowCollector(caps);
+    for await (const chunk of result) {
+      const vectors = columns.map((_, index) => chunk.getColumnVector(index));
+      const { rowCount } = chunk;
+      for (let row = 0; row < rowCount && !collector.cutBy; row++)
+        collector.offer(() => decodeRow(vectors, row, collector.bytesLeft));
+      if (collector.cutBy) break;
+    }
+    return { columns, rows: collector.rows, cutBy: collector.cutBy };
+  } finally {
+    result.closeSync();
+  }
+}

@@ -1,0 +1,29 @@
+import type { CallOptions, ReadOptions } from './engine.js';
+
+export const CONNECT_TIMEOUT_MS = 5000;
+
+/** How long a write waits for another's lock before it fails as a `conflict`. */
+export const LOCK_TIMEOUT_MS = 10_000;
+
+export const SERVER_READERS = 10;
+export const SERVER_WRITERS = 4;
+
+/** For the gateway's own statements: the catalog, and each step of a write. */
+export const OWN_CALL: CallOptions = { timeoutMs: 60_000 };
+
+export type Caps = Pick<ReadOptions, 'maxRows' | 'maxBytes'>;
+
+export const UNCAPPED: Caps = { maxRows: Infinity, maxBytes: Infinity };
+
+/** The most that a timer or a server's timeout setting can hold. */
+export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** The server's own timeout. It ends a query whose gateway has died, so it comes just after ours. */
+export const backstopMs = ({ timeoutMs }: CallOptions): number =>
+  Math.min(Math.ceil(timeoutMs) + 1000, LONGEST_TIMEOUT_MS);
+
+/**
+ * Drivers buffer a whole row before they show it, so a giant value can be caught only on the socket.
+ * No result within the byte cap takes this many bytes on the wire.
+ */
+export const wireLimit = ({ maxBytes }: Caps): number => 5 * maxBytes + 2 ** 20;

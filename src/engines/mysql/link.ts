@@ -1,0 +1,196 @@
+import type { Socket } from 'node:net';
+import mysql, {
+  type Connection,
+  type FieldPacket,
+  type PrepareStatementInfo,
+  type ResultSetHeader,
+} from 'mysql2';
+import type { Parameter, ReadResult, StatementResult } from '../engine.js';
+import { type EngineError, notAQuery, StaleConnectionError } from '../engine-error.js';
+import { type Caps, CONNECT_TIMEOUT_MS, UNCAPPED, wireLimit } from '../limits.js';
+import type { Link } from '../pool.js';
+import { RowCollector } from '../row-collector.js';
+import { mysqlError } from './errors.js';
+import { decodeValue, resultColumn, typeCast } from './values.js';
+
+const SERVER = `concat(@@hostname, ':', @@port)`;
+
+export class MysqlLink implements Link {
+  usable = true;
+  mariadb = false;
+  private server = '';
+  /** Fails the call in hand. The driver leaves some unanswered when their socket closes. */
+  private abandon: ((error: EngineError) => void) | undefined;
+  private closing: Promise<void> | undefined;
+  private readonly connection: Connection & { stream: Socket };
+
+  private constructor(private readonly url: string) {
+    this.connection = mysql.createConnection({
+      uri: url,
+      connectTimeout: CONNECT_TIMEOUT_MS,
+      flags: ['-LOCAL_FILES', '-IGNORE_SPACE', '-MULTI_STATEMENTS'],
+      keepAliveInitialDelay: 30_000,
+      rowsAsArray: true,
+      supportBigNumbers: true,
+      bigNumberStrings: true,
+      dateStrings: true,
+      jsonStrings: true,
+      typeCast,
+    }) as Connection & { stream: Socket };
+    this.connection.on('error', (error) => {
+      this.abandon?.(mysqlError(error, 'run'));
+      void this.close();
+    });
+  }
+
+  static async connect(url: string, sessionSettings?: string): Promise<MysqlLink> {
+    const link = new MysqlLink(url);
+    try {
+      const [[version, server] = []] = await link.command(`SELECT version(), ${SERVER}`);
+      link.mariadb = /mariadb/i.test(String(version));
+      link.server = String(server);
+      if (sessionSettings) await link.command(`SET NAMES utf8mb4, time_zone = '+00:00', ${sessionSettings}`);
+      return link;
+    } catch (error) {
+      await link.close();
+      throw error;
+    }
+  }
+
+  /** Runs one of the gateway's own statements. */
+  command(sql: string): Promise<unknown[][]> {
+    return this.call((resolve, fail) => {
+      this.connection.query(sql, (error, rows) =>
+        error ? fail(error, 'run') : resolve(rows as unknown[][]),
+      );
+    });
+  }
+
+  /** The first statement of some work, which can be sent again if the connection turns out to be dead. */
+  async start(sql: string): Promise<void> {
+    await this.command(sql).catch((error: EngineError) => {
+      throw error.fault === 'connection' ? new StaleConnectionError(error.message) : error;
+    });
+  }
+
+  /** `SELECT … INTO OUTFILE` writes a file even in a read-only transaction. It has no result columns. */
+  read(sql: string, caps: Caps, explain = false): Promise<ReadResult> {
+    return this.prepared(sql, async (statement) => {
+      if (!('columns' in statement && Array.isArray(statement.columns) && statement.columns.length > 0))
+        throw notAQuery();
+      if (!explain) return this.run(statement, [], caps);
+      return this.prepared(`EXPLAIN FORMAT=TRADITIONAL ${sql}`, (plan) => this.run(plan, [], caps));
+    });
+  }
+
+  async execute(sql: string, parameters: readonly Parameter[]): Promise<StatementResult> {
+    const values = parameters.map((value) =>
+      value instanceof Uint8Array ? Buffer.from(value) : typeof value === 'bigint' ? String(value) : value,
+    );
+    const { columns, rows, header } = await this.prepared(sql, (statement) =>
+      this.run(statement, values, UNCAPPED),
+    );
+    const insertId = String(header?.insertId ?? 0);
+    return {
+      columns,
+      rows,
+      changed: Number(header?.affectedRows ?? 0),
+      ...(insertId !== '0' && { insertId }),
+    };
+  }
+
+  close(): Promise<void> {
+    this.usable = false;
+    this.closing ??= this.end();
+    return this.closing;
+  }
+
+  private async end(): Promise<void> {
+    const wasBusy = this.abandon !== undefined;
+    this.abandon?.(mysqlError(new Error('The connection has been closed.'), 'run'));
+    if (!wasBusy) this.connection.end(() => {});
+    this.connection.destroy();
+    this.connection.stream.destroy();
+    if (wasBusy && this.server) await this.kill().catch(() => {});
+  }
+
+  /** A server goes on with a query whose client has left. */
+  private async kill(): Promise<void> {
+    const other = await MysqlLink.connect(this.url);
+    // Behind a load balancer, our thread's number may be another client's on another server.
+    const killing =
+      other.server === this.server ? other.command(`KILL ${this.connection.threadId}`) : undefined;
+    other.server = '';
+    await Promise.resolve(killing).finally(() => other.close());
+  }
+
+  private async prepared<T>(sql: string, work: (statement: PrepareStatementInfo) => Promise<T>): Promise<T> {
+    const statement = await this.call<PrepareStatementInfo>((resolve, fail) => {
+      this.connection.prepare(sql, (error, info) => (error ? fail(error, 'prepare') : resolve(info)));
+    });
+    try {
+      return await work(statement);
+    } finally {
+      if (this.usable) this.connection.unprepare(sql);
+    }
+  }
+
+  private run(
+    statement: PrepareStatementInfo,
+    values: unknown[],
+    caps: Caps,
+  ): Promise<ReadResult & { header?: ResultSetHeader }> {
+    return this.call((resolve, fail) => {
+      const { stream } = this.connection;
+      const collector = new RowCollector(caps);
+      let fields: readonly FieldPacket[] = [];
+      let header: ResultSetHeader | undefined;
+      let room = wireLimit(caps);
+      const finish = (): void => {
+        stream.off('data', onData);
+        resolve({ columns: fields.map(resultColumn), rows: collector.rows, cutBy: collector.cutBy, header });
+      };
+      const leaveTheRest = (): void => {
+        if (!this.usable) return;
+        finish();
+        void this.close();
+      };
+      const onData = (chunk: Buffer): void => {
+        room -= chunk.length;
+        if (room >= 0) return;
+        collector.offer(() => null);
+        leaveTheRest();
+      };
+      stream.on('data', onData);
+      statement
+        .execute(values)
+        .on('fields', (described?: FieldPacket[]) => {
+          fields = described ?? [];
+        })
+        .on('result', (row: unknown[] | ResultSetHeader) => {
+          if (!Array.isArray(row)) header = row;
+          // The session's select limit sends one row past the cap. A query's own LIMIT overrides it.
+          else if (collector.cutBy) leaveTheRest();
+          else collector.offer(() => row.map((value, index) => decodeValue(value, fields[index])));
+        })
+        .on('error', (error: unknown) => fail(error, 'run'))
+        .on('end', finish);
+    });
+  }
+
+  private call<T>(
+    send: (resolve: (value: T) => void, fail: (error: unknown, stage: 'prepare' | 'run') => void) => void,
+  ): Promise<T> {
+    if (!this.usable) return Promise.reject(new StaleConnectionError('The connection has been lost.'));
+    return new Promise<T>((resolve, reject) => {
+      this.abandon = reject;
+      send(resolve, (cause, stage) => {
+        const error = mysqlError(cause, stage);
+        reject(error);
+        if (error.fault === 'connection') void this.close();
+      });
+    }).finally(() => {
+      this.abandon = undefined;
+    });
+  }
+}

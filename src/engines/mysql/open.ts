@@ -1,0 +1,101 @@
+import { namedRows } from '../catalog-parts.js';
+import type { CallOptions, Engine, WriteEngine } from '../engine.js';
+import {
+  backstopMs,
+  LOCK_TIMEOUT_MS,
+  OWN_CALL,
+  SERVER_READERS,
+  SERVER_WRITERS,
+  UNCAPPED,
+} from '../limits.js';
+import { Pool } from '../pool.js';
+import { pooledWriter } from '../pooled-writer.js';
+import { requireQuery } from '../query-text.js';
+import { readCatalog, SCHEMA_CHECKSUM } from './catalog.js';
+import { MysqlLink } from './link.js';
+
+// Of the server's modes, a read keeps only the one that refuses queries without changing their meaning.
+// GROUP_CONCAT would otherwise cut its result in silence, at 1 KB in MySQL.
+const READ_SESSION = `sql_mode = if(find_in_set('ONLY_FULL_GROUP_BY', @@sql_mode), 'ONLY_FULL_GROUP_BY', ''),
+  sql_auto_is_null = 0, group_concat_max_len = greatest(@@group_concat_max_len, ${2 ** 24})`;
+
+const WRITE_SESSION = `sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO',
+  sql_auto_is_null = 0, foreign_key_checks = 1, unique_checks = 1, autocommit = 0,
+  innodb_lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}, lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}`;
+
+const NO_LIMIT = '18446744073709551615';
+
+const DDL_COUNTERS = `SHOW GLOBAL STATUS WHERE variable_name REGEXP '^Com_(create|alter|drop|rename|grant|revoke)'`;
+
+export async function openReader(url: string): Promise<Engine> {
+  const pool = new Pool(SERVER_READERS, () => MysqlLink.connect(url, READ_SESSION));
+  await pool.use(OWN_CALL, async () => {});
+
+  const readOnly = <T>(
+    options: CallOptions,
+    maxRows: number,
+    work: (link: MysqlLink) => Promise<T>,
+  ): Promise<T> =>
+    pool.use(options, async (link) => {
+      const timeout = link.mariadb
+        ? `max_statement_time = ${backstopMs(options) / 1000}`
+        : `max_execution_time = ${backstopMs(options)}`;
+      const limit = maxRows < Number.MAX_SAFE_INTEGER ? Math.floor(maxRows) + 1 : NO_LIMIT;
+      await link.start(`SET ${timeout}, sql_select_limit = ${limit}`);
+      await link.command('START TRANSACTION READ ONLY');
+      try {
+        return await work(link);
+      } finally {
+        if (link.usable) await link.command('ROLLBACK').catch(() => link.close());
+      }
+    });
+
+  let known = { counters: '', version: '', trustedUntil: 0 };
+  // The checksum opens every table, so on a large server it is given a twentieth of the time, unless the
+  // server has counted a DDL statement. The counters alone would miss the end of a slow ALTER.
+  const schemaVersion = async (link: MysqlLink): Promise<string> => {
+    const counters = String(await link.command(DDL_COUNTERS));
+    const start = performance.now();
+    if (counters === known.counters && start < known.trustedUntil) return known.version;
+    const version = String(await link.command(SCHEMA_CHECKSUM));
+    known = { counters, version, trustedUntil: start + 20 * (performance.now() - start) };
+    return version;
+  };
+
+  return {
+    dialect: 'mysql',
+    catalog: () =>
+      readOnly(OWN_CALL, Infinity, (link) =>
+        readCatalog(async (sql) => namedRows(await link.execute(sql, [])), link.mariadb),
+      ),
+    schemaVersion: () => readOnly(OWN_CALL, Infinity, schemaVersion),
+    plan: async (sql, options) => {
+      requireQuery(sql);
+      const plan = await readOnly(options, Infinity, (link) => link.read(sql, UNCAPPED, true));
+      // Names in angle brackets are the plan's own intermediate results.
+      const scans = namedRows<{ table: string | null; rows: unknown }>(plan).filter(
+        ({ table }) => !table?.startsWith('<'),
+      );
+      return { rowsScanned: scans.reduce((sum, { rows }) => sum + (Number(rows) || 0), 0), costUsd: null };
+    },
+    read: async (sql, options) => {
+      requireQuery(sql);
+      const { columns, rows, cutBy } = await readOnly(options, options.maxRows, (link) =>
+        link.read(sql, options),
+      );
+      return { columns, rows, cutBy };
+    },
+    close: () => pool.close(),
+  };
+}
+
+export const openWriter = (url: string): Promise<WriteEngine> =>
+  pooledWriter('mysql', new Pool(SERVER_WRITERS, () => MysqlLink.connect(url, WRITE_SESSION)), {
+    begin: async (link) => {
+      await link.start('SET TRANSACTION ISOLATION LEVEL READ COMMITTED');
+      await link.command('START TRANSACTION');
+    },
+    execute: (link, sql, parameters) => link.execute(sql, parameters),
+    commit: (link) => link.command('COMMIT'),
+    rollback: (link) => link.command('ROLLBACK'),
+  });

@@ -1,0 +1,151 @@
+import { connect } from 'node:net';
+import pg from 'pg';
+import { EngineError, StaleConnectionError } from '../engine-error.js';
+import { CONNECT_TIMEOUT_MS } from '../limits.js';
+import type { Link } from '../pool.js';
+import { postgresError } from './errors.js';
+
+export interface Statement {
+  readonly text: string;
+  readonly values?: (string | Buffer | null)[];
+}
+
+/** What one statement gave, as PostgreSQL's own text. */
+export interface Answer {
+  fields: readonly pg.FieldDef[];
+  readonly rows: (string | null)[][];
+  /** Such as `UPDATE 1`. */
+  tag: string;
+  /** The rest was left unread, and the connection closed. */
+  flooded: boolean;
+}
+
+const CANCEL_REQUEST = 80877102;
+
+export class PostgresLink implements Link {
+  usable = true;
+  private busy = false;
+  private closing: Promise<void> | undefined;
+
+  private constructor(private readonly client: pg.Client) {
+    client.on('error', () => void this.close());
+  }
+
+  static async connect(url: string): Promise<PostgresLink> {
+    const client = new pg.Client({
+      connectionString: url,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      fallback_application_name: 'countersign',
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 30_000,
+    });
+    const link = new PostgresLink(client);
+    await client.connect().catch(async (error: unknown) => {
+      await link.close();
+      throw error;
+    });
+    return link;
+  }
+
+  /** Sends all the statements in one round trip, and answers with the result of the one at `wanted`. */
+  send(statements: readonly Statement[], wanted = 0, wireLimit = Infinity): Promise<Answer> {
+    if (!this.usable) return Promise.reject(new StaleConnectionError('The connection has been lost.'));
+    if (statements.some(({ text }) => text.includes('\0')))
+      return Promise.reject(
+        new EngineError('invalid', 'SQL for PostgreSQL cannot hold the character U+0000.'),
+      );
+    const { connection } = this.client;
+    const { stream } = connection;
+    return new Promise((resolve, reject) => {
+      const answer: Answer = { fields: [], rows: [], tag: '', flooded: false };
+      let [parsed, completed, received] = [0, 0, 0];
+      const onParsed = (): void => void parsed++;
+      const onData = (chunk: Buffer): void => {
+        received += chunk.length;
+        if (received <= wireLimit || completed > wanted) return;
+        void this.close();
+        answer.flooded = true;
+        finish();
+      };
+      const finish = (error?: EngineError): void => {
+        this.busy = false;
+        connection.off('parseComplete', onParsed);
+        stream.off('data', onData);
+        if (error) reject(error);
+        else resolve(answer);
+      };
+      const onCompleted = ({ text = '' }: { text?: string }): void => {
+        if (completed++ === wanted) answer.tag = text;
+      };
+
+      // The driver's interface for custom exchanges, which pg-cursor also uses.
+      const exchange = {
+        submit: (): void => {
+          connection.on('parseComplete', onParsed);
+          stream.on('data', onData);
+          stream.cork();
+          for (const [index, { text, values }] of statements.entries()) {
+            connection.parse({ name: '', text, types: [] }, true);
+            connection.bind({ values }, true);
+            if (index === wanted) connection.describe({ type: 'P' }, true);
+            connection.execute({}, true);
+          }
+          connection.sync();
+          stream.uncork();
+        },
+        handleRowDescription: ({ fields }: { fields: pg.FieldDef[] }): void => {
+          answer.fields = fields;
+        },
+        handleDataRow: ({ fields }: { fields: (string | null)[] }): void => {
+          if (completed === wanted) answer.rows.push(fields);
+        },
+        handleCommandComplete: onCompleted,
+        handleEmptyQuery: (): void => onCompleted({}),
+        handleCopyInResponse: (): void => void this.close(),
+        handleCopyData: (): void => {},
+        handleReadyForQuery: (): void => finish(),
+        handleError: (cause: unknown): void => {
+          const error = postgresError(cause, parsed === completed);
+          const lost = error.fault === 'connection';
+          finish(lost && parsed === 0 ? new StaleConnectionError(error.message, { cause }) : error);
+          if (lost) void this.close();
+        },
+      };
+      this.busy = true;
+      this.client.query(exchange);
+    });
+  }
+
+  close(): Promise<void> {
+    this.usable = false;
+    this.closing ??= this.end();
+    return this.closing;
+  }
+
+  private async end(): Promise<void> {
+    const { connection } = this.client;
+    const cancelling = this.busy ? this.cancel() : undefined;
+    if (!cancelling) connection.end();
+    connection.stream.destroy();
+    await cancelling;
+  }
+
+  /** A server does not notice a closed socket until it next writes, so it has to be told. */
+  private cancel(): Promise<void> {
+    const { host, port, processID, secretKey, connection } = this.client as pg.Client &
+      Record<'processID' | 'secretKey', number>;
+    const request = Buffer.alloc(16);
+    for (const [index, word] of [16, CANCEL_REQUEST, processID, secretKey].entries())
+      request.writeInt32BE(word, 4 * index);
+    // A host name may stand for several servers, and only one has the query.
+    const address = 'remoteAddress' in connection.stream && connection.stream.remoteAddress;
+    return new Promise((resolve) => {
+      const socket = host.startsWith('/')
+        ? connect(`${host}/.s.PGSQL.${port}`)
+        : connect(port, String(address || host));
+      socket.setTimeout(CONNECT_TIMEOUT_MS, () => socket.destroy());
+      socket.on('error', () => {}).on('close', () => resolve());
+      socket.resume().write(request);
+    });
+  }
+}

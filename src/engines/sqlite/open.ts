@@ -1,0 +1,99 @@
+import { mkdtempSync, statSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type FileOptions, setupFailure } from '../database-file.js';
+import type { Database, Engine, Parameter, WriteEngine } from '../engine.js';
+import { LONGEST_TIMEOUT_MS, OWN_CALL } from '../limits.js';
+import { Pool } from '../pool.js';
+import { pooledWriter } from '../pooled-writer.js';
+import { SqliteLink } from './link.js';
+import type { Opening, WireParameter } from './messages.js';
+
+const READERS = 4;
+
+export async function openFile({ path, writable, setupSql }: FileOptions): Promise<Database> {
+  // Memory would die with a killed process, so `:memory:` is a private file that we remove.
+  const scratch = path === null ? mkdtempSync(join(tmpdir(), 'countersign-sqlite-')) : null;
+  const opening = { gateway: process.pid, path: path ?? join(scratch ?? '', 'memory.db'), scratch };
+  const readers = poolOf({ ...opening, writable: false }, READERS);
+  const writers = poolOf({ ...opening, writable: true }, 1);
+  const close = async (): Promise<void> => {
+    // The last connection to close folds the write-ahead log into the file, if it may write.
+    await readers.close();
+    await writers.close();
+    if (scratch) await rm(scratch, { recursive: true, force: true });
+  };
+
+  try {
+    if (scratch) {
+      writeFileSync(opening.path, '');
+      await writers.use({ timeoutMs: LONGEST_TIMEOUT_MS }, (link) =>
+        link.call('setup', { sql: setupSql ?? '' }).catch((error: unknown) => {
+          throw setupFailure(error);
+        }),
+      );
+      if (!writable) await writers.close();
+    }
+    // The writer goes first: only it can roll back the journal that a crash left.
+    const writer = writable ? await openWriter(writers) : null;
+    const engine = reader(readers, writers, opening.path);
+    await engine.schemaVersion();
+    return { engine, writer, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function poolOf(opening: Opening, size: number): Pool<SqliteLink> {
+  return new Pool(size, async () => {
+    const link = new SqliteLink(opening);
+    try {
+      await link.call('schemaVersion', null);
+      return link;
+    } catch (error) {
+      await link.close();
+      throw error;
+    }
+  });
+}
+
+function reader(pool: Pool<SqliteLink>, writers: Pool<SqliteLink>, path: string): Engine {
+  let inode = statSync(path).ino;
+  return {
+    dialect: 'sqlite',
+    catalog: () => pool.use(OWN_CALL, (link) => link.call('catalog', null)),
+    schemaVersion: () => {
+      // A job that rebuilds the database puts a new file in its place, which open connections never see.
+      const current = statSync(path, { throwIfNoEntry: false })?.ino ?? inode;
+      if (current !== inode) for (const each of [pool, writers]) each.renew();
+      inode = current;
+      return pool.use(OWN_CALL, (link) => link.call('schemaVersion', null));
+    },
+    plan: async (sql, options) => {
+      await pool.use(options, (link) => link.call('prepare', { sql }));
+      return { rowsScanned: null, costUsd: null };
+    },
+    read: (sql, options) =>
+      pool.use(options, (link) =>
+        link.call('read', { sql, maxRows: options.maxRows, maxBytes: options.maxBytes }),
+      ),
+    close: () => pool.close(),
+  };
+}
+
+const openWriter = (pool: Pool<SqliteLink>): Promise<WriteEngine> =>
+  pooledWriter('sqlite', pool, {
+    begin: (link) => link.call('control', { sql: 'BEGIN IMMEDIATE' }),
+    execute: (link, sql, parameters) => link.call('execute', { sql, parameters: parameters.map(onWire) }),
+    commit: (link) => link.call('control', { sql: 'COMMIT' }),
+    rollback: (link) => link.call('control', { sql: 'ROLLBACK' }),
+  });
+
+function onWire(value: Parameter): WireParameter {
+  if (value === null || typeof value === 'string') return value;
+  if (value instanceof Uint8Array) return { base64: Buffer.from(value).toString('base64') };
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) return { real: String(value) };
+  return { integer: String(BigInt(value)) };
+}

@@ -1,0 +1,39 @@
+import type { StatementSyncInstance } from '@photostructure/sqlite';
+import type { Json } from '../../common/json.js';
+import type { ReadResult, ResultColumn } from '../engine.js';
+import type { Caps } from '../limits.js';
+import { RowCollector } from '../row-collector.js';
+import { exactFloat, exactInteger, hexBytes } from '../values.js';
+
+export type Stored = string | bigint | number | Uint8Array | null;
+
+const STORAGE_CLASSES = { bigint: 'INTEGER', number: 'REAL', string: 'TEXT', object: 'BLOB' } as const;
+
+export function collectRows(statement: StatementSyncInstance, parameters: Stored[], caps: Caps): ReadResult {
+  const collector = new RowCollector(caps);
+  // A SQLite value has a type of its own, whatever its column declares.
+  const classes: Set<string>[] = [];
+  const decode = (value: Stored, index: number): Json => {
+    if (value === null) return null;
+    classes[index] ??= new Set();
+    classes[index].add(STORAGE_CLASSES[typeof value as keyof typeof STORAGE_CLASSES]);
+    if (typeof value === 'bigint') return exactInteger(value);
+    if (typeof value === 'number') return exactFloat(value);
+    return typeof value === 'string' ? value : hexBytes(value);
+  };
+  const fits = (value: Stored): boolean =>
+    value === null ||
+    typeof value === 'bigint' ||
+    typeof value === 'number' ||
+    value.length <= collector.bytesLeft;
+
+  const rows: Iterable<Stored[]> = statement.iterate(...parameters);
+  for (const row of rows) if (!collector.offer(() => (row.every(fits) ? row.map(decode) : null))) break;
+
+  const columns = statement.columns().map(({ name, type }, index): ResultColumn => {
+    const seen = [...(classes[index] ?? [])];
+    const numeric = seen.length > 0 && seen.every((each) => each === 'INTEGER' || each === 'REAL');
+    return { name, type: type ?? (seen.length === 1 ? seen.join('') : numeric ? 'NUMERIC' : ''), numeric };
+  });
+  return { columns, rows: collector.rows, cutBy: collector.cutBy };
+}

@@ -1,0 +1,173 @@
+import { statSync } from 'node:fs';
+import {
+  constants,
+  DatabaseSync,
+  type DatabaseSyncInstance,
+  type StatementSyncInstance,
+} from '@photostructure/sqlite';
+import type { Catalog } from '../../sql/catalog.js';
+import { roughTokens } from '../column-definitions.js';
+import type { ReadResult, StatementResult } from '../engine.js';
+import { EngineError, notAQuery } from '../engine-error.js';
+import { LOCK_TIMEOUT_MS, UNCAPPED } from '../limits.js';
+import { readCatalog } from './catalog.js';
+import { sqliteError } from './errors.js';
+import type { Calls, Opening, WireParameter } from './messages.js';
+import { collectRows, type Stored } from './rows.js';
+
+type RequestOf<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
+
+const {
+  SQLITE_OK,
+  SQLITE_DENY,
+  SQLITE_SELECT,
+  SQLITE_READ,
+  SQLITE_FUNCTION,
+  SQLITE_RECURSIVE,
+  SQLITE_PRAGMA,
+  SQLITE_UPDATE,
+} = constants;
+const CACHED_STATEMENTS = 100;
+
+/** One connection, inside its own process. */
+export class Session implements Calls {
+  private readonly database: DatabaseSyncInstance;
+  private readonly statements = new Map<string, StatementSyncInstance>();
+  private readonly inode: number;
+  private trusted = false;
+
+  constructor({ path, writable, scratch }: Opening) {
+    this.inode = statSync(path).ino;
+    this.database = new DatabaseSync(path, {
+      readOnly: !writable,
+      enableForeignKeyConstraints: true,
+      timeout: LOCK_TIMEOUT_MS,
+    });
+    if (writable) this.database.exec(`PRAGMA synchronous = ${scratch ? 'OFF' : 'EXTRA'}`);
+    else
+      this.database.setAuthorizer((action, name) =>
+        this.trusted || isReading(action, name) ? SQLITE_OK : SQLITE_DENY,
+      );
+  }
+
+  read({ sql, maxRows, maxBytes }: RequestOf<'read'>): ReadResult {
+    const statement = this.statements.get(sql) ?? this.query(sql);
+    this.statements.delete(sql);
+    let result: ReadResult;
+    try {
+      result = collectRows(statement, [], { maxRows: maxRows ?? Infinity, maxBytes: maxBytes ?? Infinity });
+    } catch (error) {
+      // SQLite prepares again when the schema has changed, so this may be a name that is gone.
+      this.query(sql);
+      throw error;
+    }
+    if (this.statements.size >= CACHED_STATEMENTS) this.statements.clear();
+    this.statements.set(sql, statement);
+    return result;
+  }
+
+  prepare({ sql }: RequestOf<'prepare'>): null {
+    // Preparing alone would not notice a changed schema.
+    this.schemaVersion();
+    this.query(sql);
+    return null;
+  }
+
+  catalog(): Catalog {
+    return this.trusting(() => {
+      this.database.exec('BEGIN');
+      try {
+        return readCatalog(this.database);
+      } finally {
+        this.database.exec('ROLLBACK');
+      }
+    });
+  }
+
+  schemaVersion(): string {
+    const sql = 'SELECT schema_version AS version, (SELECT 1 FROM sqlite_schema) FROM pragma_schema_version';
+    return `${this.inode}:${this.trusting(() => this.database.prepare(sql).get().version)}`;
+  }
+
+  setup({ sql }: RequestOf<'setup'>): null {
+    // A dump is written for SQLite's own shell, where foreign keys are off and tables come in any order.
+    this.database.exec('PRAGMA foreign_keys = OFF; PRAGMA journal_mode = MEMORY');
+    this.database.exec(sql);
+    if (this.database.isTransaction) throw new Error('It begins a transaction and never commits it.');
+    // In WAL mode a long read holds up no write.
+    this.database.exec('PRAGMA foreign_keys = ON; PRAGMA journal_mode = WAL');
+    return null;
+  }
+
+  control({ sql }: RequestOf<'control'>): null {
+    if (sql !== 'ROLLBACK' || this.database.isTransaction) this.database.exec(sql);
+    return null;
+  }
+
+  execute({ sql, parameters }: RequestOf<'execute'>): StatementResult {
+    // Some failures roll back the whole transaction, and what followed would be committed alone.
+    if (!this.database.isTransaction)
+      throw new EngineError('runtime', 'The transaction has been rolled back.');
+    const statement = this.statement(sql);
+    const counts = this.database.prepare('SELECT total_changes() AS total, changes() AS last');
+    const before = counts.get().total;
+    const { columns, rows } = collectRows(statement, parameters.map(storedValue), UNCAPPED);
+    const { total, last } = counts.get();
+    return { columns, rows, changed: total === before ? 0 : last };
+  }
+
+  close(): null {
+    if (this.database.isOpen) this.database.close();
+    return null;
+  }
+
+  private query(sql: string): StatementSyncInstance {
+    // The driver would drop a second statement in silence.
+    const tokens = roughTokens(sql, 'sqlite');
+    const end = tokens.findIndex(([text]) => text === ';');
+    if (end >= 0 && tokens.slice(end).some(([text]) => text !== ';')) throw notAQuery();
+    if (!/^(?:select|with|values)$/i.test(tokens[0]?.[0] ?? '')) throw notAQuery();
+    return this.statement(sql);
+  }
+
+  private statement(sql: string): StatementSyncInstance {
+    try {
+      const statement = this.database.prepare(sql);
+      statement.setReadBigInts(true);
+      statement.setReturnArrays(true);
+      return statement;
+    } catch (error) {
+      throw sqliteError(error, 'prepare');
+    }
+  }
+
+  private trusting<T>(work: () => T): T {
+    this.trusted = true;
+    try {
+      return work();
+    } finally {
+      this.trusted = false;
+    }
+  }
+}
+
+function isReading(action: number, name: string | null): boolean {
+  // Virtual tables, json_each among them, announce their columns as an update of the schema table that
+  // never runs; full-text search asks whether the data has changed.
+  if (action === SQLITE_UPDATE) return name === 'sqlite_master';
+  if (action === SQLITE_PRAGMA) return name === 'data_version';
+  return (
+    action === SQLITE_SELECT ||
+    action === SQLITE_READ ||
+    action === SQLITE_FUNCTION ||
+    action === SQLITE_RECURSIVE
+  );
+}
+
+function storedValue(parameter: WireParameter): Stored {
+  if (typeof parameter === 'string' && parameter.includes('\0'))
+    throw new EngineError('invalid', 'Text for SQLite cannot hold the character U+0000.');
+  if (parameter === null || typeof parameter === 'string') return parameter;
+  if ('integer' in parameter) return BigInt(parameter.integer);
+  return 'real' in parameter ? Number(parameter.real) : Buffer.from(parameter.base64, 'base64');
+}
