@@ -5,9 +5,7 @@ import { SetupError } from '../../common/setup-error.js';
 import type { Database } from './database.js';
 import { noDocketAt } from './migrate.js';
 import { SQLITE_APPLICATION_ID } from './migrations.js';
-import { resultCodeOf, SqliteDatabase } from './sqlite-database.js';
-
-const SQLITE_NOTADB = 26;
+import { failedWith, SqliteDatabase } from './sqlite-database.js';
 
 export const openInMemory = (): Database => new SqliteDatabase(new DatabaseSync(':memory:'), 'memory:');
 
@@ -30,7 +28,7 @@ export async function openSqlite(givenPath: string, create: boolean): Promise<Da
     return database;
   } catch (error) {
     await database.close();
-    throw resultCodeOf(error) === SQLITE_NOTADB ? notADocket(path) : error;
+    throw failedWith(error, 'file is not a database') ? notADocket(path) : error;
   }
 }
 

@@ -3,17 +3,14 @@ import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructur
 import { StorageError } from '../storage-error.js';
 import type { Database, SqlValue, Statement, Work } from './database.js';
 
-const SQLITE_BUSY = 5;
 const LONGEST_WAIT_MS = 30_000;
 const POLL_MS = 100;
 
 const forSqlite = (text: string): string => text.replaceAll('countersign.', '').replace(/\$(\d+)/g, '?$1');
 
-export function resultCodeOf(error: unknown): number | undefined {
-  const { errcode } = (error instanceof StorageError ? error.cause : error) as { errcode?: number };
-  // The low byte of an extended result code is the primary one.
-  return errcode === undefined ? undefined : errcode & 0xff;
-}
+/** By SQLite's own words, since the driver leaves the result code off some of its errors. */
+export const failedWith = (error: unknown, words: 'database is locked' | 'file is not a database'): boolean =>
+  error instanceof StorageError && error.message.endsWith(words);
 
 export class SqliteDatabase implements Database {
   readonly dialect = 'sqlite';
@@ -61,7 +58,7 @@ export class SqliteDatabase implements Database {
       try {
         return attempt();
       } catch (error) {
-        if (resultCodeOf(error) !== SQLITE_BUSY || performance.now() > deadline) throw error;
+        if (!failedWith(error, 'database is locked') || performance.now() > deadline) throw error;
         await sleep(1 + Math.random() * 4);
       }
     }
