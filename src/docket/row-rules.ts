@@ -30,7 +30,11 @@ export type Change =
   | { readonly kind: 'withdraw'; readonly reason: string; readonly at: string; readonly by: string }
   | { readonly kind: 'expire' }
   | { readonly kind: 'lapse'; readonly at: string }
-  | { readonly kind: 'preserve'; readonly preserved: PreservedAmendments }
+  | {
+      readonly kind: 'preserve';
+      readonly preserved: PreservedAmendments;
+      readonly onceKeys?: DecideChange['onceKeys'];
+    }
   | { readonly kind: 'supersede'; readonly successor: string }
   | { readonly kind: 'execute'; readonly outcome: ExecutionOutcome; readonly detail: string | null }
   | { readonly kind: 'link-undo'; readonly undo: string };
@@ -103,7 +107,11 @@ function changedParts(row: DocketRow, change: Change): Partial<NewRow> {
     case 'preserve':
       rule(statusAt(change.preserved.at) === 'expired', 'amendments are preserved only on an expired entry');
       rule(entry.preservedAmendments === null, 'the first preserved amendments stand');
-      return { entry: { ...entry, preservedAmendments: change.preserved }, lapsed: true };
+      return {
+        entry: { ...entry, preservedAmendments: change.preserved },
+        lapsed: true,
+        onceKeys: change.onceKeys ?? row.onceKeys,
+      };
     case 'supersede':
       rule(row.lapsed || entry.status !== 'pending', 'a pending entry is not superseded');
       rule(entry.lineage.supersededBy === null, 'the first successor stands');

@@ -3,6 +3,7 @@ import type { Docket, Filter, Scope, WideScope } from '../docket/docket.js';
 import type { Tombstone } from '../docket/row.js';
 import type { Caller, TurnContext } from '../protocol/context.js';
 import type { DocketEntry, ExecutionOutcome, UncoveredCategory } from '../protocol/entry.js';
+import type { GatedTool, HostTool } from './host-tools/host-tool.js';
 import type {
   AmendmentValidator,
   AuthorizationPort,
@@ -16,7 +17,6 @@ import type {
 import type { Decision, EntryView, Filed, FilingOptions, Page, PageRequest, Proposal } from './requests.js';
 import type { Sweeper, SweeperOptions } from './sweeper.js';
 import type { TelemetrySink } from './telemetry/keys.js';
-import type { GatedTool, HostTool } from './tools/host-tool.js';
 
 export interface GateOptions {
   readonly docket: Docket;
