@@ -99,7 +99,7 @@ function decompositionsOf(measure: JsonObject, cube: Cube, cubes: Cubes, nameOf:
 function addTable(cube: Cube, cubes: Cubes, draft: Draft): void {
   if (!cube.table) {
     draft.warnings.push(
-      `The cube "${cube.name}" is a query, not a table, so its dimensions were left out. Its metrics' notes hold the query.`,
+      `The cube "${cube.name}" is a query, not a table, so its dimensions were left out. Its metrics' notes hold the query, and its joins use the cube's name.`,
     );
     return;
   }

@@ -77,7 +77,11 @@ export class MemberWriter {
       : this.sql(cube, call?.value ?? measure.sql);
     const kind = call?.kind ?? (type === 'running_total' ? 'sum' : type);
     let sql = value;
-    if (isAggregation(kind)) sql = aggregate(kind, value || (kind === 'count' ? '*' : ''), conditions);
+    if (isAggregation(kind))
+      sql = this.formula.over(
+        aggregate(kind, value || (kind === 'count' ? '*' : ''), conditions),
+        cube.table ?? cube.name,
+      );
     else if (type === 'rank') {
       const order = mapsOf(measure.order_by).map(({ sql, dir }) =>
         `${this.sql(cube, sql)} ${textOf(dir).toUpperCase()}`.trim(),

@@ -61,6 +61,7 @@ export function writeMeasure(measure: Measure, conditions: readonly string[], fo
     kind === 'percentile'
       ? `PERCENTILE_${use_discrete_percentile ? 'DISC' : 'CONT'}(${textOf(percentile)}) WITHIN GROUP (ORDER BY ${onlyWhere(conditions, value)})`
       : aggregate(kind, value, conditions);
+  sql = formula.over(sql, model.table);
   if (fillNullsWith) sql = `COALESCE(${sql}, ${fillNullsWith})`;
 
   const snapshot = definition.non_additive_dimension;

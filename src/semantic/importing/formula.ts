@@ -1,4 +1,5 @@
 import { unique } from '../collections.js';
+import { splitLast } from '../names.js';
 import { asTerm } from '../sql-text.js';
 
 // Definitions that refer to one another can double in size at each step.
@@ -43,6 +44,11 @@ export class Formula {
   absorb(inner: Formula): void {
     for (const key of ['tables', 'gaps', 'hints'] as const)
       for (const each of inner[key]) this[key].add(each);
+  }
+
+  /** Among several tables, an aggregate such as `COUNT(*)` must say whose rows it counts. */
+  over(sql: string, table: string): string {
+    return this.qualified && !sql.includes(`${splitLast(table)[1]}.`) ? `${sql} /* over ${table} */` : sql;
   }
 
   /** Marks the part of the SQL that is right only under a condition which no expression can state. */

@@ -60,9 +60,8 @@ export function readDataset(definition: JsonObject, dialect: Dialect | null, dra
   };
 }
 
-export function tableOf({ name, definition, table, fields }: Dataset): SemanticTable {
-  if (!table || partsOf(table).length < 2)
-    throw new Untranslatable(`the source of "${name}" is not a schema.table`);
+export function tableOf({ definition, table, fields }: Dataset): SemanticTable {
+  if (!table || partsOf(table).length < 2) throw new Untranslatable('its source is not a schema.table');
   const columns = mapsOf(definition.fields).flatMap((field) => {
     const sql = fields.get(foldName(textOf(field.name)));
     return sql ? columnOf(textOf(field.name), sql, textOf(field.datatype), textOf(field.description)) : [];

@@ -1,0 +1,66 @@
+import { accessFor } from '../contract/access.js';
+import type { Contract } from '../contract/contract.js';
+import { loadContract } from '../contract/load.js';
+import { loadSemanticModel } from '../contract/semantic-model.js';
+import { contractWarnings } from '../contract/warnings.js';
+import type { SemanticModel } from '../semantic/model.js';
+import { splitLast } from '../semantic/names.js';
+import type { Catalog } from '../sql/catalog.js';
+import { systemPrompt } from '../tools/prompt/system-prompt.js';
+import { SemanticLayer } from '../tools/semantic/semantic-layer.js';
+import { warn } from './warn.js';
+
+export interface PromptFlags {
+  readonly contract: string;
+  readonly principal?: string;
+  readonly db?: string;
+  readonly setup?: string;
+  readonly lenient?: boolean;
+  readonly extra?: readonly string[];
+}
+
+export async function printPrompt({
+  db,
+  setup,
+  principal,
+  lenient,
+  extra,
+  ...flags
+}: PromptFlags): Promise<void> {
+  const declared = await loadContract(flags.contract);
+  const catalog = db === undefined ? null : await readCatalog(db, setup);
+  const { model, warnings } = await loadSemanticModel(declared, catalog?.dialect);
+  for (const warning of [...warnings, ...contractWarnings(declared, model)]) warn(warning);
+  const contract = catalog ? declared : withKnownTables(declared, model);
+  const access = accessFor({ contract, catalog, principal: principal ?? null, lenient });
+  const layer = new SemanticLayer(contract, model);
+  const hidden = new Set(model.metrics.map(({ name }) => name)).size - layer.viewFor(access).metrics.length;
+  if (hidden > 0)
+    warn(`Metrics left out because this caller cannot read their tables or columns: ${hidden}.`);
+  console.log(systemPrompt(layer, access, { extraSections: extra }));
+}
+
+async function readCatalog(db: string, setup: string | undefined): Promise<Catalog> {
+  const database = await (await import('../gateway/open-target.js')).openTarget({ db, setup }, false);
+  try {
+    return await database.engine.catalog();
+  } finally {
+    await database.close();
+  }
+}
+
+/** With no database, a wildcard stands for the tables of its schema that the semantic model names. */
+function withKnownTables(contract: Contract, model: SemanticModel): Contract {
+  const named = [
+    ...model.tables.map(({ schema, table }) => `${schema}.${table}`),
+    ...model.metrics.flatMap(({ source_model, other_tables }) => [source_model, ...other_tables]),
+    ...model.relationships.flatMap(({ from, to }) => [from.table, to.table]),
+  ].map(splitLast);
+  const allowed_tables = contract.semantic.allowed_tables.map((entry) => {
+    if (!entry.tables.includes('*')) return entry;
+    warn(`${entry.schema}.* shows only the tables that the semantic model names. Pass --db to see them all.`);
+    const known = named.filter(([schema]) => schema.toLowerCase() === entry.schema.toLowerCase());
+    return { ...entry, tables: [...entry.tables, ...known.map(([, table]) => table), '* (every table)'] };
+  });
+  return { ...contract, semantic: { ...contract.semantic, allowed_tables } };
+}

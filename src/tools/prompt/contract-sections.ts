@@ -1,0 +1,104 @@
+import type { Access } from '../../contract/access.js';
+import type { Contract, Enforcement, PrincipalScope, Rule } from '../../contract/contract.js';
+import { groupBy, uniqueBy, whenSet } from '../../semantic/collections.js';
+import { element, hint, inline, section } from './xml.js';
+
+const MOST_LISTED = 100;
+
+function inScope(
+  { allowed_principals: only, blocked_principals: except }: PrincipalScope,
+  principal: string | null,
+): boolean {
+  if (!only && !except) return true;
+  return principal !== null && (only?.includes(principal) ?? !except?.includes(principal));
+}
+
+/** The first lines, and how many more there are. */
+function bounded(lines: readonly string[], what: string): readonly string[] {
+  return lines.length > MOST_LISTED
+    ? [...lines.slice(0, MOST_LISTED), `and ${lines.length - MOST_LISTED} more ${what}`]
+    : lines;
+}
+
+export function tableSection(contract: Contract, { tables, principal }: Access, most: number): string[] {
+  const bySchema = groupBy(tables, ({ schema }) => [schema.toLowerCase()]);
+  const described = contract.semantic.allowed_tables
+    .filter(
+      (entry) =>
+        (entry.preferred || entry.description) &&
+        inScope(entry, principal) &&
+        bySchema.has(entry.schema.toLowerCase()),
+    )
+    .map(({ schema, preferred, description }) =>
+      element('schema', '', { name: schema, preferred, description }),
+    );
+  const schemas = bounded(
+    uniqueBy(described, (line) => line),
+    'schemas',
+  );
+  if (tables.length === 0) return section('allowed_tables', ['You may read no table.']);
+  if (tables.length <= most)
+    return section('allowed_tables', [
+      ...schemas,
+      ...tables.map(({ schema, name }) => `- ${inline(`${schema}.${name}`)}`),
+    ]);
+  const counts = Array.from(
+    bySchema.values(),
+    (group) => `- ${inline(group[0]?.schema ?? '')}: ${group.length} tables`,
+  );
+  return section('allowed_tables', [
+    ...schemas,
+    ...bounded(counts, 'schemas'),
+    hint(`The ${tables.length} tables are not named here: call list_tables.`),
+  ]);
+}
+
+export function limitSection({ resources, temporal }: Contract): string[] {
+  const limits = Object.entries(whenSet<number | null>({ ...resources, ...temporal }));
+  return section(
+    'resource_limits',
+    limits.map(([key, value]) => element(key, String(value))),
+  );
+}
+
+export function constraintSection(contract: Contract, access: Access): string[] {
+  const forbidden = contract.semantic.forbidden_operations;
+  const rules = (enforcement: Enforcement, heading: string): readonly string[] => {
+    const lines = access.rules
+      .filter((rule) => rule.enforcement === enforcement)
+      .map((rule) => ruleLine(rule, access));
+    return lines.length === 0 ? [] : [heading, ...bounded(lines, 'rules: inspect_query checks them all')];
+  };
+  return section('constraints', [
+    ...(forbidden.length > 0 ? [`Forbidden operations: ${inline(forbidden.join(', '))}`] : []),
+    ...rules('block', 'A query that breaks one of these rules is blocked:'),
+    ...rules('warn', 'A query that breaks one of these rules gets a warning:'),
+  ]);
+}
+
+function ruleLine({ name, description, query_check }: Rule, { principal }: Access): string {
+  const line = `- [${inline(name)}] ${inline(description)}`;
+  const filter = query_check?.required_filter_values;
+  const values = principal === null ? undefined : filter?.values_by_principal[principal];
+  if (!filter || !values) return line;
+  const literals = values.map((value) =>
+    typeof value === 'string' ? `'${value.replaceAll("'", "''")}'` : String(value),
+  );
+  return `${line} (your values of ${inline(`${filter.column}: ${bounded(literals, 'values').join(', ')}`)})`;
+}
+
+export function writeSection({ writes }: Contract, { principal }: Access): string[] {
+  const lines = writes
+    .filter((write) => inScope(write, principal))
+    .map(({ name, operation, table, description }) =>
+      element('write', inline(description ?? ''), { tool: name, operation, table }),
+    );
+  if (lines.length === 0) return [];
+  return section('declared_writes', [
+    ...bounded(lines, 'writes'),
+    hint(
+      'SQL cannot change data; these tools propose a change, which runs only once it is approved. Cite a query in ' +
+        '`evidence` for each value that you read. Never say that a change is made until get_write_status says executed.',
+    ),
+  ]);
+}

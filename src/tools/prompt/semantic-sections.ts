@@ -1,0 +1,64 @@
+import { groupBy } from '../../semantic/collections.js';
+import type { JoinEnd } from '../../semantic/model.js';
+import { writeJoinEnd } from '../../semantic/names.js';
+import type { SemanticView } from '../semantic/semantic-view.js';
+import { element, hint, inline, section } from './xml.js';
+
+const MOST_SUMMARISED = 100;
+
+const USE_DEFINITIONS = 'Call lookup_metric before you compute a metric. Never invent a formula.';
+
+export function meaningSection(
+  { domains, metrics, metricsByDomain }: SemanticView,
+  mostMetrics: number,
+): string[] {
+  if (domains.length > 0) {
+    const listed = domains
+      .slice(0, MOST_SUMMARISED)
+      .map(({ name, summary }) =>
+        element('domain', '', { name, summary, metric_count: metricsByDomain.get(name)?.length ?? null }),
+      );
+    const omitted =
+      domains.length > listed.length ? ` ${domains.length - listed.length} more are not listed here.` : '';
+    const advice = `Call lookup_domain for a domain's meaning.${omitted}${metrics.length > 0 ? ` ${USE_DEFINITIONS}` : ''}`;
+    return section('available_domains', [...listed, hint(advice)]);
+  }
+  if (metrics.length === 0) return [];
+  if (metrics.length > mostMetrics)
+    return section('available_metrics', [
+      element('count', String(metrics.length)),
+      hint(`Their names and descriptions are not listed here: call list_metrics. ${USE_DEFINITIONS}`),
+    ]);
+  const listed = metrics.map(({ name, description }) => element('metric', inline(description), { name }));
+  return section('available_metrics', [...listed, hint(USE_DEFINITIONS)]);
+}
+
+export function relationshipSection({ relationships }: SemanticView, most: number): string[] {
+  if (relationships.length <= most) {
+    const end = (name: string, columns: JoinEnd): string =>
+      element(name, inline([writeJoinEnd(columns)].flat().join(', ')));
+    const listed = relationships.map(({ from, to, type, preferred, description, required_filter }) => {
+      const filter = required_filter ? element('required_filter', inline(required_filter)) : '';
+      return element('relationship', end('from', from) + end('to', to) + filter, {
+        type,
+        preferred,
+        description,
+      });
+    });
+    return section('table_relationships', listed);
+  }
+  const byTable = [...groupBy(relationships, ({ from, to }) => [from.table, to.table])];
+  const busiest = byTable.sort(([, a], [, b]) => b.length - a.length).slice(0, MOST_SUMMARISED);
+  const omitted =
+    byTable.length > busiest.length
+      ? `, nor are ${byTable.length - busiest.length} tables with fewer joins`
+      : '';
+  return section('table_relationships', [
+    ...busiest
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([name, { length }]) => element('table', '', { name, join_count: length })),
+    hint(
+      `The keys and required filters of the ${relationships.length} joins are not listed here${omitted}. Call lookup_relationships before you join.`,
+    ),
+  ]);
+}
