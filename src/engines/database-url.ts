@@ -35,7 +35,7 @@ export function parseDatabaseUrl(url: string): DatabaseLocation {
     );
   // `user@/name?host=/run/postgresql` names a socket, and has no host for the URL parser to find.
   const parsed = URL.parse(`${dialect}:${rest.replace('@/', '@localhost/')}`);
-  if (!parsed || parsed.hash !== '' || parsed.pathname.includes('@'))
+  if (parsed?.hash !== '' || parsed.pathname.includes('@'))
     throw new SetupError(
       `The database URL is malformed. Write ${dialect}://USER:PASSWORD@HOST:PORT/NAME, and percent-encode any / ? # or @ in the password.`,
     );

@@ -1,4 +1,5 @@
 import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { EngineError, StaleConnectionError } from '../engine-error.js';
 import { CONNECT_TIMEOUT_MS } from '../limits.js';
@@ -63,8 +64,9 @@ export class PostgresLink implements Link {
       const onData = (chunk: Buffer): void => {
         received += chunk.length;
         if (received <= wireLimit || completed > wanted) return;
-        void this.close();
         answer.flooded = true;
+        void this.close();
+        stream.destroy();
         finish();
       };
       const finish = (error?: EngineError): void => {
@@ -124,10 +126,14 @@ export class PostgresLink implements Link {
 
   private async end(): Promise<void> {
     const { connection } = this.client;
-    const cancelling = this.busy ? this.cancel() : undefined;
-    if (!cancelling) connection.end();
+    // The server forgets a cancellation that falls between two steps of a round trip, so it is repeated.
+    const deadline = performance.now() + CONNECT_TIMEOUT_MS;
+    for (let pause = 5; this.busy && performance.now() < deadline; pause = Math.min(2 * pause, 200)) {
+      await this.cancel();
+      await sleep(pause);
+    }
+    connection.end();
     connection.stream.destroy();
-    await cancelling;
   }
 
   /** A server does not notice a closed socket until it next writes, so it has to be told. */

@@ -1,34 +1,20 @@
 import { messageOf } from '../../common/setup-error.js';
 import { EngineError, type EngineFault } from '../engine-error.js';
 
-const SQLITE_ERROR = 1;
-
-/** By result code: extended where that says more, else primary. */
-const FAULTS = new Map<number, EngineFault>([
-  [5, 'conflict'],
-  [6, 'conflict'],
-  [8, 'read-only'],
-  [14, 'connection'],
-  [19, 'check'],
-  [23, 'read-only'],
-  [26, 'connection'],
-  [787, 'foreign-key'],
-  [1299, 'not-null'],
-  [1555, 'unique'],
-  [2067, 'unique'],
-  [2579, 'unique'],
-]);
+// The driver gives no result code for a failure between rows. These openings are SQLite's own, and fixed.
+const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
+  [/^database (?:table |schema )?is locked/, 'conflict'],
+  [/^(?:attempt to write a readonly database|not authorized|authorization denied)/, 'read-only'],
+  [/^(?:unable to open database file|file is not a database)/, 'connection'],
+  [/^UNIQUE constraint failed/, 'unique'],
+  [/^FOREIGN KEY constraint failed/, 'foreign-key'],
+  [/^NOT NULL constraint failed/, 'not-null'],
+  [/^CHECK constraint failed/, 'check'],
+];
 
 export function sqliteError(error: unknown, stage: 'prepare' | 'run'): EngineError {
   if (error instanceof EngineError) return error;
-  const { sqliteExtendedCode, errcode = SQLITE_ERROR } = error as {
-    sqliteExtendedCode?: number;
-    errcode?: number;
-  };
-  const code = sqliteExtendedCode ?? errcode;
-  const fault =
-    FAULTS.get(code) ??
-    FAULTS.get(code & 0xff) ??
-    (stage === 'prepare' && (code & 0xff) === SQLITE_ERROR ? 'invalid' : 'runtime');
-  return new EngineError(fault, messageOf(error).replace(/^Failed to \w+ statement: /, ''));
+  const message = messageOf(error).replace(/^Failed to \w+ statement: /, '');
+  const fault = FAULTS.find(([pattern]) => pattern.test(message))?.[1];
+  return new EngineError(fault ?? (stage === 'prepare' ? 'invalid' : 'runtime'), message);
 }

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { expect, it, onTestFinished } from 'vitest';
+import { openDatabase } from '../../src/engines/open-database.js';
+import { arrange, describeEngine, faultOf, LIMITS } from './subjects.js';
+
+/** Stands between an engine and its test server, so that the test can take the server away. */
+async function relayTo(serverUrl: string) {
+  const url = new URL(serverUrl);
+  const [port, host] = [Number(url.port), url.hostname];
+  const sockets: Socket[] = [];
+  const drop = () => {
+    for (const socket of sockets.splice(0)) socket.destroy();
+  };
+  const relay = { url: '', up: true, drop };
+  const listener = createServer((client) => {
+    const server = connect(port, host);
+    for (const socket of [client, server]) sockets.push(socket.on('error', () => {}));
+    client.pipe(server).pipe(client);
+    if (!relay.up) drop();
+  }).listen(0, '127.0.0.1');
+  await once(listener, 'listening');
+  onTestFinished(() => void listener.close());
+  url.host = `127.0.0.1:${(listener.address() as AddressInfo).port}`;
+  relay.url = url.href;
+  return relay;
+}
+
+for (const name of ['postgres', 'mysql'] as const) {
+  describeEngine(name, 'CREATE TABLE t (n INTEGER)', (subject) => {
+    it('recovers when the server goes away and comes back, and repeats no write', async () => {
+      const relay = await relayTo(subject.url);
+      const { engine, writer, close } = await openDatabase({ url: relay.url, writable: true });
+      onTestFinished(close);
+      const count = async () => (await engine.read('SELECT count(*) FROM t', LIMITS)).rows;
+      relay.drop();
+      expect(await count()).toEqual([[0]]);
+      const interrupted = writer?.transaction(async ({ execute }) => {
+        await execute('INSERT INTO t VALUES (1)');
+        relay.drop();
+      });
+      await expect(interrupted).rejects.toMatchObject({ fault: 'connection' });
+      relay.up = false;
+      expect(await faultOf(count())).toBe('connection');
+      relay.up = true;
+      await writer?.transaction(({ execute }) => execute('INSERT INTO t VALUES (2)'));
+      expect(await count()).toEqual([[1]]);
+    });
+  });
+}
+
+const SALES = `
+  CREATE TABLE sales (id int PRIMARY KEY, tenant text) PARTITION BY RANGE (id);
+  CREATE TABLE sales_all PARTITION OF sales DEFAULT;
+  INSERT INTO sales SELECT n, CASE WHEN n = 1 THEN 'ann' END FROM generate_series(1, 20000) n; ANALYZE sales;
+  CREATE TABLE salaries (n int); CREATE SEQUENCE counter;
+  ALTER TABLE sales ENABLE ROW LEVEL SECURITY;
+  CREATE POLICY own ON sales USING (tenant = current_setting('countersign.principal'));`;
+
+describeEngine('postgres', SALES, (shop) => {
+  it('shows a role its own tables, and row-level security the principal', async () => {
+    const url = new URL(shop.url);
+    Object.assign(url, { username: url.pathname.slice(1), password: 'test' });
+    await arrange(
+      shop.url,
+      `CREATE ROLE ${url.username} LOGIN PASSWORD 'test'; GRANT SELECT ON sales TO ${url.username}`,
+    );
+    const { engine, close } = await openDatabase({ url: url.href });
+    onTestFinished(close);
+    expect((await engine.catalog()).tables.map(({ name }) => name)).toEqual(['sales']);
+    expect((await engine.read('SELECT id FROM sales', { ...LIMITS, principal: 'ann' })).rows).toEqual([[1]]);
+    expect((await engine.read('SELECT id FROM sales', LIMITS)).rows).toEqual([]);
+    expect(await faultOf(engine.read('SELECT n FROM salaries', LIMITS))).toBe('permission');
+  });
+
+  it('lets no query change a sequence or leave a setting behind', async () => {
+    expect(await faultOf(shop.read(`SELECT nextval('counter')`))).toBe('read-only');
+    await shop.read(`SELECT set_config('application_name', 'changed', false)`);
+    expect(await shop.value(`SELECT current_setting('application_name')`)).toBe('countersign');
+  });
+
+  it('names the parent of a partition', async () => {
+    expect((await shop.table('sales_all'))?.parents).toEqual([{ schema: 'public', name: 'sales' }]);
+  });
+
+  it('estimates the rows read, not the rows returned', async () => {
+    const scanned = async (rest: string) =>
+      (await shop.engine.plan(`SELECT * FROM sales ${rest}`, LIMITS)).rowsScanned;
+    expect(await scanned(`WHERE tenant = 'ann'`)).toBe(20000);
+    expect(await scanned('WHERE id = 7')).toBe(1);
+    expect(await scanned('LIMIT 10')).toBeLessThan(20);
+    expect(await scanned('ORDER BY tenant LIMIT 10')).toBe(20000);
+  });
+});
