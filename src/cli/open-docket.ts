@@ -1,5 +1,5 @@
-import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { defaultDocketUrl } from '../gateway/default-docket.js';
 import type { Storage } from '../stores/storage.js';
 import { docketFlag, flag } from './options.js';
 
@@ -15,7 +15,7 @@ export const withDocketFlags = (command: Command): Command =>
     .addOption(flag('--contract <file>', 'find the default Docket beside this contract'));
 
 export function docketUrl({ docket, contract }: DocketFlags): string {
-  return docket ?? `sqlite:${resolve(dirname(contract ?? '.'), '.countersign', 'docket.sqlite')}`;
+  return docket ?? defaultDocketUrl(contract);
 }
 
 /** A command that only reads or decides passes `create: false`. */

@@ -1,0 +1,71 @@
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  McpServer,
+  type Tool as McpTool,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { VERSION } from '../common/version.js';
+import type { Session } from '../gateway/session.js';
+import type { Tool, ToolResult } from '../tools/tool.js';
+
+const REVIEW_MESSAGE = 'A write is waiting for approval. Open the review page?';
+
+/** An MCP server of one session's tools, with its prompt as the instructions. Connect it to any transport. */
+export function createMcpServer(session: Pick<Session, 'tools' | 'prompt'>): McpServer {
+  const mcp = new McpServer({ name: 'countersign', version: VERSION }, { instructions: session.prompt });
+  const { server } = mcp;
+  // The tools check their own arguments, so that a refusal has the same shape in every framework.
+  server.registerCapabilities({ tools: {} });
+  server.setRequestHandler('tools/list', () => ({ tools: session.tools.map(listing) }));
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const tool = session.tools.find(({ name }) => name === params.name);
+    if (!tool)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
+    const result = await tool.call(params.arguments, { signal: context.mcpReq.signal });
+    return offerReview(mcp, context, result.reviewUrl) ?? callResult(result);
+  });
+  return mcp;
+}
+
+function listing({ name, description, inputSchema, readOnly }: Tool): McpTool {
+  return {
+    name,
+    description,
+    inputSchema: inputSchema as McpTool['inputSchema'],
+    ...(readOnly && { annotations: { readOnlyHint: true } }),
+  };
+}
+
+function callResult({ text, data, refusal }: ToolResult): CallToolResult {
+  return {
+    content: [{ type: 'text', text }],
+    ...(data && { structuredContent: data }),
+    ...(refusal && { isError: true }),
+  };
+}
+
+/** Offers the review page to a client that can open links. The write is filed whatever the answer. */
+function offerReview(
+  { server }: McpServer,
+  { mcpReq }: ServerContext,
+  url: string | undefined,
+): ReturnType<typeof inputRequired> | null {
+  if (url === undefined || mcpReq.inputResponses) return null;
+  const envelope: { [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities } | undefined = mcpReq.envelope;
+  const declared = envelope?.[CLIENT_CAPABILITIES_META_KEY];
+  // A current client answers by sending the call again, which finds the entry that this one filed.
+  if (declared?.elicitation?.url)
+    return inputRequired({
+      inputRequests: { review: inputRequired.elicitUrl({ message: REVIEW_MESSAGE, url }) },
+    });
+  if (!declared && server.getClientCapabilities()?.elicitation?.url)
+    server
+      .elicitInput({ mode: 'url', message: REVIEW_MESSAGE, url, elicitationId: crypto.randomUUID() })
+      .catch(() => {});
+  return null;
+}

@@ -1,0 +1,17 @@
+export type { Clock } from './common/clock.js';
+export type { Json, JsonObject } from './common/json.js';
+export { SetupError } from './common/setup-error.js';
+export { type Fault, InvalidFileError } from './common/yaml/fault.js';
+export { ardCatalog, ardEntry } from './contract/ard.js';
+export type { Contract } from './contract/contract.js';
+export { canonicalContract, digestContract } from './contract/digest.js';
+export { freezeContract } from './contract/freeze.js';
+export { loadContract, parseContract } from './contract/load.js';
+export { type Gateway, openGateway } from './gateway/gateway.js';
+export type { GatewayOptions } from './gateway/gateway-options.js';
+export type { Session, SessionOptions } from './gateway/session.js';
+export type { Remaining } from './reads/budget.js';
+export type { PromptOptions } from './tools/prompt/system-prompt.js';
+export type { Tool, ToolContext, ToolRefusal, ToolResult } from './tools/tool.js';
+export { ReviewError } from './writes/review/review-error.js';
+export type { ReviewView } from './writes/review/review-view.js';
