@@ -50,7 +50,14 @@ function setOperation(out: Printer, { operator, all, byName, operands }: SetOper
   return out.list(operands, arm, ` ${operator}${quantifier}${byName ? ' BY NAME' : ''} `);
 }
 
+/** Whether the select is only the parser's wrapper around DuckDB's `PIVOT t ON …`. */
+function isPivotStatement(out: Printer, { from, items: [item] }: Select): boolean {
+  const isStatement = (from?.kind === 'pivot' || from?.kind === 'unpivot') && from.statement;
+  return isStatement && item?.expr.kind === 'star' && !out.stars?.has(item.expr);
+}
+
 function select(out: Printer, node: Select): string {
+  if (node.from && isPivotStatement(out, node)) return fromItem(out, node.from).slice(1, -1);
   let sql = node.distinct ? 'SELECT DISTINCT ' : 'SELECT ';
   if (node.distinctOn.length > 0) sql += `ON (${out.list(node.distinctOn, expression)}) `;
   if (node.valueTable) sql += `AS ${node.valueTable} `;

@@ -16,7 +16,7 @@ export function quoteName(name: string, dialect: Dialect): string {
 export function quoteString(value: string, dialect: Dialect): string {
   switch (dialect) {
     case 'bigquery':
-      return `'${value.replace(/[\\'\n\r]/g, backslashed)}'`;
+      return `'${value.replace(/[\\'\n\r]/g, backslashed).replaceAll('\0', '\\x00')}'`;
     case 'mysql':
     case 'snowflake':
       return enclose(value.replace(/[\\\0]/g, backslashed), "'");

@@ -82,6 +82,8 @@ function postgresName(expr: Expr | undefined): string | null {
     case 'subquery':
       if (expr.form === 'scalar') return firstColumnName(expr.query);
       return expr.form === 'exists' || expr.form === 'array' ? expr.form : null;
+    case 'unary':
+      return /^IS (NF\w+ )?NORMALIZED/.test(expr.operator) ? 'is_normalized' : null;
     case 'binary':
       return expr.operator === 'OVERLAPS' ? 'overlaps' : null;
     case 'construct':
@@ -99,6 +101,7 @@ function postgresFallbackName(expr: Expr): string {
   if (expr.kind === 'cast') return POSTGRES_TYPE_NAMES.get(expr.type.name) ?? expr.type.name;
   if (expr.kind !== 'construct') return '?column?';
   if (expr.form === 'case' || expr.form === 'interval') return expr.form;
+  if (expr.words[0] === 'N') return 'bpchar';
   const [inner] = expr.operands;
   return inner && (expr.form === 'collate' || expr.form === 'subscript')
     ? postgresFallbackName(inner)

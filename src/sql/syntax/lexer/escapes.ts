@@ -38,7 +38,10 @@ export function readEscape(sql: string, at: number, dialect: Dialect): { value: 
       at,
     );
   }
-  return { value: character(code, at), end: at + 1 + digits.length };
+  return {
+    value: code === 0 && dialect === 'bigquery' ? '\0' : character(code, at),
+    end: at + 1 + digits.length,
+  };
 }
 
 /** Unescapes the body of PostgreSQL's `U&'…'` or `U&"…"`. */

@@ -113,6 +113,9 @@ function readNumber(sql: string, start: number, dialect: Dialect): Token {
   // DuckDB reads `1x` as 1 with the alias x.
   if (isNameStart(sql.charCodeAt(end)) && dialect !== 'duckdb') {
     if (namesMayStartWithDigit(dialect) && /^\w+$/.test(text)) return readWord(sql, start, dialect);
+    // The dot in BigQuery's `project-1.dataset`.
+    if (dialect === 'bigquery' && text.endsWith('.'))
+      return token('number', text.slice(0, -1), '', start, end - 1);
     throw new SqlSyntaxError(
       'parse-error',
       'A name cannot follow a number directly. Put a space between them, or quote the name.',

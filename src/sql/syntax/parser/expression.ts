@@ -4,7 +4,7 @@ import { binary, construct, unary } from '../build.js';
 import type { Expr, Logical } from '../tree.js';
 import type { Cursor } from './cursor.js';
 import { postfixes } from './postfix.js';
-import { between, comparison, inPredicate, isPredicate, patternMatch } from './predicate.js';
+import { atQuantifier, between, comparison, inPredicate, isPredicate, patternMatch } from './predicate.js';
 import { primary } from './primary.js';
 
 const NEGATABLE = new Set(['BETWEEN', 'IN', 'LIKE', 'ILIKE', 'GLOB', 'SIMILAR', 'REGEXP', 'RLIKE', 'MATCH']);
@@ -17,8 +17,13 @@ export const expressionAbove = (p: Cursor, operator: string): Expr =>
 
 export function operators(p: Cursor, floor: number): Expr {
   const outer = p.descend();
-  let left = prefixed(p);
+  let left = prefixed(p, floor);
+  let previous = Number.POSITIVE_INFINITY;
   for (let power = infixPower(p); power > floor; power = infixPower(p)) {
+    // DuckDB has no `a IS NULL + 1` or `a = ANY (b) + 1`, and reads them as something else.
+    if (power > previous && p.dialect === 'duckdb' && power > otherOperators(p))
+      p.fail('parentheses before this operator');
+    previous = power;
     left = infix(p, left, power);
     p.grow();
   }
@@ -26,12 +31,18 @@ export function operators(p: Cursor, floor: number): Expr {
   return left;
 }
 
-function prefixed(p: Cursor): Expr {
+/** The level of `||` and of every operator that has none of its own. */
+const otherOperators = (p: Cursor): number => p.precedence.infix.get('||') ?? 0;
+
+function prefixed(p: Cursor, floor: number): Expr {
   const { word, start } = p.token;
   const power = p.precedence.prefix.get(word);
   if (power === undefined) return postfixes(p, primary(p));
+  // In DuckDB `a * ~b` is `a`, then a star that is matched against `b`; and `@` takes in a following `||`.
+  const reach = p.dialect === 'duckdb' && word === '@' ? power - 1 : power;
+  if (p.dialect === 'duckdb' && word !== 'NOT' && reach < floor) p.fail('parentheses around this operator');
   p.next();
-  const operand = operators(p, power);
+  const operand = operators(p, reach);
   // MySQL drops a unary plus as it parses.
   if (p.dialect === 'mysql' && word === '+') return operand;
   return unary(word === '!' ? 'NOT' : word, operand, start);
@@ -53,11 +64,16 @@ function infixPower(p: Cursor): number {
     case 'AT':
       if (p.peek().word !== 'TIME' && p.peek().word !== 'LOCAL') return 0;
       break;
+    case 'OPERATOR':
+      return p.peek().word === '(' ? p.unsupported('OPERATOR(…)', 'Write the operator itself.') : 0;
     case 'SOUNDS':
     case 'MEMBER':
       if (p.peek().word !== (word === 'SOUNDS' ? 'LIKE' : 'OF')) return 0;
   }
-  return infix.get(word) ?? 0;
+  const power = infix.get(word) ?? 0;
+  return power > 0 && p.dialect === 'duckdb' && p.token.type === 'symbol' && atQuantifier(p, 1)
+    ? otherOperators(p)
+    : power;
 }
 
 function logicalOperator(p: Cursor): Logical['operator'] | null {

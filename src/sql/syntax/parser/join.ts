@@ -78,8 +78,11 @@ function joinTo(p: Cursor, left: FromItem, operator: Operator): Join {
   if (takesCondition || (!natural && (p.dialect === 'sqlite' || p.dialect === 'mysql'))) {
     const conditional = takesCondition ? operator : { ...operator, type: 'inner' as const };
     if (p.accept('ON')) return join(conditional, left, right, expression(p), NONE);
-    if (p.atPair('USING', '(') && p.accept('USING'))
-      return join(conditional, left, right, null, columnNames(p));
+    if (p.atPair('USING', '(') && p.accept('USING')) {
+      const using = columnNames(p);
+      if (p.at('AS')) p.unsupported('An alias after USING (…)', 'Name the join columns without it.');
+      return join(conditional, left, right, null, using);
+    }
   }
   return needsCondition ? p.fail('ON or USING') : join(operator, left, right, null, NONE);
 }

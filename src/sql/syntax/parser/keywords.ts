@@ -34,7 +34,11 @@ export const KEYWORDS: Record<Dialect, Keywords> = {
     // USER is a common column, and a function here only if no column has the name.
     `${LOCAL_CLOCKS} ${SESSION}`,
   ),
-  postgres: keywords(`${POSTGRES_FAMILY} GRANT`, '', `${LOCAL_CLOCKS} ${SESSION} SYSTEM_USER USER`),
+  postgres: keywords(
+    `${POSTGRES_FAMILY} ${LOCAL_CLOCKS} ${SESSION} GRANT USER`,
+    '',
+    `${LOCAL_CLOCKS} ${SESSION} SYSTEM_USER USER`,
+  ),
   sqlite: keywords(
     `${RESERVED} BETWEEN DEFAULT DELETE DROP ESCAPE EXISTS INDEX INSERT ISNULL LIMIT NOTNULL RETURNING SET TABLE TO UPDATE VALUES`,
     `${JOINS} INDEXED WINDOW`,

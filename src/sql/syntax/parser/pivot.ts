@@ -48,6 +48,8 @@ const nameList = (p: Cursor): Identifier[] => (p.at('(') ? columnNames(p) : p.li
 
 function pivotKey(p: Cursor): PivotKey {
   const expr = expressionAbove(p, 'IN');
+  if (p.at('IN') && p.dialect === 'duckdb' && expr.kind === 'binary' && p.peek(-1).word !== ')')
+    p.fail('parentheses around the expression before IN');
   if (!p.accept('IN')) return { expr, values: null, query: null };
   if (atSubquery(p)) return { expr, values: null, query: parenthesizedQuery(p) };
   if (p.dialect === 'snowflake' && p.acceptPair('(', 'ANY')) {

@@ -40,8 +40,14 @@ export function comparison(p: Cursor, left: Expr, written: string, power: number
   return node;
 }
 
-const atQuantifier = (p: Cursor): boolean =>
-  (p.at('ANY') || p.at('ALL') || p.at('SOME')) && p.peek().word === '(' && p.dialect !== 'sqlite';
+export function atQuantifier(p: Cursor, ahead = 0): boolean {
+  const { word } = p.peek(ahead);
+  return (
+    (word === 'ANY' || word === 'ALL' || word === 'SOME') &&
+    p.peek(ahead + 1).word === '(' &&
+    p.dialect !== 'sqlite'
+  );
+}
 
 function quantified(p: Cursor, operand: Expr, operator: string): Expr {
   const quantifier = p.next().word === 'ALL' ? 'ALL' : 'ANY';
@@ -127,7 +133,7 @@ export function between(p: Cursor, operand: Expr, negated: boolean, power: numbe
 export function patternMatch(p: Cursor, left: Expr, word: string, negated: boolean, power: number): Expr {
   const name = word === 'SIMILAR' ? `SIMILAR ${p.expectAny('TO')}` : (SPELLINGS.get(word) ?? word);
   const operator = negated ? `NOT ${name}` : name;
-  if (atQuantifier(p)) return quantified(p, left, operator);
+  if (atQuantifier(p) && p.dialect !== 'duckdb') return quantified(p, left, operator);
   const pattern = operators(p, power);
   if (p.accept('ESCAPE'))
     return construct(

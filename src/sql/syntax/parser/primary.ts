@@ -106,6 +106,10 @@ function keywordExpression(p: Cursor): Expr | null {
       return dialect === 'duckdb' ? keywordLambda(p) : null;
     case 'COLUMNS':
       return dialect === 'duckdb' && following === '(' ? columnsExpression(p) : null;
+    case 'XMLELEMENT':
+    case 'XMLPARSE':
+    case 'XMLSERIALIZE':
+      return following === '(' ? p.unsupported(word, 'Build the text with concat or format.') : null;
     case 'NEXT':
     case 'PREVIOUS':
       return following === 'VALUE' && p.peek(2).word === 'FOR'
@@ -165,7 +169,11 @@ function castExpression(p: Cursor): Expr {
 /** A column, `t.*`, or a call. */
 function named(p: Cursor): Expr {
   const { word, start } = p.token;
-  if (!p.atName() && !(CALLABLE_KEYWORDS.has(word) && p.peek().word === '(')) p.fail('an expression');
+  if (
+    !p.atName() &&
+    !(p.peek().word === '(' && (CALLABLE_KEYWORDS.has(word) || p.keywords.bareCalls.has(word)))
+  )
+    p.fail('an expression');
   let last = p.label();
   const parts = [last];
   while (p.accept('.')) {

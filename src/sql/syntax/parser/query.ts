@@ -1,10 +1,11 @@
 // A query: its CTEs, set operations, ordering and limit.
-import { type Draft, keyword, NONE, query, selectAll, Template, table } from '../build.js';
+import { keyword, NONE, query, selectAll, Template, table } from '../build.js';
 import type { Construct, Expr, OrderItem, Query, QueryBody, SetOperation, Values } from '../tree.js';
 import { parseCte } from './cte.js';
 import type { Cursor } from './cursor.js';
 import { expression, expressionAbove } from './expression.js';
 import { STATEMENTS } from './keywords.js';
+import { isBare, nestQuery } from './nested-query.js';
 import { orderItem, orderModifiers } from './ordering.js';
 import { pivotStatement, unpivotStatement } from './pivot.js';
 import { parseSelect } from './select.js';
@@ -68,33 +69,8 @@ export function parseQuery(p: Cursor): Query {
   node.limit = parseLimit(p);
   refuseSideEffects(p);
   p.ascend(outer);
-  return node.body.kind === 'query' ? merge(p, node, node.body) : node;
+  return node.body.kind === 'query' ? nestQuery(p, node, node.body) : node;
 }
-
-/** Most engines give `(SELECT … LIMIT 5) ORDER BY x` to the inner query, which sorts before it limits. */
-function merge(p: Cursor, outer: Draft<Query>, inner: Query): Query {
-  if (isBare(outer)) return inner;
-  if (p.dialect === 'mysql' || p.dialect === 'bigquery') return outer;
-  if (
-    (outer.ctes.length && inner.ctes.length) ||
-    (outer.orderBy.length && inner.orderBy.length) ||
-    (outer.limit && inner.limit)
-  ) {
-    p.unsupported(
-      'A second WITH, ORDER BY or LIMIT on one query',
-      'Move the inner query into FROM (…).',
-      outer.start,
-    );
-  }
-  const merged = query(inner.body, outer.start);
-  merged.ctes = outer.ctes.length ? outer.ctes : inner.ctes;
-  merged.recursive = outer.recursive || inner.recursive;
-  merged.orderBy = outer.orderBy.length ? outer.orderBy : inner.orderBy;
-  merged.limit = outer.limit ?? inner.limit;
-  return merged;
-}
-
-const isBare = (node: Query): boolean => node.ctes.length === 0 && node.orderBy.length === 0 && !node.limit;
 
 function setOperator(p: Cursor): SetOperation['operator'] | null {
   const { word } = p.token;

@@ -17,8 +17,10 @@ export function textName(p: Cursor, expr: Expr, start: number): string | null {
     return nested && text.length > SQLITE_NESTED_LENGTH ? null : text;
   }
   // MySQL names these after their value, which printing keeps.
-  if (expr.kind === 'literal' && (expr.type === 'string' || expr.type === 'number' || expr.type === 'null'))
-    return null;
+  if (expr.kind === 'literal' && expr.type !== 'hex' && expr.type !== 'bits') return null;
+  // So too a string with its character set before it.
+  const [prefixed] = expr.kind === 'construct' && /^(N$|_)/.test(expr.words[0] ?? '') ? expr.operands : [];
+  if (prefixed?.kind === 'literal' && prefixed.type === 'string') return prefixed.value.trimStart();
   const { end } = p.peek(-1);
   if (nested && end - start > MYSQL_COLUMN_LENGTH) return null;
   // Its names hold no character outside the Basic Multilingual Plane.

@@ -1,0 +1,68 @@
+// The engines' own parsers. Each gives a tree with no trace of spelling, or null if it refuses the text.
+import { loadModule, parseSync } from 'libpg-query';
+import { quoteString } from '../../../src/sql/print/quote.js';
+import { plainDuckdb } from '../support/plain-engines.js';
+
+export interface Oracle {
+  read(sql: string): Promise<{ tree: string; tables: string[] } | null>;
+  close(): Promise<void>;
+}
+
+const POSITIONS = /location|^stmt_len$|^(rexpr_)?list_(start|end)$|^named_param/;
+
+export async function postgresOracle(): Promise<Oracle> {
+  await loadModule();
+  return {
+    read: async (sql) => {
+      let parsed: unknown;
+      try {
+        parsed = parseSync(sql);
+      } catch {
+        return null;
+      }
+      const tables: string[] = [];
+      const tree = JSON.stringify(parsed, (key, value) => {
+        if (key === 'relname') tables.push(value);
+        if (key === 'names' || key === 'name') return withoutCatalog(value);
+        // Parentheses keep `a AND b AND c` from being one list.
+        if (key === 'BoolExpr') return { ...value, args: flattened(value) };
+        return POSITIONS.test(key) ? undefined : value;
+      });
+      return { tree, tables };
+    },
+    close: async () => {},
+  };
+}
+
+const withoutCatalog = (name: unknown) =>
+  Array.isArray(name) && name[0]?.String?.sval === 'pg_catalog' ? name.slice(1) : name;
+
+interface BoolExpr {
+  boolop: string;
+  args: { BoolExpr?: BoolExpr }[];
+}
+
+const flattened = ({ boolop, args }: BoolExpr): unknown[] =>
+  args.flatMap((arg) =>
+    boolop !== 'NOT_EXPR' && arg.BoolExpr?.boolop === boolop ? flattened(arg.BoolExpr) : [arg],
+  );
+
+export async function duckdbOracle(): Promise<Oracle> {
+  const engine = await plainDuckdb();
+  return {
+    read: async (sql) => {
+      const result = await engine
+        .run(`SELECT json_serialize_sql(${quoteString(sql, 'duckdb')})`)
+        .catch(() => null);
+      const parsed = JSON.parse(String(result?.rows[0]?.[0] ?? '{"error": true}'));
+      if (parsed.error) return null;
+      const tables: string[] = [];
+      const tree = JSON.stringify(parsed, (key, value) => {
+        if (value?.type === 'BASE_TABLE') tables.push(value.table_name);
+        return POSITIONS.test(key) ? undefined : value;
+      });
+      return { tree, tables };
+    },
+    close: () => engine.close(),
+  };
+}
