@@ -198,6 +198,11 @@ for (const name of ENGINES) {
       expect(await faultOf(late)).toBe('runtime');
     });
 
+    it.runIf(name === 'duckdb')('asks a PIVOT for its values', async () => {
+      await expect(shop.read('PIVOT plans ON id USING sum(price)')).rejects.toThrow('must list its values');
+      expect((await shop.read('PIVOT plans ON id IN (1, 2) USING sum(price)')).rows).toHaveLength(2);
+    });
+
     it('plans without running', async () => {
       const { rowsScanned } = await shop.engine.plan(endless('slow'), LIMITS);
       if (name === 'sqlite') expect(rowsScanned).toBeNull();

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/engines/open-database.js';
+import { PostgresLink } from '../../src/engines/postgres/link.js';
 import { arrange, describeEngine, faultOf, LIMITS } from './subjects.js';
 
 /** Stands between an engine and its test server, so that the test can take the server away. */
@@ -77,6 +78,16 @@ describeEngine('postgres', SALES, (shop) => {
     expect(await faultOf(shop.read(`SELECT nextval('counter')`))).toBe('read-only');
     await shop.read(`SELECT set_config('application_name', 'changed', false)`);
     expect(await shop.value(`SELECT current_setting('application_name')`)).toBe('countersign');
+  });
+
+  it('pins its settings for each read where a pooler owns the session', async () => {
+    const isDirect = vi.spyOn(PostgresLink.prototype, 'isDirect').mockResolvedValue(false);
+    onTestFinished(() => isDirect.mockRestore());
+    const url = new URL(shop.url);
+    url.searchParams.set('options', '-c DateStyle=German');
+    const { engine, close } = await openDatabase({ url: url.href });
+    onTestFinished(close);
+    expect((await engine.read(`SELECT DATE '2025-03-01'`, LIMITS)).rows).toEqual([['2025-03-01']]);
   });
 
   it('names the parent of a partition', async () => {

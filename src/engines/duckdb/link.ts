@@ -38,6 +38,12 @@ export class DuckdbLink implements Link {
     await this.command('BEGIN TRANSACTION READ ONLY');
     try {
       const result = await this.prepared(sql, async (statement) => {
+        // DuckDB turns such a PIVOT into a CREATE TYPE and a query.
+        if (statement.statementType === StatementType.MULTI && /\bpivot/i.test(sql))
+          throw new EngineError(
+            'invalid',
+            `A PIVOT must list its values, as in ON region IN ('east', 'west').`,
+          );
         if (statement.statementType !== StatementType.SELECT) throw notAQuery();
         return explain ? null : collect(await statement.stream(), caps);
       });

@@ -25,6 +25,8 @@ const CANCEL_REQUEST = 80877102;
 
 export class PostgresLink implements Link {
   usable = true;
+  /** Its session holds the settings that reads need. */
+  pinned = false;
   private busy = false;
   private closing: Promise<void> | undefined;
 
@@ -116,6 +118,12 @@ export class PostgresLink implements Link {
       this.busy = true;
       this.client.query(exchange);
     });
+  }
+
+  /** A pooler such as PgBouncer makes up the process id that it gives its client. */
+  async isDirect(): Promise<boolean> {
+    const { rows } = await this.send([{ text: 'SELECT pg_catalog.pg_backend_pid()' }]);
+    return 'processID' in this.client && rows[0]?.[0] === String(this.client.processID);
   }
 
   close(): Promise<void> {

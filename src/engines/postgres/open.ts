@@ -1,15 +1,7 @@
 import type { Catalog } from '../../sql/catalog.js';
 import type { CallOptions, Engine, Parameter, WriteEngine } from '../engine.js';
 import { EngineError } from '../engine-error.js';
-import {
-  backstopMs,
-  LOCK_TIMEOUT_MS,
-  OWN_CALL,
-  SERVER_READERS,
-  SERVER_WRITERS,
-  UNCAPPED,
-  wireLimit,
-} from '../limits.js';
+import { OWN_CALL, SERVER_READERS, SERVER_WRITERS, UNCAPPED, wireLimit } from '../limits.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { requireQuery } from '../query-text.js';
@@ -17,35 +9,10 @@ import { readCatalog } from './catalog.js';
 import { SCHEMA_VERSION } from './catalog-queries.js';
 import { type Answer, PostgresLink, type Statement } from './link.js';
 import { rowsScanned, scansOf, TABLE_SIZES } from './plan.js';
+import { BEGIN_WRITE, CATALOG_SETTINGS, pinSession, readSettings } from './settings.js';
 import { ResultDecoder } from './values.js';
 
 const ROLLBACK: Statement = { text: 'ROLLBACK' };
-
-/** How SQL is read and values are written, whatever the server, database or role prefers. */
-const PINNED = {
-  standard_conforming_strings: 'on',
-  DateStyle: 'ISO, MDY',
-  IntervalStyle: 'postgres',
-  bytea_output: 'hex',
-  extra_float_digits: '3',
-  transform_null_equals: 'off',
-};
-
-/** Settings last for one transaction only, so that a pooler such as PgBouncer may stand in between. */
-function setLocally(fixed: Record<string, string>, ...parameters: string[]): string {
-  const calls = [
-    ...Object.entries(fixed).map(([name, value]) => `'${name}', '${value}'`),
-    ...parameters.map((name, index) => `'${name}', $${index + 1}`),
-  ];
-  return `SELECT ${calls.map((call) => `pg_catalog.set_config(${call}, true)`).join(', ')}`;
-}
-
-const READ_SETTINGS = setLocally(
-  { ...PINNED, TimeZone: 'UTC' },
-  'search_path',
-  'statement_timeout',
-  'countersign.principal',
-);
 
 /** As a subquery, nothing but a query can run. A fetch limit would cap it too, but turns off parallel plans. */
 function subquery(sql: string, maxRows = Infinity): string {
@@ -55,34 +22,41 @@ function subquery(sql: string, maxRows = Infinity): string {
 }
 
 export async function openReader(url: string): Promise<Engine> {
-  const pool = new Pool(SERVER_READERS, () => PostgresLink.connect(url));
-  const decoder = new ResultDecoder();
-  const first = await pool
-    .use(OWN_CALL, (link) => link.send([{ text: 'SHOW search_path' }]))
-    .catch((error: unknown) => pool.close().then(() => Promise.reject(error)));
-  const searchPath = first.rows[0]?.[0] ?? '';
-
-  const settings = (options: CallOptions): Statement => ({
-    text: READ_SETTINGS,
-    values: [searchPath, String(backstopMs(options)), options.principal ?? ''],
+  let searchPath = '';
+  const pool = new Pool(SERVER_READERS, async () => {
+    const link = await PostgresLink.connect(url);
+    try {
+      searchPath ||= (await link.send([{ text: 'SHOW search_path' }])).rows[0]?.[0] ?? '';
+      await pinSession(link, searchPath);
+      return link;
+    } catch (error) {
+      await link.close();
+      throw error;
+    }
   });
+  await pool.use(OWN_CALL, async () => {});
+  const decoder = new ResultDecoder();
+
   const readOnly = (statement: Statement, options: CallOptions, limit?: number): Promise<Answer> =>
-    pool.use(options, (link) =>
-      rolledBackOnFailure(
-        link,
-        link.send([{ text: 'BEGIN READ ONLY' }, settings(options), statement, ROLLBACK], 2, limit),
-      ),
-    );
+    pool.use(options, (link) => {
+      const statements = [
+        { text: 'BEGIN READ ONLY' },
+        readSettings(link, searchPath, options),
+        statement,
+        ROLLBACK,
+      ];
+      return rolledBackOnFailure(link, link.send(statements, 2, limit));
+    });
 
   const catalog = async (link: PostgresLink): Promise<Catalog> => {
     const { rows } = await link.send(
       [
         { text: 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY' },
-        settings(OWN_CALL),
+        readSettings(link, searchPath, OWN_CALL),
         {
           text: 'SELECT pg_catalog.current_database(), pg_catalog.to_json(pg_catalog.current_schemas(false))',
         },
-        { text: setLocally({ search_path: 'pg_catalog', jit: 'off' }) },
+        CATALOG_SETTINGS,
       ],
       2,
     );
@@ -129,22 +103,6 @@ async function rolledBackOnFailure<T>(link: PostgresLink, work: Promise<T>): Pro
     throw error;
   }
 }
-
-const BEGIN_WRITE: readonly Statement[] = [
-  { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
-  {
-    text: setLocally({
-      ...PINNED,
-      lock_timeout: String(LOCK_TIMEOUT_MS),
-      statement_timeout: String(OWN_CALL.timeoutMs),
-      // A gateway that vanishes must not keep its row locks.
-      idle_in_transaction_session_timeout: String(OWN_CALL.timeoutMs),
-    }),
-  },
-  {
-    text: `${setLocally({ synchronous_commit: 'on' })} WHERE pg_catalog.current_setting('synchronous_commit') = 'off'`,
-  },
-];
 
 export function openWriter(url: string): Promise<WriteEngine> {
   const decoder = new ResultDecoder();

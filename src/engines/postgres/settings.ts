@@ -1,0 +1,57 @@
+import type { CallOptions } from '../engine.js';
+import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL } from '../limits.js';
+import type { PostgresLink, Statement } from './link.js';
+
+/** How SQL is read and values are written, whatever the server, database or role prefers. */
+const PINNED = {
+  standard_conforming_strings: 'on',
+  DateStyle: 'ISO, MDY',
+  IntervalStyle: 'postgres',
+  bytea_output: 'hex',
+  extra_float_digits: '3',
+  transform_null_equals: 'off',
+};
+
+function set(scope: 'local' | 'session', settings: Record<string, string>): Statement {
+  const calls = Object.keys(settings).map(
+    (name, index) => `pg_catalog.set_config('${name}', $${index + 1}, ${scope === 'local'})`,
+  );
+  return { text: `SELECT ${calls.join(', ')}`, values: Object.values(settings) };
+}
+
+const forReads = (searchPath: string): Record<string, string> => ({
+  ...PINNED,
+  TimeZone: 'UTC',
+  search_path: searchPath,
+});
+
+/** Spares each read most of its settings. Behind a pooler the session is not ours, so each read sets them all. */
+export async function pinSession(link: PostgresLink, searchPath: string): Promise<void> {
+  if (!(await link.isDirect())) return;
+  await link.send([set('session', forReads(searchPath))]);
+  link.pinned = true;
+}
+
+export const readSettings = (link: PostgresLink, searchPath: string, options: CallOptions): Statement =>
+  set('local', {
+    ...(!link.pinned && forReads(searchPath)),
+    statement_timeout: String(backstopMs(options)),
+    'countersign.principal': options.principal ?? '',
+  });
+
+export const CATALOG_SETTINGS: Statement = set('local', { search_path: 'pg_catalog', jit: 'off' });
+
+export const BEGIN_WRITE: readonly Statement[] = [
+  { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
+  set('local', {
+    ...PINNED,
+    lock_timeout: String(LOCK_TIMEOUT_MS),
+    statement_timeout: String(OWN_CALL.timeoutMs),
+    // A gateway that vanishes must not keep its row locks.
+    idle_in_transaction_session_timeout: String(OWN_CALL.timeoutMs),
+  }),
+  {
+    text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)
+           WHERE pg_catalog.current_setting('synchronous_commit') = 'off'`,
+  },
+];
