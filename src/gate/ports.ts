@@ -56,6 +56,8 @@ export interface Verdict {
   readonly threshold?: number;
   /** Shown on the card. */
   readonly reason?: string;
+  /** For a Standing Order: who is asked if it does not fire. One reviewer by default. */
+  readonly otherwise?: Exclude<Requirement, 'StandingOrder'>;
   /** For a Standing Order: claimed in the filing's own write. If one fails, a person is asked. */
   readonly claims?: Pick<Claims, 'once' | 'counters'> & {
     /** What the card says when that kind of claim fails. */

@@ -51,7 +51,7 @@ export async function preserveCorrections(
   });
   if (!corrections) return false;
   // A decision that became late while it was being checked is dated at the deadline.
-  const at = call.at < row.entry.expiresAt ? row.entry.expiresAt : call.at;
+  const at = new Date(Math.max(call.now.getTime(), Date.parse(row.entry.expiresAt))).toISOString();
   const { amendments, onceKeys } = corrections;
   let kept = false;
   await changeRow(call, row, (current) => {

@@ -11,6 +11,7 @@ export interface Ruling {
   readonly requirement: Requirement;
   readonly ttlMs: number;
   readonly reason?: string | undefined;
+  readonly otherwise?: Verdict['otherwise'];
   /** They outlast a degrade, so that a person's approval holds the same once-keys. */
   readonly claims?: Verdict['claims'];
   /** Present only while the requirement is `StandingOrder`. */
@@ -37,15 +38,9 @@ export async function askPolicies(
     if (verdict === null || verdict === undefined) continue;
     checkVerdict(call, policy, verdict);
     const ttlMs = verdict.ttlMs ?? policy.defaultTtlMs ?? call.wiring.defaultTtlMs;
-    const ruling = {
-      requirement: verdict.requirement,
-      ttlMs,
-      reason: verdict.reason,
-      claims: verdict.claims,
-    };
-    return verdict.requirement === 'StandingOrder'
-      ? testOrder(call, policy, verdict, ruling, subject)
-      : ruling;
+    const { requirement, reason, otherwise, claims } = verdict;
+    const ruling = { requirement, ttlMs, reason, otherwise, claims };
+    return requirement === 'StandingOrder' ? testOrder(call, policy, verdict, ruling, subject) : ruling;
   }
   return null;
 }
@@ -58,7 +53,12 @@ export function degraded(
   { reason, attributes }: Degrade,
 ): Ruling {
   call.emit('standing-order.blocked', { ...policyAttributes(policy), reason, ...attributes });
-  return { requirement: 'ReviewerConfirmation', ttlMs: ruling.ttlMs, reason, claims: ruling.claims };
+  return {
+    requirement: ruling.otherwise ?? 'ReviewerConfirmation',
+    ttlMs: ruling.ttlMs,
+    reason,
+    claims: ruling.claims,
+  };
 }
 
 async function testOrder(

@@ -1,4 +1,4 @@
-import { type MultiParty, REQUIREMENT_LEVELS } from '../../protocol/entry.js';
+import { type MultiParty, REQUIREMENT_LEVELS, type Requirement } from '../../protocol/entry.js';
 import { SOURCES } from '../../protocol/provenance.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { checkCount, checkName, checkOneOf, checkText, demand, isName } from '../input/values.js';
@@ -7,6 +7,7 @@ import type { Call } from '../wiring.js';
 
 const LAST_INSTANT = Date.parse('9999-12-31T23:59:59.999Z');
 const BAD_TTL = 'must be an integer of at least 1 that ends before the year 10000';
+const BAD_QUORUM = 'needs two or more distinct approvers, and "required" from 1 to their number';
 
 export const isTtl = (ttlMs: number, now: Date): boolean =>
   Number.isInteger(ttlMs) && ttlMs >= 1 && now.getTime() + ttlMs <= LAST_INSTANT;
@@ -47,16 +48,10 @@ export function checkPolicy(call: Call, policy: Policy): void {
 }
 
 export function checkVerdict(call: Call, policy: Policy, verdict: Verdict): void {
-  const { requirement, threshold, claims } = verdict;
-  if (typeof requirement !== 'object' || requirement?.kind !== 'MultiParty')
-    checkOneOf(String(requirement), REQUIREMENT_LEVELS, `The requirement from policy "${policy.id}"`);
-  else if (!isQuorum(requirement))
-    throw policyFault(
-      call,
-      policy,
-      'requirement',
-      'needs two or more distinct approvers, and "required" from 1 to their number',
-    );
+  const { requirement, threshold, claims, otherwise } = verdict;
+  checkRequirement(call, policy, requirement);
+  if (otherwise !== undefined) checkRequirement(call, policy, otherwise);
+  demand(String(otherwise) !== 'StandingOrder', 'A Standing Order cannot fall back on another.');
   demand(
     requirement === 'StandingOrder' || (threshold === undefined && claims === undefined),
     `Policy "${policy.id}" gave a threshold or claims, which only a StandingOrder can have.`,
@@ -67,6 +62,12 @@ export function checkVerdict(call: Call, policy: Policy, verdict: Verdict): void
   if (!isTtl(verdict.ttlMs ?? 1, call.now)) throw policyFault(call, policy, 'ttlMs', BAD_TTL);
   if (threshold !== undefined && !call.wiring.riskScorer)
     throw policyFault(call, policy, 'threshold', 'needs a riskScorer on the gate');
+}
+
+function checkRequirement(call: Call, policy: Policy, requirement: Requirement): void {
+  if (typeof requirement !== 'object' || requirement?.kind !== 'MultiParty')
+    checkOneOf(String(requirement), REQUIREMENT_LEVELS, `The requirement from policy "${policy.id}"`);
+  else if (!isQuorum(requirement)) throw policyFault(call, policy, 'requirement', BAD_QUORUM);
 }
 
 function isQuorum({ approvers, required }: MultiParty): boolean {

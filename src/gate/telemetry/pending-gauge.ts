@@ -30,12 +30,10 @@ export function observePending(docket: Docket, clock: Clock = systemClock): () =
     if (!refreshing && now.getTime() - refreshedAt >= REFRESH_MS) void refresh(now);
   }
 
-  const gauge = metrics
-    .getMeter('countersign')
-    .createObservableGauge('affiant.docket.pending', {
-      description: 'Entries that wait for a decision',
-      unit: '{entry}',
-    });
+  const gauge = metrics.getMeter('countersign').createObservableGauge('affiant.docket.pending', {
+    description: 'Entries that wait for a decision',
+    unit: '{entry}',
+  });
   gauge.addCallback(observe);
   return () => gauge.removeCallback(observe);
 }
