@@ -1,3 +1,44 @@
 import type { Command } from 'commander';
+import type { ConformanceReport } from '../../testing/conformance/run-conformance.js';
+import { BLOCKED_OR_FAILED } from '../exit-status.js';
+import { withDocket } from '../open-docket.js';
+import { jsonFlag } from '../options.js';
 
-export function addConformanceCommand(_program: Command): void {}
+interface Flags {
+  readonly docket?: string;
+  readonly json?: boolean;
+}
+
+export function addConformanceCommand(program: Command): void {
+  program
+    .command('conformance')
+    .description("Run the Affiant protocol's fixtures on the write gate")
+    .argument('<dir>', 'a folder with fixtures/, schemas/ and telemetry-keys.json')
+    // It has no variable: COUNTERSIGN_DOCKET names the real Docket, which fixtures must stay out of.
+    .option(
+      '--docket <url>',
+      'an empty, throwaway store to run them on: sqlite:PATH or postgres://… (default: memory)',
+    )
+    .addOption(jsonFlag())
+    .action(async (folder: string, flags: Flags) => {
+      const { runConformance } = await import('../../testing/conformance/run-conformance.js');
+      const report = await (flags.docket === undefined
+        ? runConformance(folder)
+        : withDocket(flags, { create: true }, ({ docket }) =>
+            runConformance(folder, { docket: () => docket }),
+          ));
+      console.log(flags.json ? JSON.stringify(report, null, 2) : describe(report));
+      if (report.failed > 0) process.exitCode = BLOCKED_OR_FAILED;
+    });
+}
+
+function describe({ results, passed, failed }: ConformanceReport): string {
+  const lines = results.flatMap(({ id, outcome, diff = [] }) => [
+    `${outcome.padEnd(6)}${id}`,
+    ...diff.map(
+      ({ at, expected, actual }) =>
+        `        ${at}: expected ${JSON.stringify(expected)}, got ${JSON.stringify(actual)}`,
+    ),
+  ]);
+  return [...lines, '', `${passed} passed, ${failed} failed`].join('\n');
+}

@@ -1,0 +1,9 @@
+export type { Mismatch } from './conformance/mismatch.js';
+export {
+  type ConformanceOptions,
+  type ConformanceReport,
+  type FixtureResult,
+  runConformance,
+} from './conformance/run-conformance.js';
+export { type DocketCase, docketSuite } from './docket-suite/docket-suite.js';
+export { assertNoHollowRecords, type SampleTurn, type WriteToolTrial } from './hollow-records.js';
