@@ -76,15 +76,14 @@ export function tablesIn(sql: string): string[] {
 
 /** `sql` with its strings, comments and the inside of its brackets blanked, so that only its top level shows. */
 export function topLevel(sql: string): string {
+  const code = sql.replace(OPAQUES, (text) => (text.startsWith("'") ? '_' : ' ').repeat(text.length));
   let depth = 0;
-  return sql
-    .replace(OPAQUES, (text) => (text.startsWith("'") ? '_' : ' ').repeat(text.length))
-    .replace(/[\s\S]/g, (char) => {
-      if (char === ')') depth--;
-      const shown = depth > 0 ? '_' : char;
-      if (char === '(') depth++;
-      return shown;
-    });
+  return code.replace(/[()]|[^()]+/g, (piece) => {
+    if (piece === ')') depth--;
+    const shown = depth > 0 ? '_'.repeat(piece.length) : piece;
+    if (piece === '(') depth++;
+    return shown;
+  });
 }
 
 /** Without line comments, which would swallow whatever is written after them. */

@@ -3,7 +3,7 @@ import { splitLast } from '../names.js';
 import { asTerm } from '../sql-text.js';
 
 // Definitions that refer to one another can double in size at each step.
-const MAX_SQL_LENGTH = 50_000;
+const MAX_SQL_LENGTH = 20_000;
 const MAX_NESTING = 50;
 
 /** A definition cannot be written as SQL. The message completes "…was left out: ". */

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../common/json.js';
 import { type Fault, InvalidFileError, readData } from '../../common/yaml/index.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { checkMetrics } from '../check-model.js';
-import { groupBy, unique } from '../collections.js';
+import { groupBy, unique, uniqueBy } from '../collections.js';
 import { Draft } from '../importing/draft.js';
 import { mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { DATA_FILE, fileRefusal, findFiles, readEach } from '../importing/source-files.js';
@@ -35,7 +35,10 @@ export async function importOssie(path: string, dialect: Dialect | null): Promis
   const model = {
     metrics: draft.finish().model.metrics,
     tables: [...tables.values()],
-    relationships: parts.flatMap((part) => part.relationships),
+    relationships: uniqueBy(
+      parts.flatMap((part) => part.relationships),
+      (join) => JSON.stringify(join),
+    ),
     metric_impacts: parts.flatMap((part) => part.metric_impacts),
     extras: withoutEmpty([
       ['ossie_ai_context', withoutEmpty(parts.map(({ name, context }) => [name, context]))],

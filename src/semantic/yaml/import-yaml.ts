@@ -32,6 +32,8 @@ const OTHER_KINDS = new Map([
   ['semantic_models', 'a dbt file. Use the type dbt'],
   ['nodes', 'a dbt manifest. Use the type dbt'],
   ['semantic', 'a contract. Name the file that its semantic.source names'],
+  ['ontology', 'an Ossie ontology, which has no metrics'],
+  ['views', 'a Cube model. Use the type cube'],
   ['apiVersion', 'an ODCS contract. Use "countersign init --from"'],
 ]);
 
