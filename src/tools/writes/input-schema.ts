@@ -1,0 +1,141 @@
+import type { Json, JsonObject } from '../../common/json.js';
+import type { Access } from '../../contract/access.js';
+import type { TypeFamily } from '../../sql/catalog.js';
+import { type BoundField, type BoundWrite, dotted, mayRead } from '../../writes/declarations/bound-write.js';
+import type { ColumnSpec } from '../../writes/values/column-spec.js';
+
+export const MOST_CITATIONS = 20;
+export const LONGEST_REASON = 2000;
+export const LONGEST_REQUEST_ID = 200;
+
+const HINTS: Partial<Record<TypeFamily, string>> = {
+  date: 'As in 2026-03-01.',
+  time: 'As in 14:30:00.',
+  timestamp: 'As in 2026-03-01T14:30:00, with no zone.',
+  timestamptz: 'As in 2026-03-01T14:30:00Z.',
+  uuid: 'A UUID.',
+  json: 'Any JSON.',
+  binary: 'Hexadecimal, as in \\xc0ffee.',
+};
+
+function typesOf({ type, currency }: ColumnSpec): string[] {
+  if (currency !== null) return ['object'];
+  if (type.family === 'integer') {
+    const fitsNumber = type.range && Number.isSafeInteger(Number(type.range.max));
+    return fitsNumber ? ['integer'] : ['integer', 'string'];
+  }
+  if (type.family === 'decimal') return ['string', 'number'];
+  if (type.family === 'float') return ['number'];
+  if (type.family === 'json') return [];
+  return [type.family === 'boolean' ? 'boolean' : 'string'];
+}
+
+function limitsOf({ type, currency }: ColumnSpec, takesNull: boolean): JsonObject {
+  const { length, members, range } = type;
+  if (currency !== null)
+    return objectOf({ amount: { type: 'string' }, currency: { type: 'string', enum: [currency] } }, [
+      'amount',
+      'currency',
+    ]);
+  if (members) return { enum: takesNull ? [...members, null] : members };
+  if (range && Number.isSafeInteger(Number(range.max)))
+    return { minimum: Number(range.min), maximum: Number(range.max) };
+  return type.family === 'text' && length !== undefined ? { maxLength: length } : {};
+}
+
+function columnSchema(column: ColumnSpec, takesNull: boolean, notes: readonly (string | null)[]): JsonObject {
+  const own = typesOf(column);
+  const types = takesNull && own.length > 0 ? [...own, 'null'] : own;
+  const hint = column.type.family === 'decimal' ? `An exact ${column.type.name}.` : HINTS[column.type.family];
+  const description = [...notes, hint].filter(Boolean).join(' ');
+  return {
+    ...limitsOf(column, takesNull),
+    ...(types.length > 0 && { type: types.length === 1 ? (types[0] ?? '') : types }),
+    ...(description !== '' && { description }),
+  };
+}
+
+function objectOf(properties: Record<string, Json>, required: readonly string[]): JsonObject {
+  return {
+    type: 'object',
+    properties,
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+  };
+}
+
+/** The gateway sets a ruled column of a new row where the caller has only one value for it. */
+function isFilledByRule({ declaration, table }: BoundWrite, { column }: BoundField, access: Access): boolean {
+  return (
+    declaration.operation === 'create' &&
+    access
+      .rowFilters(table)
+      .some(
+        (filter) => filter.column === column.stored && filter.kind === 'values' && filter.values.length === 1,
+      )
+  );
+}
+
+function noteOn(field: BoundField, access: Access): string | null {
+  const { source } = field;
+  if (source) {
+    const isVisible = mayRead(access, source.table, source.column.stored);
+    return `Leave it out: the gateway looks it up${isVisible ? ` in ${dotted(source.table)}.${source.column.stored}` : ''}.`;
+  }
+  const from = field.evidenceFrom(access);
+  if (field.require_evidence) return `Needs evidence from ${from ?? 'a column that you may not read'}.`;
+  return field.listsEvidence && from ? `Evidence can come from ${from}.` : null;
+}
+
+/** It names no table or column that the caller may not read, beyond the write's own. */
+export function inputSchemaOf(write: BoundWrite, access: Access): JsonObject {
+  const { key, fields } = write;
+  const mustBeGiven = fields.filter(
+    (field) => field.required && !field.source && !isFilledByRule(write, field, access),
+  );
+  const values = fields.map((field) => [
+    field.column.name,
+    columnSchema(field.column, field.column.nullable && !field.required, [
+      field.description,
+      noteOn(field, access),
+    ]),
+  ]);
+  return objectOf(
+    {
+      ...(key.length > 0 && {
+        key: objectOf(
+          Object.fromEntries(key.map((column) => [column.name, columnSchema(column, false, [])])),
+          key.map(({ name }) => name),
+        ),
+      }),
+      ...(fields.length > 0 && {
+        values: {
+          ...objectOf(
+            Object.fromEntries(values),
+            mustBeGiven.map(({ column }) => column.name),
+          ),
+          description: 'Only the fields given here are written.',
+        },
+      }),
+      evidence: {
+        type: 'array',
+        items: { type: 'string' },
+        maxItems: MOST_CITATIONS,
+        description:
+          'SELECT queries that show the reviewer where values came from. Each returns one row. Name an output column after a field (SELECT billing_city AS city FROM … WHERE id = 98), and find the row by other columns.',
+      },
+      reason: {
+        type: 'string',
+        maxLength: LONGEST_REASON,
+        description: 'Why, for the reviewer. Always give one.',
+      },
+      request_id: {
+        type: 'string',
+        maxLength: LONGEST_REQUEST_ID,
+        description:
+          'The same call never files twice. Give a new request_id only to propose the same thing again on purpose.',
+      },
+    },
+    [...(key.length > 0 ? ['key'] : []), ...(mustBeGiven.length > 0 ? ['values'] : [])],
+  );
+}

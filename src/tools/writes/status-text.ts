@@ -1,0 +1,39 @@
+import type { WriteStatus } from '../../writes/write-status.js';
+
+const AGAIN = 'To propose it again on purpose, send a new request_id.';
+
+function pendingText({ entryId, approvals, expiresAt }: WriteStatus, reviewUrl: string | null): string {
+  const who = approvals
+    ? `It needs ${approvals.required} approvals and has ${approvals.given}`
+    : 'A person must approve it';
+  const where = reviewUrl ?? `countersign docket show ${entryId}`;
+  return `Nothing has changed yet. ${who}; it expires at ${expiresAt}. Tell the user that it is waiting, and use get_write_status to learn the outcome.\nWhere a person can review it: ${where}`;
+}
+
+function approvedText({ execution, standingOrder, failure }: WriteStatus): string {
+  const approved = standingOrder ? `Standing Order ${standingOrder} approved it` : 'It was approved';
+  if (execution === 'executed') return `${approved}, and it has been executed, once.`;
+  if (execution === 'failed')
+    return [`${approved}, but it failed, and nothing was written.`, failure?.message, AGAIN]
+      .filter(Boolean)
+      .join(' ');
+  return `${approved}, and it is about to run. Nothing has changed yet: use get_write_status to learn the outcome.`;
+}
+
+/** What became of an entry, and what the agent should do next. */
+export function statusText(status: WriteStatus, reviewUrl: string | null): string {
+  switch (status.status) {
+    case 'pending':
+      return pendingText(status, reviewUrl);
+    case 'approved':
+      return approvedText(status);
+    case 'rejected':
+      return 'A reviewer rejected it, and nothing was written. Do not propose it again unchanged.';
+    case 'withdrawn':
+      return `It was withdrawn, and nothing was written. ${AGAIN}`;
+    case 'expired':
+      return status.resubmittedAs
+        ? `It expired, and a reviewer resubmitted it. Ask get_write_status about ${status.resubmittedAs}.`
+        : `It expired with no decision, and nothing was written. ${AGAIN}`;
+  }
+}

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import type { JsonObject } from '../../common/json.js';
+import type { Access } from '../../contract/access.js';
+import type { WriteCaller } from '../../writes/context.js';
+import { type BoundWrite, dotted } from '../../writes/declarations/bound-write.js';
+import type { Writes } from '../../writes/open-writes.js';
+import { WriteRefusal } from '../../writes/write-refusal.js';
+import type { WriteStatus } from '../../writes/write-status.js';
+import { defineTool, refuse } from '../define-tool.js';
+import type { Tool, ToolResult } from '../tool.js';
+import { inputSchemaOf, LONGEST_REASON, LONGEST_REQUEST_ID, MOST_CITATIONS } from './input-schema.js';
+import { statusText } from './status-text.js';
+
+/** Below the minute after which MCP clients give up on a call. */
+const LONGEST_WAIT_SECONDS = 50;
+
+// `key` and `values` are checked against their columns, which gives better messages than a schema can.
+const writeInput = z.strictObject({
+  key: z.unknown().optional(),
+  values: z.unknown().optional(),
+  evidence: z.array(z.string()).max(MOST_CITATIONS).nullish(),
+  reason: z.string().max(LONGEST_REASON).nullish(),
+  request_id: z.union([z.string().max(LONGEST_REQUEST_ID), z.int()]).nullish(),
+});
+
+const entryId = z.string().trim().toLowerCase().max(100).describe('As a write tool returned it.');
+
+const statusInput = z.strictObject({
+  entryId,
+  wait_seconds: z
+    .number()
+    .min(0)
+    .optional()
+    .describe(`Wait this long for the decision and the outcome, up to ${LONGEST_WAIT_SECONDS}.`),
+});
+
+const withdrawInput = z.strictObject({
+  entryId,
+  reason: z.string().trim().min(1).max(LONGEST_REASON).describe('Why it is no longer wanted.'),
+});
+
+const schemas = new WeakMap<Access, Map<BoundWrite, JsonObject>>();
+
+function schemaFor(write: BoundWrite, access: Access): JsonObject {
+  const known = schemas.get(access) ?? new Map<BoundWrite, JsonObject>();
+  const schema = known.get(write) ?? inputSchemaOf(write, access);
+  schemas.set(access, known.set(write, schema));
+  return schema;
+}
+
+async function orRefusal(work: () => Promise<ToolResult>): Promise<ToolResult> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof WriteRefusal)) throw error;
+    const heading = error.kind === 'blocked' ? 'BLOCKED' : 'ERROR';
+    return refuse(error.kind, error.code, `${heading} (${error.code}): ${error.message}`, error.detail);
+  }
+}
+
+function report(writes: Writes, status: WriteStatus, lead: string, more: JsonObject = {}): ToolResult {
+  const reviewUrl = status.status === 'pending' ? writes.reviewUrl(status.entryId) : null;
+  const data = { ...status, ...more, ...(reviewUrl !== null && { reviewUrl }) };
+  return { text: `${lead}${statusText(status, reviewUrl)}\n${JSON.stringify(data)}`, data };
+}
+
+function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): Tool {
+  const { name, description, operation, standing_orders: orders } = write.declaration;
+  const approver = orders.length > 0 && operation !== 'delete' ? 'a person or a Standing Order' : 'a person';
+  const tool = defineTool({
+    name,
+    description: [
+      description,
+      `Proposes to ${operation} one row of ${dotted(write.table)}. Nothing changes until ${approver} approves it.`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    readOnly: false,
+    input: writeInput,
+    run: ({ key, values, evidence, reason, request_id: requestId }, { utterance, signal }) =>
+      orRefusal(async () => {
+        const { status, created, warnings } = await writes.propose(name, caller, {
+          key,
+          values,
+          evidence: evidence ?? undefined,
+          reason: reason ?? undefined,
+          requestId: String(requestId ?? '') || undefined,
+          utterance,
+          signal,
+        });
+        const lead = created ? 'Filed. ' : 'This same call was already filed, and was not filed again. ';
+        const result = report(writes, status, lead, {
+          replayed: !created,
+          ...(warnings.length > 0 && { warnings }),
+        });
+        const reviewUrl = created && status.status === 'pending' ? writes.reviewUrl(status.entryId) : null;
+        return reviewUrl === null ? result : { ...result, reviewUrl };
+      }),
+  });
+  return { ...tool, inputSchema: schemaFor(write, writes.accessOf(caller.principal)) };
+}
+
+/** Each declared write that the caller may use, with the two tools that follow one up. None decides. */
+export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
+  const caller = { ...identified, principal: identified.principal || null };
+  const declared = writes.declaredFor(caller.principal);
+  if (declared.length === 0) return [];
+  return [
+    ...declared.map((write) => declaredTool(writes, write, caller)),
+    defineTool({
+      name: 'get_write_status',
+      description:
+        'Tells what became of a write that you proposed: the decision, any corrections, and whether it ran.',
+      readOnly: true,
+      input: statusInput,
+      run: ({ entryId, wait_seconds: seconds }, { signal }) =>
+        orRefusal(async () => {
+          const waitMs = seconds === undefined ? undefined : Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
+          return report(writes, await writes.status(entryId, caller, { waitMs, signal }), '');
+        }),
+    }),
+    defineTool({
+      name: 'withdraw_write',
+      description: 'Takes back a write that you proposed and that is still waiting for review.',
+      readOnly: false,
+      input: withdrawInput,
+      run: ({ entryId, reason }) =>
+        orRefusal(async () => report(writes, await writes.withdraw(entryId, caller, reason), '')),
+    }),
+  ];
+}

@@ -1,0 +1,28 @@
+import type { Clock } from '../common/clock.js';
+import type { Contract } from '../contract/contract.js';
+import type { WriteEngine } from '../engines/engine.js';
+import type { Gate } from '../gate/gate.js';
+import type { Reader } from '../reads/reader.js';
+
+/** What proposing and executing share: one contract, one target database, one Docket. */
+export interface WriteContext {
+  readonly contract: Contract;
+  readonly contractDigest: string;
+  readonly reader: Reader;
+  readonly writer: WriteEngine;
+  readonly gate: Gate;
+  readonly clock: Clock;
+  /** The random id in the target's ledger. */
+  readonly databaseId: string;
+  /** Marks the entries of this database and contract, which no other executor takes. */
+  readonly queue: string;
+}
+
+/** An agent, as the process's flags or its token identify it. */
+export interface WriteCaller {
+  /** Null is anonymous. */
+  readonly principal: string | null;
+  readonly tenant: string;
+  /** By default one that is stable for the principal, so that a call sent again finds its entry. */
+  readonly conversationId?: string | undefined;
+}

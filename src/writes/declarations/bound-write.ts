@@ -1,0 +1,59 @@
+import type { Access } from '../../contract/access.js';
+import type { DeclaredWrite, WriteField } from '../../contract/declared-write.js';
+import type { CatalogTable, TableName } from '../../sql/catalog.js';
+import type { ColumnSpec } from '../values/column-spec.js';
+
+export interface BoundSource {
+  readonly table: CatalogTable;
+  readonly column: ColumnSpec;
+  /** The source's own columns, each named after the field or key column that it must equal. */
+  readonly match: readonly ColumnSpec[];
+}
+
+export interface BoundField extends Pick<WriteField, 'required' | 'description' | 'require_evidence'> {
+  readonly column: ColumnSpec;
+  /** Whether a citation of this stored column vouches for the field. */
+  acceptsEvidence(table: TableName, column: string): boolean;
+  /** Those columns in words, less any that the caller may not read. Null if none is left. */
+  evidenceFrom(access: Access): string | null;
+  /** The contract names them itself. */
+  readonly listsEvidence: boolean;
+  readonly source: BoundSource | null;
+}
+
+/** A declaration, with every name found in one catalog. */
+export interface BoundWrite {
+  readonly declaration: DeclaredWrite;
+  readonly hash: string;
+  readonly table: CatalogTable;
+  /** What the agent gives as `key`. Empty for a create. */
+  readonly key: readonly ColumnSpec[];
+  /** What identifies a row. A create that declares no key has the table's own, if there is one. */
+  readonly keyColumns: readonly ColumnSpec[];
+  readonly fields: readonly BoundField[];
+}
+
+export const dotted = ({ schema, name }: TableName): string => `${schema}.${name}`;
+
+export const sameTable = (left: TableName, right: TableName): boolean =>
+  left.schema === right.schema && left.name === right.name;
+
+/** The item spelt exactly so, or else the only one that matches in any case. */
+export function findNamed<Item>(
+  items: readonly Item[],
+  name: string,
+  nameOf: (item: Item) => string,
+): Item | undefined {
+  const alike = items.filter((item) => nameOf(item).toLowerCase() === name.toLowerCase());
+  return alike.find((item) => nameOf(item) === name) ?? (alike.length === 1 ? alike[0] : undefined);
+}
+
+export function mayPropose(write: DeclaredWrite, principal: string | null): boolean {
+  if (write.allowed_principals) return principal !== null && write.allowed_principals.includes(principal);
+  if (write.blocked_principals) return principal !== null && !write.blocked_principals.includes(principal);
+  return true;
+}
+
+export function mayRead(access: Access, table: TableName, column: string): boolean {
+  return access.canRead(table) && !access.isBlocked(table, column);
+}

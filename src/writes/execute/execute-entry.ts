@@ -1,0 +1,95 @@
+import { EngineError, type EngineFault } from '../../engines/engine-error.js';
+import type { EntryView } from '../../gate/requests.js';
+import { canonicalHash } from '../../protocol/canonical.js';
+import type { DocketEntry } from '../../protocol/entry.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { readAttachment, type WriteAttachment } from '../attachment.js';
+import type { WriteContext } from '../context.js';
+import { APPLIED, type FailureCode, type Outcome, WriteFailure } from '../outcome.js';
+import { addToLedger, type LedgerRow, setLedgerDetail, settleInLedger } from '../target/ledger.js';
+import { actAs, inTarget } from '../target/rows.js';
+import { EXECUTOR } from '../write-gate.js';
+import { changeRow } from './change-row.js';
+import { planWrite } from './plan.js';
+
+/** Null marks a fault that may pass, after which the entry is tried again. */
+const FAILURE_BY_FAULT: Record<EngineFault, FailureCode | null> = {
+  timeout: null,
+  cancelled: null,
+  connection: null,
+  conflict: null,
+  'read-only': null,
+  permission: 'not-permitted',
+  unique: 'duplicate-value',
+  'foreign-key': 'broken-reference',
+  'not-null': 'missing-value',
+  check: 'check-failed',
+  invalid: 'database-refused',
+  runtime: 'database-refused',
+};
+
+function failureOf(error: unknown): Outcome {
+  if (error instanceof WriteFailure) return error.outcome;
+  if (!(error instanceof EngineError)) throw error;
+  const code = FAILURE_BY_FAULT[error.fault];
+  if (code === null) throw error;
+  return new WriteFailure(code, `The database said: ${JSON.stringify(error.message)}.`).outcome;
+}
+
+/**
+ * Returns the ledger's row for the entry, making it if there is none. The row and the change commit
+ * together, so whoever comes second, or comes back after a crash, fails on the ledger's key and reads it.
+ */
+async function settle(
+  context: WriteContext,
+  entry: DocketEntry,
+  attachment: WriteAttachment,
+  recordHash: string,
+): Promise<LedgerRow> {
+  const { entryId } = entry;
+  const rowFor = (outcome: Outcome): LedgerRow => ({
+    entryId,
+    recordHash,
+    outcome: outcome.code === 'applied' ? 'executed' : 'failed',
+    detail: JSON.stringify(outcome),
+    at: context.clock.now().toISOString(),
+  });
+  try {
+    const plan = await planWrite(context, entry, attachment);
+    return await inTarget(context.writer, async (target) => {
+      const claim = rowFor(APPLIED);
+      await addToLedger(target, claim);
+      await actAs(target, attachment.principal);
+      const outcome = await changeRow(target, plan);
+      if (outcome === APPLIED) return claim;
+      const row = rowFor(outcome);
+      await setLedgerDetail(target, entryId, row.detail);
+      return row;
+    });
+  } catch (error) {
+    return settleInLedger(context.writer, rowFor(failureOf(error)));
+  }
+}
+
+/** Carries out an approved entry at most once, and reports what the ledger says. A throw means "try again". */
+export async function executeEntry(context: WriteContext, { entry, attachment }: EntryView): Promise<void> {
+  const declared = readAttachment(attachment);
+  if (!declared || entry.status !== 'approved' || !entry.attestation)
+    throw new Error(`Entry ${entry.entryId} is not an approved, declared write.`);
+  const recordHash = canonicalHash(entry);
+  const row = await settle(context, entry, declared, recordHash);
+  // The Docket was purged or replaced, and the same call was then filed and approved anew.
+  const isOfAnotherRecord = row.recordHash !== recordHash;
+  const detail = isOfAnotherRecord
+    ? JSON.stringify(new WriteFailure('already-settled', `It ${row.outcome} at ${row.at}.`).outcome)
+    : row.detail;
+  const outcome = row.outcome === 'executed' && !isOfAnotherRecord ? 'executed' : 'failed';
+  try {
+    await context.gate.markExecuted(entry.entryId, outcome, detail, {
+      tenantId: entry.tenantId,
+      principal: EXECUTOR,
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === 'execution-already-recorded')) throw error;
+  }
+}

@@ -1,0 +1,86 @@
+// How a declared write is put in the protocol's terms, whether an agent proposes it or a reviewer undoes one.
+import type { Policy } from '../gate/ports.js';
+import type { PreparedField } from '../gate/requests.js';
+import type { FieldKind, Operation } from '../protocol/affidavit.js';
+import { canonicalJson } from '../protocol/canonical.js';
+import type { Principal, TurnContext } from '../protocol/context.js';
+import type { Requirement } from '../protocol/entry.js';
+import { chainOf, type TagClaim } from '../protocol/provenance.js';
+import type { TypeFamily } from '../sql/catalog.js';
+import { DELETED_FIELD, type WriteAttachment } from './attachment.js';
+import { dotted } from './declarations/bound-write.js';
+import { type ColumnSpec, valuesOf } from './values/column-spec.js';
+
+const KINDS: Partial<Record<TypeFamily, FieldKind>> = {
+  integer: 'number',
+  decimal: 'number',
+  float: 'number',
+  date: 'date',
+  timestamp: 'date',
+  timestamptz: 'date',
+  enum: 'enum',
+  boolean: 'enum',
+};
+
+export const kindOf = ({ type }: ColumnSpec): FieldKind => KINDS[type.family] ?? 'text';
+
+export function deletedField(claim: TagClaim): PreparedField {
+  return { name: DELETED_FIELD, kind: 'enum', value: true, provenance: chainOf(claim), isMandatory: true };
+}
+
+export function operationFor(attachment: WriteAttachment, prepared: readonly PreparedField[]): Operation {
+  const { operation, table, key } = attachment;
+  const shared = { entityType: dotted(table), fields: prepared.map(({ name }) => name) };
+  if (operation === 'create') return { kind: 'create', entityId: null, ...shared };
+  const single = key.length === 1 ? key[0]?.value : undefined;
+  const isPlain = typeof single === 'number' || (typeof single === 'string' && single.trim() !== '');
+  return { kind: 'update', entityId: isPlain ? String(single) : canonicalJson(valuesOf(key)), ...shared };
+}
+
+/** The listed reviewers who may approve: whoever proposed a write never can. */
+export function approversOf({ review, proposer }: WriteAttachment): readonly string[] | null {
+  return review.reviewers?.filter((name) => name !== proposer) ?? null;
+}
+
+export function hasEnoughApprovers(attachment: WriteAttachment): boolean {
+  return (approversOf(attachment)?.length ?? 1) >= attachment.review.approvals;
+}
+
+export function requirementOf(attachment: WriteAttachment): Requirement {
+  const required = attachment.review.approvals;
+  return required > 1
+    ? { kind: 'MultiParty', approvers: approversOf(attachment) ?? [], required }
+    : 'ReviewerConfirmation';
+}
+
+export function askPeople(attachment: WriteAttachment, reason: string): Policy {
+  const ttlMs = attachment.review.expiresInMs;
+  return {
+    id: 'declared-review',
+    evaluate: () => ({
+      requirement: requirementOf(attachment),
+      ...(ttlMs !== null && { ttlMs }),
+      ...(reason !== '' && { reason }),
+    }),
+  };
+}
+
+export function turnOf(
+  tenantId: string,
+  conversationId: string,
+  principal: Principal,
+  at: string,
+): TurnContext {
+  return {
+    tenantId,
+    conversationId,
+    channel: 'countersign',
+    principal,
+    turn: { utterance: null, messageId: at, at },
+  };
+}
+
+export const agentPrincipal = (principal: string | null): Principal => ({
+  kind: 'service',
+  id: principal ?? 'anonymous',
+});

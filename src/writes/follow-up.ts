@@ -1,0 +1,64 @@
+// What an agent may do about an entry after proposing it.
+import { isTombstone, type Tombstone } from '../docket/row.js';
+import type { EntryView } from '../gate/requests.js';
+import type { WriteCaller, WriteContext } from './context.js';
+import type { EntryWatch } from './entry-watch.js';
+import { agentPrincipal } from './filing.js';
+import { WriteRefusal } from './write-refusal.js';
+import { statusForAgent, type WriteStatus } from './write-status.js';
+
+/** An approved write takes moments to run, so its outcome is awaited this long even unasked. */
+const EXECUTION_GRACE_MS = 2000;
+
+export interface Wait {
+  readonly waitMs?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+async function ownEntry(
+  { gate, queue }: WriteContext,
+  { principal, tenant }: WriteCaller,
+  entryId: string,
+): Promise<EntryView | Tombstone> {
+  const found = await gate.find(entryId, { tenantId: tenant });
+  const isOwn =
+    found &&
+    (isTombstone(found)
+      ? found.proposer === principal
+      : found.labels.proposer === principal && found.labels.queue === queue && found.links.undoes === null);
+  if (isOwn) return found;
+  throw new WriteRefusal('error', 'entry-not-found', 'You have proposed no write with this entryId.');
+}
+
+export async function awaitStatus(
+  context: WriteContext,
+  watch: EntryWatch,
+  caller: WriteCaller,
+  entryId: string,
+  { waitMs, signal }: Wait,
+): Promise<WriteStatus> {
+  const read = async (): Promise<WriteStatus> =>
+    statusForAgent(await ownEntry(context, caller, entryId), context.reader.cachedAccess(caller.principal));
+  const patience = ({ execution, expiresAt }: WriteStatus, spentMs: number): number => {
+    if (execution === 'unexecuted') return (waitMs ?? EXECUTION_GRACE_MS) - spentMs;
+    if (expiresAt === undefined) return 0;
+    // Nothing announces a deadline until the sweeper passes.
+    const untilExpiry = Math.max(1, Date.parse(expiresAt) - context.clock.now().getTime());
+    return Math.min((waitMs ?? 0) - spentMs, untilExpiry);
+  };
+  return watch.until(entryId, read, patience, signal);
+}
+
+export async function withdrawOwn(
+  context: WriteContext,
+  caller: WriteCaller,
+  entryId: string,
+  reason: string,
+): Promise<WriteStatus> {
+  const { principal, tenant: tenantId } = caller;
+  const view = await ownEntry(context, caller, entryId);
+  const { status } = isTombstone(view) ? view : view.entry;
+  if (status !== 'withdrawn')
+    await context.gate.withdraw(entryId, { reason }, { tenantId, principal: agentPrincipal(principal) });
+  return statusForAgent(await ownEntry(context, caller, entryId), context.reader.cachedAccess(principal));
+}

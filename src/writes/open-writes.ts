@@ -1,0 +1,119 @@
+import type { Clock } from '../common/clock.js';
+import { SetupError } from '../common/setup-error.js';
+import type { Access } from '../contract/access.js';
+import type { Contract } from '../contract/contract.js';
+import type { WriteEngine } from '../engines/engine.js';
+import { EngineError } from '../engines/engine-error.js';
+import { deriveId } from '../protocol/canonical.js';
+import { CallerError, Refusal } from '../protocol/refusal.js';
+import type { Reader } from '../reads/reader.js';
+import { LEDGER_TABLE } from '../sql/catalog.js';
+import type { Storage } from '../stores/storage.js';
+import { StorageError } from '../stores/storage-error.js';
+import type { WriteCaller, WriteContext } from './context.js';
+import { bindAll } from './declarations/bind-write.js';
+import { type BoundWrite, mayPropose } from './declarations/bound-write.js';
+import { EntryWatch } from './entry-watch.js';
+import { Executor } from './execute/executor.js';
+import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
+import type { WriteRequest } from './propose/arguments.js';
+import { propose } from './propose/propose.js';
+import { openLedger } from './target/ledger.js';
+import { createWriteGate } from './write-gate.js';
+import { WriteRefusal } from './write-refusal.js';
+import { statusForAgent, type WriteStatus } from './write-status.js';
+
+export interface WritesOptions {
+  readonly contract: Contract;
+  readonly contractDigest: string;
+  readonly reader: Reader;
+  readonly writer: WriteEngine;
+  readonly storage: Pick<Storage, 'docket' | 'subscribe'>;
+  readonly clock: Clock;
+  /** Where a person can review the entry, if an inbox is up. It must sign no one in. */
+  reviewUrl(entryId: string): string | null;
+  /** Is told of each fault that the executor will retry, and of each that is kept from an agent. */
+  onError(error: unknown): void;
+}
+
+export interface Filing {
+  readonly status: WriteStatus;
+  /** False when the same call had been filed before. */
+  readonly created: boolean;
+  readonly warnings: readonly string[];
+}
+
+/** The declared writes of one contract on one database. A method that says no throws a `WriteRefusal`. */
+export interface Writes {
+  /** As they fitted the catalog at start-up. */
+  declaredFor(principal: string | null): readonly BoundWrite[];
+  accessOf(principal: string | null): Access;
+  propose(name: string, caller: WriteCaller, request: WriteRequest): Promise<Filing>;
+  status(entryId: string, caller: WriteCaller, wait?: Wait): Promise<WriteStatus>;
+  withdraw(entryId: string, caller: WriteCaller, reason: string): Promise<WriteStatus>;
+  reviewUrl(entryId: string): string | null;
+  /** The executor runs by itself. This resolves once it has tried every entry approved so far. */
+  executeApproved(): Promise<void>;
+  /** Stops the executor. The reader, the writer and the storage stay open. */
+  close(): Promise<void>;
+}
+
+/** A database's or the Docket's own words can hold stored values and addresses, so no agent gets them. */
+function forAgent(error: unknown, onError: WritesOptions['onError']): unknown {
+  if (error instanceof Refusal) return new WriteRefusal('blocked', error.code, error.message);
+  if (error instanceof CallerError) return new WriteRefusal('error', 'invalid-arguments', error.message);
+  if (!(error instanceof EngineError || error instanceof StorageError)) return error;
+  onError(error);
+  const [code, cause] =
+    error instanceof EngineError
+      ? ['database-error', `The database failed (${error.fault}).`]
+      : ['docket-unavailable', 'The Docket is unavailable.'];
+  return new WriteRefusal('error', code, `${cause} It is safe to send the same call again.`);
+}
+
+/** Checks the declarations against the catalog, opens the ledger and starts the executor. */
+export async function openWrites(options: WritesOptions): Promise<Writes> {
+  const { contract, contractDigest, reader, writer, storage, clock, reviewUrl, onError } = options;
+  const catalog = await reader.catalog();
+  const declared = bindAll(contract, catalog);
+  const isUnsafeLedger = catalog.tables.some(
+    ({ schema, name, transactional }) =>
+      name === LEDGER_TABLE && catalog.searchPath.includes(schema) && !transactional,
+  );
+  if (isUnsafeLedger)
+    throw new SetupError(
+      `The ledger ${LEDGER_TABLE} has no transactions. Move it to an engine such as InnoDB.`,
+    );
+  const databaseId = await openLedger(writer, clock.now());
+  const queue = deriveId({ databaseId, contract: contract.name });
+  const gate = createWriteGate(storage.docket, clock);
+  const context: WriteContext = { contract, contractDigest, reader, writer, gate, clock, databaseId, queue };
+
+  const executor = new Executor(context, onError);
+  const watch = new EntryWatch();
+  const unsubscribe = await storage.subscribe(({ entryId, execution }) => {
+    if (execution === 'unexecuted') void executor.wake();
+    watch.notify(entryId);
+  });
+  void executor.wake();
+
+  const scrubbed = <Result>(work: Promise<Result>): Promise<Result> =>
+    work.catch((error: unknown) => Promise.reject(forAgent(error, onError)));
+  return {
+    declaredFor: (principal) => declared.filter(({ declaration }) => mayPropose(declaration, principal)),
+    accessOf: (principal) => reader.cachedAccess(principal),
+    async propose(name, caller, request) {
+      const { found, created, warnings } = await scrubbed(propose(context, name, caller, request));
+      return { status: statusForAgent(found, reader.cachedAccess(caller.principal)), created, warnings };
+    },
+    status: (entryId, caller, wait = {}) => scrubbed(awaitStatus(context, watch, caller, entryId, wait)),
+    withdraw: (entryId, caller, reason) => scrubbed(withdrawOwn(context, caller, entryId, reason)),
+    reviewUrl,
+    executeApproved: () => executor.wake(),
+    async close() {
+      unsubscribe();
+      watch.close();
+      await executor.stop();
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { Json } from '../../common/json.js';
+import type { CheckedQuery } from '../../guard/verdict.js';
+import type { Reader } from '../../reads/reader.js';
+import { showBriefly } from '../values/show-value.js';
+import { WriteRefusal } from '../write-refusal.js';
+
+/** Runs governed reads as the proposer. */
+export interface EvidenceReader {
+  readonly reader: Reader;
+  readonly principal: string | null;
+  readonly signal: AbortSignal | undefined;
+}
+
+export interface EvidenceRow {
+  readonly query: CheckedQuery;
+  readonly columns: readonly string[];
+  readonly row: readonly Json[];
+}
+
+/** `what` names the query at the start of a sentence. */
+export async function readOneRow(
+  { reader, principal, signal }: EvidenceReader,
+  sql: string,
+  what: string,
+): Promise<EvidenceRow> {
+  const outcome = await reader.run({ sql, principal, signal, maxRows: 2 });
+  if (outcome.kind === 'blocked') {
+    const violations = outcome.violations.map(({ code, message }) => ({ code, message }));
+    const why = violations.map(({ message }) => message).join(' ');
+    throw new WriteRefusal('blocked', 'evidence-blocked', `${what} was refused: ${why}`, { violations });
+  }
+  if (outcome.kind === 'error')
+    throw new WriteRefusal('error', 'evidence-failed', `${what} failed: ${outcome.message}`);
+  const { columns, rows, cutBy } = outcome.result;
+  const [row, another] = rows;
+  if (!row || another || cutBy) {
+    const found = cutBy === 'bytes' ? 'too much data' : row ? 'several rows' : 'no row';
+    throw new WriteRefusal(
+      'blocked',
+      'evidence-not-one-row',
+      `${what} found ${found}, and must find exactly one row.`,
+    );
+  }
+  return { query: outcome.query, columns: columns.map(({ name }) => name), row };
+}
+
+export function mismatch(field: string, proposed: Json, stored: Json, column: string): WriteRefusal {
+  return new WriteRefusal(
+    'blocked',
+    'evidence-mismatch',
+    `${field} is proposed as ${showBriefly(proposed)}, but ${column} holds ${showBriefly(stored)}. Propose the stored value, or look at the right row.`,
+    { field, proposed, stored, column },
+  );
+}

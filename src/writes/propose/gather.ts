@@ -1,0 +1,121 @@
+import type { JsonObject } from '../../common/json.js';
+import { durationMs } from '../../contract/duration.js';
+import type { PreparedField } from '../../gate/requests.js';
+import type { Catalog } from '../../sql/catalog.js';
+import { ATTACHMENT_FORMAT, DELETED_FIELD, type WriteAttachment } from '../attachment.js';
+import type { WriteContext } from '../context.js';
+import type { BoundWrite } from '../declarations/bound-write.js';
+import { deletedField } from '../filing.js';
+import { type Cell, cellNamed, valuesOf } from '../values/column-spec.js';
+import { checkRequired, type GivenCells, type WriteRequest } from './arguments.js';
+import { checkCitations } from './citations.js';
+import { gradeFields, inferred } from './grades.js';
+import { cellsFromRules, checkRowRules, readCurrentRow, scopeOf } from './scope.js';
+import { lookUpSources } from './sources.js';
+
+export interface Subject {
+  readonly write: BoundWrite;
+  readonly catalog: Catalog;
+  readonly principal: string | null;
+  readonly at: string;
+}
+
+/** A proposal that has passed every check, with all that was found out about it. */
+export interface Gathered {
+  readonly attachment: WriteAttachment;
+  readonly fields: readonly PreparedField[];
+  readonly values: readonly Cell[];
+  readonly fromRules: readonly Cell[];
+  readonly previousValues: JsonObject;
+  readonly citationWarnings: readonly string[];
+  /** For the card alone: they can name tables that the agent may not see. */
+  readonly reviewerWarnings: readonly string[];
+}
+
+/** Checks the scope, reads the row and the evidence, and grades each value. It changes nothing. */
+export async function gather(
+  context: WriteContext,
+  subject: Subject,
+  given: GivenCells,
+  request: WriteRequest,
+): Promise<Gathered> {
+  const { reader, writer, databaseId } = context;
+  const { write, catalog, principal, at } = subject;
+  const { declaration, table } = write;
+  const { operation, review } = declaration;
+  const access = reader.cachedAccess(principal);
+  const scope = scopeOf(write, access, catalog);
+  const fromRules = cellsFromRules(write, scope.rowRules, given.values);
+  const stated = [...given.values, ...fromRules];
+  checkRequired(write, stated, true);
+  const current = operation === 'create' ? null : await readCurrentRow(writer, subject, scope, given);
+
+  const evidence = { reader, principal, signal: request.signal };
+  const key = current?.key ?? [];
+  const lookedUp = await lookUpSources(evidence, access, write.fields, { key, values: stated });
+  const declared = write.fields.flatMap(({ column }) => cellNamed(lookedUp.values, column.name) ?? []);
+  const values = [...new Set([...declared, ...fromRules])];
+  checkRequired(write, values, false);
+  checkRowRules(write, scope.rowRules, values);
+  const cited = await checkCitations(evidence, request.evidence ?? [], {
+    catalog,
+    fields: write.fields,
+    values,
+  });
+
+  const citations = [...lookedUp.citations, ...cited.citations];
+  const citationWarnings = operation === 'delete' ? [] : cited.warnings;
+  const grounds = {
+    access,
+    databaseId,
+    citations,
+    citationWarnings,
+    fromRules,
+    utterance: request.utterance,
+    at,
+  };
+  const matched = lookedUp.sources.flatMap(({ match }) => match.map(({ column }) => column.name));
+  const attachment: WriteAttachment = {
+    ...ATTACHMENT_FORMAT,
+    contract: context.contract.name,
+    contractDigest: context.contractDigest,
+    declarationHash: write.hash,
+    description: declaration.description,
+    proposer: principal,
+    principal,
+    reason: request.reason?.trim() || null,
+    undoes: null,
+    operation,
+    table: { schema: table.schema, name: table.name },
+    key,
+    keyColumns: write.keyColumns,
+    fields: values.map(({ column }) => column),
+    fixed: [...new Set(matched)],
+    row: operation === 'delete' ? (current?.cells ?? []) : [],
+    rowColumns: operation === 'create' ? scope.rowColumns : [],
+    withheld: scope.withheld,
+    rowRules: scope.rowRules,
+    cascade: declaration.cascade,
+    citations,
+    sources: lookedUp.sources,
+    oncePer: declaration.standing_orders.map((order) => order.once_per).filter(({ length }) => length > 0),
+    review: {
+      reviewers: review.reviewers,
+      approvals: review.approvals,
+      expiresInMs: review.expires_in === null ? null : durationMs(review.expires_in),
+    },
+  };
+  const cascadesTo = current?.cascadesTo.join(', ');
+  return {
+    attachment,
+    fields:
+      operation === 'delete'
+        ? [deletedField(inferred(DELETED_FIELD, at))]
+        : gradeFields(values, write.fields, grounds),
+    values,
+    fromRules,
+    previousValues: operation === 'delete' ? { [DELETED_FIELD]: false } : valuesOf(current?.cells ?? []),
+    citationWarnings,
+    reviewerWarnings: cascadesTo ? [`This also deletes or changes rows of ${cascadesTo}.`] : [],
+  };
+}

@@ -1,0 +1,60 @@
+import type { Json } from '../../common/json.js';
+import type { ActFacts, CheckedAmendments } from '../../gate/ports.js';
+import type { Amendments, DocketEntry } from '../../protocol/entry.js';
+import { Refusal } from '../../protocol/refusal.js';
+import { acceptedCells, readAttachment, type WriteAttachment } from '../attachment.js';
+import { onceKeys } from '../once-keys.js';
+import { brokenRule } from '../target/row-rules.js';
+import { type Cell, type ColumnSpec, UnfitValue } from '../values/column-spec.js';
+import { isSetNull, SET_NULL } from '../values/json-document.js';
+import { tryNormalise } from '../values/normalise.js';
+import { showBriefly } from '../values/show-value.js';
+
+/** The column that a reviewer may correct under this name, if any. */
+export function amendableColumn(
+  { fields, fixed, review }: WriteAttachment,
+  name: string,
+): ColumnSpec | undefined {
+  return review.approvals > 1 || fixed.includes(name) ? undefined : fields.find((each) => each.name === name);
+}
+
+/** Holds a reviewer's corrections to the same types and row rules as the proposal. */
+export function checkAmendments(
+  amendments: Amendments,
+  entry: DocketEntry,
+  facts: ActFacts,
+): CheckedAmendments | undefined {
+  const attachment = readAttachment(facts.attachment);
+  if (!attachment) return undefined;
+  const cells = new Map<string, Cell>(
+    acceptedCells(entry, attachment).map((cell) => [cell.column.name, cell]),
+  );
+  const normalised = new Map<string, Json>();
+  const faults: string[] = [];
+  for (const [name, given] of Object.entries(amendments)) {
+    const column = amendableColumn(attachment, name);
+    const isRequired = entry.affidavit.fields.some((field) => field.name === name && field.isMandatory);
+    if (!column) faults.push(`${name} cannot be corrected. Reject the write if it is wrong.`);
+    else if (isRequired && (given === null || isSetNull(given))) faults.push(`${name} is required.`);
+    else if (given === null) {
+      cells.delete(name);
+      normalised.set(name, null);
+    } else {
+      const value = tryNormalise(given, column);
+      if (value instanceof UnfitValue) faults.push(`${name} ${value.message}.`);
+      else {
+        cells.set(name, { column, value });
+        normalised.set(name, value ?? SET_NULL);
+      }
+    }
+  }
+  const values = [...cells.values()];
+  const broken = brokenRule(attachment.rowRules, values, attachment.operation === 'create');
+  if (broken)
+    faults.push(`${broken.column.name} must stay within the proposer's rows: ${showBriefly(broken.values)}.`);
+  if (faults.length === 0 && values.length === 0)
+    faults.push('That would leave nothing to write. Reject the write instead.');
+  if (faults.length > 0) throw new Refusal('amendment-invalid', faults.join(' '), { faults });
+  const scope = { queue: facts.labels.queue, toolName: entry.toolName };
+  return { amendments: Object.fromEntries(normalised), onceKeys: onceKeys(scope, attachment, values) };
+}

@@ -1,0 +1,107 @@
+// What a reviewer is shown. The command line, the API and the inbox all render these plain JSON shapes.
+import type { Json, JsonObject } from '../../common/json.js';
+import type { WriteOperation } from '../../contract/declared-write.js';
+import type { FieldKind } from '../../protocol/affidavit.js';
+import type { EvidenceCard } from '../../protocol/card.js';
+import type { Execution, Status } from '../../protocol/entry.js';
+import type { Source } from '../../protocol/provenance.js';
+import type { ColumnType } from '../../sql/catalog.js';
+import type { Citation } from '../attachment.js';
+import type { ChangedValue } from '../outcome.js';
+import type { Act } from './authority.js';
+
+export interface FieldView {
+  readonly name: string;
+  readonly kind: FieldKind;
+  /** Null on a create. */
+  readonly before: Json;
+  /** What is to be written. Null is SQL's NULL, unless the field is `cleared`. */
+  readonly after: Json;
+  /** As filed. It differs from `after` once a reviewer has corrected it. */
+  readonly proposed: Json;
+  /** A reviewer took the field out of the write. */
+  readonly cleared: boolean;
+  readonly grade: Source;
+  /** The grade in a word or two, and in a sentence. */
+  readonly gradeLabel: string;
+  readonly explanation: string;
+  /** Something other than the agent's word stands behind the value. */
+  readonly vouchedFor: boolean;
+  readonly confidence: number;
+  /** Places in the view's `citations` that name this field. */
+  readonly citations: readonly number[];
+  readonly required: boolean;
+  readonly amendable: boolean;
+  /** For a typed input. Null on an entry that a host filed itself. */
+  readonly type: (ColumnType & { readonly nullable: boolean; readonly currency: string | null }) | null;
+}
+
+export interface DecisionView {
+  readonly kind: 'approve' | 'reject' | 'withdraw';
+  readonly by: string;
+  readonly reason: string | null;
+  readonly at: string;
+}
+
+export interface OutcomeView {
+  /** `applied` or the cause of a failure. A host's own executor gives `executed` or `failed`. */
+  readonly code: string;
+  readonly message: string | null;
+  readonly changes: readonly ChangedValue[];
+}
+
+export interface ReviewView {
+  readonly entryId: string;
+  readonly tenant: string;
+  /** The tool's name. */
+  readonly write: string;
+  readonly description: string | null;
+  readonly operation: WriteOperation;
+  readonly table: string;
+  /** Null for a create that has not run. */
+  readonly key: JsonObject | null;
+  readonly status: Status;
+  readonly execution: Execution | null;
+  readonly proposer: string | null;
+  /** The proposer's own words. Nothing has checked them. */
+  readonly reason: string | null;
+  readonly filedAt: string;
+  readonly expiresAt: string;
+  readonly decidedAt: string | null;
+  /** Empty for a delete. */
+  readonly fields: readonly FieldView[];
+  /** The row that a delete removes, and the names of its columns that the contract blocks. */
+  readonly deletedRow: readonly { readonly name: string; readonly value: Json }[];
+  readonly withheld: readonly string[];
+  readonly citations: readonly Citation[];
+  readonly confidence: {
+    readonly aggregate: number;
+    readonly populated: number | null;
+    readonly emptyFields: number;
+  };
+  /** They include why no Standing Order approved it. */
+  readonly warnings: readonly string[];
+  readonly standingOrder: { readonly id: string; readonly version: string } | null;
+  /** Who may approve. Null is any reviewer of the tenant but the proposer. */
+  readonly reviewers: readonly string[] | null;
+  readonly approvalsRequired: number;
+  /** Each person's decision so far, where several must approve. */
+  readonly approvals: readonly DecisionView[];
+  /** The act that settled it. Null under a Standing Order. */
+  readonly decision: DecisionView | null;
+  /** Corrections that came after the deadline. A resubmission starts from them. */
+  readonly lateCorrections: JsonObject | null;
+  readonly outcome: OutcomeView | null;
+  readonly links: {
+    readonly supersedes: string | null;
+    readonly supersededBy: string | null;
+    readonly undoes: string | null;
+    readonly undos: readonly string[];
+  };
+  /** Of the record as shown. Send it with a decision. */
+  readonly hash: string;
+  /** What the entry's state allows, each with why this viewer may not do it, or null if they may. */
+  readonly actions: readonly { readonly act: Act; readonly denied: string | null }[];
+  /** The protocol's own Evidence Card. */
+  readonly card: EvidenceCard;
+}

@@ -1,0 +1,189 @@
+import { type Clock, systemClock } from '../../common/clock.js';
+import type { Filter } from '../../docket/docket.js';
+import { isTombstone } from '../../docket/row.js';
+import type { Gate } from '../../gate/gate.js';
+import type { EntryView } from '../../gate/requests.js';
+import type { Sweeper, SweeperOptions } from '../../gate/sweeper.js';
+import type { Identity } from '../../identity/identity.js';
+import type { TurnContext } from '../../protocol/context.js';
+import type { Amendments, Status } from '../../protocol/entry.js';
+import type { Storage } from '../../stores/storage.js';
+import { readAttachment } from '../attachment.js';
+import { turnOf } from '../filing.js';
+import { createWriteGate } from '../write-gate.js';
+import { type Act, whyNotAllowed } from './authority.js';
+import { buildView } from './build-view.js';
+import { resubmissionOf } from './resubmission.js';
+import { asReviewError, ReviewError } from './review-error.js';
+import type { ReviewView } from './review-view.js';
+import { undoProposal, whyNoUndo } from './undo.js';
+
+const DEFAULT_PAGE_SIZE = 50;
+
+/** Whoever a credential names. An agent is refused everything. */
+export type Reviewer = Pick<Identity, 'role' | 'name' | 'tenant'>;
+
+/** An operator has the Docket itself at hand, and may look but not decide. */
+export type Viewer = Reviewer | { readonly role: 'operator'; readonly tenant: string };
+
+export interface ReviewFilter {
+  readonly status?: Status | undefined;
+  /** A tool's name. */
+  readonly write?: string | undefined;
+  readonly proposer?: string | undefined;
+}
+
+export interface ReviewQuery extends ReviewFilter {
+  readonly newestFirst?: boolean | undefined;
+  /** 50 by default. */
+  readonly limit?: number | undefined;
+  readonly cursor?: string | null | undefined;
+}
+
+export interface ReviewPage {
+  readonly items: readonly ReviewView[];
+  /** Null on the last page. */
+  readonly cursor: string | null;
+  readonly more: boolean;
+}
+
+export interface ReviewDecision {
+  readonly decision: 'approve' | 'reject';
+  /** By field. `null` leaves the field out of the write, and `{ "$null": true }` sets it to NULL. */
+  readonly amendments?: Amendments | undefined;
+  /** A rejection needs one. */
+  readonly reason?: string | undefined;
+  /** The `hash` of the view that the reviewer saw. */
+  readonly hash?: string | undefined;
+}
+
+/** The reviewer's side of the Docket. It needs no contract and no target database. Refusals are `ReviewError`s. */
+export class Reviews {
+  readonly #gate: Gate;
+
+  constructor(
+    storage: Pick<Storage, 'docket'>,
+    private readonly clock: Clock,
+  ) {
+    this.#gate = createWriteGate(storage.docket, clock);
+  }
+
+  list(viewer: Viewer, query: ReviewQuery = {}): Promise<ReviewPage> {
+    return this.#as(viewer, async () => {
+      const { limit = DEFAULT_PAGE_SIZE, cursor, newestFirst } = query;
+      const page = await this.#gate.list(filterOf(viewer, query), { limit, cursor, newestFirst });
+      return { ...page, items: page.items.map((view) => buildView(view, nameOf(viewer))) };
+    });
+  }
+
+  count(viewer: Viewer, filter: ReviewFilter = {}): Promise<number> {
+    return this.#as(viewer, () => this.#gate.count(filterOf(viewer, filter)));
+  }
+
+  get(viewer: Viewer, entryId: string): Promise<ReviewView> {
+    return this.#as(viewer, async () => buildView(await this.#find(viewer, entryId), nameOf(viewer)));
+  }
+
+  decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {
+    return this.#as(reviewer, async () => {
+      const { decision: kind, amendments, reason, hash } = request;
+      if (kind === 'reject' && !reason?.trim())
+        throw new ReviewError('invalid-request', 'A rejection needs a reason, which the agent is told.');
+      if (kind === 'reject' && Object.keys(amendments ?? {}).length > 0)
+        throw new ReviewError('invalid-request', 'Corrections go with an approval, not a rejection.');
+      const decision =
+        kind === 'reject' ? { kind, reason: reason ?? '', hash } : { kind, amendments, reason, hash };
+      await this.#gate.decide(entryId, decision, this.#turn(reviewer));
+      return this.get(reviewer, entryId);
+    });
+  }
+
+  withdraw(reviewer: Reviewer, entryId: string, reason: string): Promise<ReviewView> {
+    return this.#as(reviewer, async () => {
+      await this.#findFor('withdraw', reviewer, entryId);
+      await this.#gate.withdraw(entryId, { reason }, this.#turn(reviewer));
+      return this.get(reviewer, entryId);
+    });
+  }
+
+  /** Files an expired entry again, with any late corrections. Returns the new entry. */
+  resubmit(reviewer: Reviewer, entryId: string): Promise<ReviewView> {
+    return this.#as(reviewer, async () => {
+      const options = resubmissionOf(await this.#findFor('resubmit', reviewer, entryId));
+      return buildView(await this.#gate.resubmit(entryId, this.#turn(reviewer), options), reviewer.name);
+    });
+  }
+
+  /** Files the inverse of an executed entry, for review. If one is waiting or has run, returns that one. */
+  undo(reviewer: Reviewer, entryId: string, reason?: string): Promise<ReviewView> {
+    return this.#as(reviewer, async () => {
+      const view = await this.#findFor('undo', reviewer, entryId);
+      const { entry, links } = view;
+      if (entry.execution !== 'executed')
+        throw new ReviewError('undo-impossible', 'Only a write that was executed can be undone.');
+      const attachment = readAttachment(view.attachment);
+      const obstacle = whyNoUndo(entry, attachment);
+      if (!attachment || obstacle !== null) throw new ReviewError('undo-impossible', obstacle ?? '');
+      for (const undoId of links.undos) {
+        const earlier = await this.get(reviewer, undoId);
+        const stands =
+          earlier.status === 'pending' || (earlier.status === 'approved' && earlier.execution !== 'failed');
+        if (stands) return earlier;
+      }
+      const turn = this.#turn(reviewer, entry.conversationId);
+      const request = { reviewer: reviewer.name, reason: reason?.trim() || null, at: turn.turn.at };
+      return buildView(await this.#gate.file(undoProposal(view, attachment, request), turn), reviewer.name);
+    });
+  }
+
+  /** Stores expiries, and applies retention. Call its `start`. */
+  sweeper(options?: SweeperOptions): Sweeper {
+    return this.#gate.sweeper(options);
+  }
+
+  async #as<Result>(viewer: Viewer, work: () => Promise<Result>): Promise<Result> {
+    if (viewer.role === 'agent')
+      throw new ReviewError(
+        'decision-unauthorized',
+        "This is an agent's token. Reviewing needs a reviewer's.",
+      );
+    try {
+      return await work();
+    } catch (error) {
+      throw asReviewError(error);
+    }
+  }
+
+  async #find({ tenant }: Viewer, entryId: string): Promise<EntryView> {
+    const found = await this.#gate.find(entryId, { tenantId: tenant });
+    if (!found) throw new ReviewError('entry-not-found', 'There is no such entry.');
+    if (!isTombstone(found)) return found;
+    const { status, execution } = found;
+    const message = `Retention has removed this entry. It ended as ${execution ?? status}.`;
+    throw new ReviewError('entry-retired', message, { status, execution });
+  }
+
+  async #findFor(act: Act, reviewer: Reviewer, entryId: string): Promise<EntryView> {
+    const view = await this.#find(reviewer, entryId);
+    const why = whyNotAllowed(reviewer.name, act, readAttachment(view.attachment), view.labels.proposer);
+    if (why !== null) throw new ReviewError('decision-unauthorized', why);
+    return view;
+  }
+
+  #turn({ tenant, name }: Reviewer, conversationId = 'review'): TurnContext {
+    return turnOf(tenant, conversationId, { kind: 'member', id: name }, this.clock.now().toISOString());
+  }
+}
+
+const nameOf = (viewer: Viewer): string | null => (viewer.role === 'operator' ? null : viewer.name);
+
+function filterOf({ tenant }: Viewer, { status, write, proposer }: ReviewFilter): Filter {
+  return { tenantId: tenant, status, toolName: write, proposer };
+}
+
+export function createReviews(options: {
+  readonly storage: Pick<Storage, 'docket'>;
+  readonly clock?: Clock | undefined;
+}): Reviews {
+  return new Reviews(options.storage, options.clock ?? systemClock);
+}

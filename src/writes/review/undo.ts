@@ -1,0 +1,118 @@
+// An executed entry holds all that its inverse needs, so an undo is filed from the Docket alone.
+import type { Json, JsonObject } from '../../common/json.js';
+import type { EntryView, PreparedField, Proposal } from '../../gate/requests.js';
+import { deriveId } from '../../protocol/canonical.js';
+import type { DocketEntry } from '../../protocol/entry.js';
+import { chainOf, type TagClaim } from '../../protocol/provenance.js';
+import { acceptedCells, DELETED_FIELD, storeAttachment, type WriteAttachment } from '../attachment.js';
+import { askPeople, deletedField, kindOf, operationFor } from '../filing.js';
+import { outcomeOf } from '../outcome.js';
+import { type Cell, type ColumnSpec, UnfitValue, valuesOf } from '../values/column-spec.js';
+import { tryNormalise } from '../values/normalise.js';
+
+/** The values that the inverse puts back. */
+function restoredCells(entry: DocketEntry, attachment: WriteAttachment): Cell[] {
+  if (attachment.operation === 'create') return [];
+  return attachment.operation === 'delete'
+    ? [...attachment.key, ...attachment.row].filter(({ column }) => !column.computed)
+    : acceptedCells(entry, attachment).map(({ column, previous }) => ({ column, value: previous }));
+}
+
+/** Why an executed entry has no exact inverse, or null if it has one. */
+export function whyNoUndo(entry: DocketEntry, attachment: WriteAttachment | null): string | null {
+  if (!attachment) return 'Only a declared write can be undone. A host filed this entry, and runs it itself.';
+  const { operation, withheld } = attachment;
+  if (operation === 'create' && !outcomeOf(entry)?.key) return 'No key is known for the row that it created.';
+  if (operation === 'delete' && withheld.length > 0)
+    return `The row cannot be put back whole: the contract blocks ${withheld.join(', ')}, so no copy was kept.`;
+  for (const { column, value } of restoredCells(entry, attachment)) {
+    const normal = tryNormalise(value, column);
+    if (normal instanceof UnfitValue)
+      return `The old value cannot be written back exactly: ${column.name} ${normal.message}.`;
+  }
+  return null;
+}
+
+const cellsFrom = (columns: readonly ColumnSpec[], values: JsonObject = {}): Cell[] =>
+  columns.map((column) => ({ column, value: values[column.name] ?? null }));
+
+function inverseOf(entry: DocketEntry, done: WriteAttachment): Partial<WriteAttachment> {
+  if (done.operation === 'update') return {};
+  if (done.operation === 'delete')
+    return {
+      operation: 'create',
+      key: [],
+      row: [],
+      rowColumns: done.row.map(({ column }) => column),
+      cascade: false,
+    };
+  const outcome = outcomeOf(entry);
+  return {
+    operation: 'delete',
+    key: cellsFrom(done.keyColumns, outcome?.key),
+    row: cellsFrom(done.rowColumns, outcome?.row),
+    rowColumns: [],
+  };
+}
+
+export interface UndoRequest {
+  readonly reviewer: string;
+  readonly reason: string | null;
+  readonly at: string;
+}
+
+export function undoProposal(
+  { entry, labels, links }: EntryView,
+  done: WriteAttachment,
+  { reviewer, reason, at }: UndoRequest,
+): Proposal {
+  const { entryId, tenantId, toolName } = entry;
+  const restored = restoredCells(entry, done);
+  const columns = restored.map(({ column }) => column);
+  const attachment: WriteAttachment = {
+    ...done,
+    ...inverseOf(entry, done),
+    proposer: reviewer,
+    reason,
+    undoes: entryId,
+    fields: columns,
+    fixed: columns.filter(({ type }) => type.family === 'other').map(({ name }) => name),
+    citations: [],
+    sources: [],
+    oncePer: [],
+  };
+  const claim: TagClaim = {
+    source: 'External',
+    confidence: 1,
+    note: `As it was before Docket entry ${entryId}`,
+    at,
+    binding: { kind: 'external-ref', ref: { system: 'docket', recordId: entryId } },
+  };
+  const restore = ({ column, value }: Cell): PreparedField => ({
+    name: column.name,
+    kind: kindOf(column),
+    value,
+    provenance: chainOf(claim),
+    isMandatory: !column.nullable,
+  });
+  const isDelete = attachment.operation === 'delete';
+  const fields = isDelete ? [deletedField(claim)] : restored.map(restore);
+  const previousValues: Record<string, Json> = isDelete
+    ? { [DELETED_FIELD]: false }
+    : valuesOf(acceptedCells(entry, done));
+  const hadCascade = done.operation === 'delete' && done.cascade;
+  return {
+    // Two reviewers who ask at once derive the same id, and so file one undo.
+    entryId: deriveId({ tenantId, undoes: entryId, attempt: links.undos.length }),
+    toolName,
+    undoes: entryId,
+    operation: operationFor(attachment, fields),
+    operationLabel: 'undo',
+    fields,
+    previousValues,
+    warnings: hadCascade ? ['Rows that the delete removed or changed in other tables are not restored.'] : [],
+    policies: [askPeople(attachment, '')],
+    attachment: storeAttachment(attachment),
+    labels: { ...labels, proposer: reviewer },
+  };
+}

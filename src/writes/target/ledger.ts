@@ -1,0 +1,104 @@
+// The ledger has a row for each entry that an executor has settled, and one that names the database.
+import { randomUUID } from 'node:crypto';
+import { messageOf, SetupError } from '../../common/setup-error.js';
+import type { WriteEngine } from '../../engines/engine.js';
+import { EngineError } from '../../engines/engine-error.js';
+import { LEDGER_TABLE } from '../../sql/catalog.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { inTarget, type Target } from './rows.js';
+import { placeholder } from './statements.js';
+
+const DATABASE_ROW = 'database';
+const OPENING_ATTEMPTS = 4;
+
+export interface LedgerRow {
+  readonly entryId: string;
+  /** The hash of the record that was approved. */
+  readonly recordHash: string;
+  readonly outcome: string;
+  readonly detail: string;
+  readonly at: string;
+}
+
+export function ledgerDdl(dialect: Dialect): string {
+  const isMysql = dialect === 'mysql';
+  return `CREATE TABLE IF NOT EXISTS ${LEDGER_TABLE} (
+  entry_id VARCHAR(36) NOT NULL PRIMARY KEY,
+  record_hash VARCHAR(64) NOT NULL,
+  outcome VARCHAR(16) NOT NULL,
+  detail ${isMysql ? 'LONGTEXT' : 'TEXT'} NOT NULL,
+  settled_at VARCHAR(24) NOT NULL
+)${isMysql ? ' ENGINE=InnoDB DEFAULT CHARSET=utf8mb4' : ''}`;
+}
+
+/** Fails with the fault `unique` if the entry is there, after waiting for any transaction that holds it. */
+export async function addToLedger(target: Target, row: LedgerRow): Promise<void> {
+  const values = [row.entryId, row.recordHash, row.outcome, row.detail, row.at];
+  const marks = values.map((_, index) => placeholder(target.dialect, index + 1)).join(', ');
+  await target.execute(
+    `INSERT INTO ${LEDGER_TABLE} (entry_id, record_hash, outcome, detail, settled_at) VALUES (${marks})`,
+    values,
+  );
+}
+
+export async function setLedgerDetail(target: Target, entryId: string, detail: string): Promise<void> {
+  const [first, second] = [1, 2].map((position) => placeholder(target.dialect, position));
+  await target.execute(`UPDATE ${LEDGER_TABLE} SET detail = ${first} WHERE entry_id = ${second}`, [
+    detail,
+    entryId,
+  ]);
+}
+
+function readLedger(writer: WriteEngine, entryId: string): Promise<LedgerRow | null> {
+  return inTarget(writer, async (target) => {
+    const { rows } = await target.execute(
+      `SELECT record_hash, outcome, detail, settled_at FROM ${LEDGER_TABLE} WHERE entry_id = ${placeholder(target.dialect, 1)}`,
+      [entryId],
+    );
+    if (!rows[0]) return null;
+    const [recordHash = '', outcome = '', detail = '', at = ''] = rows[0].map(String);
+    return { entryId, recordHash, outcome, detail, at };
+  });
+}
+
+/** Commits `row` unless the ledger has its entry already, and returns whichever stands. */
+export async function settleInLedger(writer: WriteEngine, row: LedgerRow): Promise<LedgerRow> {
+  try {
+    await inTarget(writer, (target) => addToLedger(target, row));
+    return row;
+  } catch (error) {
+    const isTaken = error instanceof EngineError && error.fault === 'unique';
+    const standing = isTaken ? await readLedger(writer, row.entryId) : null;
+    if (!standing) throw error;
+    return standing;
+  }
+}
+
+async function databaseRow(writer: WriteEngine, at: string): Promise<LedgerRow> {
+  // Reading comes first, so that a role which may not create tables works with a ledger that a DBA made.
+  const existing = await readLedger(writer, DATABASE_ROW).catch(async (error: unknown) => {
+    if (!(error instanceof EngineError) || error.fault !== 'invalid') throw error;
+    await inTarget(writer, (target) => target.execute(ledgerDdl(writer.dialect)));
+    return null;
+  });
+  const fresh = { entryId: DATABASE_ROW, recordHash: '', outcome: 'identity', detail: randomUUID(), at };
+  return existing ?? settleInLedger(writer, fresh);
+}
+
+/** Creates the ledger if it is missing, and returns the database's random id. */
+export async function openLedger(writer: WriteEngine, now: Date): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return (await databaseRow(writer, now.toISOString())).detail;
+    } catch (error) {
+      if (!(error instanceof EngineError)) throw error;
+      // Two gateways that start together can collide while creating it.
+      const mayBeRace = ['unique', 'conflict', 'invalid'].includes(error.fault);
+      if (mayBeRace && attempt < OPENING_ATTEMPTS) continue;
+      throw new SetupError(
+        `Cannot use the ledger table ${LEDGER_TABLE}: ${messageOf(error)}. "countersign ledger" prints its DDL and the grants that writes need.`,
+        { cause: error },
+      );
+    }
+  }
+}

@@ -1,0 +1,153 @@
+// The only SQL that changes data. Names come from the catalog, and values are always parameters.
+import type { Parameter } from '../../engines/engine.js';
+import type { TableName } from '../../sql/catalog.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { quoteName } from '../../sql/print/quote.js';
+import type { Cell, ColumnSpec } from '../values/column-spec.js';
+import { textOfDocument } from '../values/json-document.js';
+import { printsAnyType } from '../values/normalise.js';
+import { isSinglePrecision, withoutCurrency } from '../values/numbers.js';
+
+export type Statement = readonly [sql: string, parameters: readonly Parameter[]];
+
+export const placeholder = (dialect: Dialect, position: number): string =>
+  dialect === 'postgres' || dialect === 'duckdb' ? `$${position}` : '?';
+
+export const quoteTable = ({ schema, name }: TableName, dialect: Dialect): string =>
+  `${quoteName(schema, dialect)}.${quoteName(name, dialect)}`;
+
+export function parameterOf({ column, value: given }: Cell): Parameter {
+  const value = withoutCurrency(given, column);
+  if (value === null) return null;
+  const { dialect, type } = column;
+  const isLooselyTyped = dialect === 'sqlite' || dialect === 'mysql';
+  switch (type.family) {
+    case 'json':
+      return textOfDocument(value);
+    case 'binary':
+      return Buffer.from(String(value).slice(2), 'hex');
+    case 'boolean':
+      return isLooselyTyped ? String(Number(value)) : String(value);
+    case 'float':
+    case 'decimal':
+      // SQLite's own reading of a numeral can be off in the last bit.
+      return dialect === 'sqlite' ? Number(value) : String(value);
+    case 'timestamp':
+    case 'timestamptz': {
+      const spaced = String(value).replace('T', ' ');
+      return dialect === 'mysql' ? spaced.replace('Z', '') : spaced;
+    }
+    default:
+      return String(value);
+  }
+}
+
+/** Builds one statement, numbering its parameters in the order that they are asked for. */
+class Builder {
+  readonly parameters: Parameter[] = [];
+
+  constructor(private readonly dialect: Dialect) {}
+
+  name({ stored }: ColumnSpec): string {
+    return quoteName(stored, this.dialect);
+  }
+
+  value(cell: Cell): string {
+    return placeholder(this.dialect, this.parameters.push(parameterOf(cell)));
+  }
+
+  where(cells: readonly Cell[]): string {
+    return cells.map((cell) => `${this.name(cell.column)} = ${this.comparand(cell)}`).join(' AND ');
+  }
+
+  outputs(columns: readonly ColumnSpec[]): string {
+    return columns.map((column) => this.output(column)).join(', ') || '1';
+  }
+
+  /** MySQL compares a number with text as doubles, which would match a 64-bit key's neighbours. */
+  private comparand(cell: Cell): string {
+    const { family, scale = 0 } = cell.column.type;
+    const needsCast = this.dialect === 'mysql' && (family === 'integer' || family === 'decimal');
+    return needsCast ? `CAST(${this.value(cell)} AS DECIMAL(65, ${scale}))` : this.value(cell);
+  }
+
+  private output(column: ColumnSpec): string {
+    const name = this.name(column);
+    const { family } = column.type;
+    if (family === 'other' && printsAnyType(column)) return `CAST(${name} AS text)`;
+    // MySQL prints only six digits of a FLOAT.
+    const losesDigits = this.dialect === 'mysql' && family === 'float' && isSinglePrecision(column);
+    return losesDigits ? `${name} + 0e0` : name;
+  }
+}
+
+export interface Selection {
+  readonly table: TableName;
+  readonly columns: readonly ColumnSpec[];
+  readonly where: readonly Cell[];
+  /** SQLite and DuckDB have no row locks: they run one writing transaction at a time. */
+  readonly lock?: boolean;
+  readonly limit?: number;
+}
+
+export function select(dialect: Dialect, { table, columns, where, lock, limit }: Selection): Statement {
+  const sql = new Builder(dialect);
+  const limiting = limit === undefined ? '' : ` LIMIT ${limit}`;
+  const locking = lock && (dialect === 'postgres' || dialect === 'mysql') ? ' FOR UPDATE' : '';
+  return [
+    `SELECT ${sql.outputs(columns)} FROM ${quoteTable(table, dialect)} WHERE ${sql.where(where)}${limiting}${locking}`,
+    sql.parameters,
+  ];
+}
+
+/** A SQLite constraint declared ON CONFLICT REPLACE would otherwise delete the other row. */
+const onConflict = (dialect: Dialect): string => (dialect === 'sqlite' ? ' OR ABORT' : '');
+
+export function insert(
+  dialect: Dialect,
+  table: TableName,
+  cells: readonly Cell[],
+  returning: readonly ColumnSpec[],
+): Statement {
+  const sql = new Builder(dialect);
+  const names = cells.map(({ column }) => sql.name(column)).join(', ');
+  const values = cells.map((cell) => sql.value(cell)).join(', ');
+  // Only an undo names an identity column: it puts a deleted row back under its old key.
+  const overriding = dialect === 'postgres' ? ' OVERRIDING SYSTEM VALUE' : '';
+  const outputs = returning.length > 0 ? ` RETURNING ${sql.outputs(returning)}` : '';
+  return [
+    `INSERT${onConflict(dialect)} INTO ${quoteTable(table, dialect)} (${names})${overriding} VALUES (${values})${outputs}`,
+    sql.parameters,
+  ];
+}
+
+export function update(
+  dialect: Dialect,
+  table: TableName,
+  cells: readonly Cell[],
+  key: readonly Cell[],
+): Statement {
+  const sql = new Builder(dialect);
+  const assignments = cells.map((cell) => `${sql.name(cell.column)} = ${sql.value(cell)}`).join(', ');
+  return [
+    `UPDATE${onConflict(dialect)} ${quoteTable(table, dialect)} SET ${assignments} WHERE ${sql.where(key)}`,
+    sql.parameters,
+  ];
+}
+
+export function remove(dialect: Dialect, table: TableName, key: readonly Cell[]): Statement {
+  const sql = new Builder(dialect);
+  return [`DELETE FROM ${quoteTable(table, dialect)} WHERE ${sql.where(key)}`, sql.parameters];
+}
+
+/** One row's columns, unconverted, for use as a subquery. */
+export function selectFrom(
+  dialect: Dialect,
+  table: TableName,
+  columns: readonly string[],
+  key: readonly Cell[],
+): Statement {
+  const sql = new Builder(dialect);
+  const names = columns.map((column) => quoteName(column, dialect)).join(', ');
+  return [`SELECT ${names} FROM ${quoteTable(table, dialect)} WHERE ${sql.where(key)}`, sql.parameters];
+}

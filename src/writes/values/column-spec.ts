@@ -1,0 +1,54 @@
+import type { Json } from '../../common/json.js';
+import type { CatalogColumn, ColumnType } from '../../sql/catalog.js';
+import type { Dialect } from '../../sql/dialect.js';
+
+/** All that is needed to check a value for one column. It is plain JSON, so an entry can carry it. */
+export interface ColumnSpec {
+  /** As the contract and the Affidavit spell it. */
+  readonly name: string;
+  /** As the database spells it. */
+  readonly stored: string;
+  readonly dialect: Dialect;
+  readonly type: ColumnType;
+  readonly nullable: boolean;
+  /** The database derives it from other columns, so a restored row leaves it out. */
+  readonly computed: boolean;
+  /** Set on a Money field. */
+  readonly currency: string | null;
+}
+
+export interface Cell {
+  readonly column: ColumnSpec;
+  readonly value: Json;
+}
+
+/** A value that its column would refuse, round or cut. The message follows the column's name. */
+export class UnfitValue extends Error {
+  override name = 'UnfitValue';
+}
+
+export function specOf(
+  column: CatalogColumn,
+  dialect: Dialect,
+  name = column.name,
+  currency: string | null = null,
+): ColumnSpec {
+  const isIdentity = dialect === 'postgres' && column.expression === undefined;
+  return {
+    name,
+    stored: column.name,
+    dialect,
+    type: column.type,
+    nullable: column.nullable,
+    computed: column.generated && !isIdentity,
+    currency,
+  };
+}
+
+export function cellNamed(cells: readonly Cell[], name: string): Cell | undefined {
+  return cells.find(({ column }) => column.name === name);
+}
+
+export function valuesOf(cells: readonly Cell[]): Record<string, Json> {
+  return Object.fromEntries(cells.map(({ column, value }) => [column.name, value]));
+}

@@ -1,0 +1,90 @@
+import type { JsonObject } from '../common/json.js';
+import type { Access } from '../contract/access.js';
+import { isTombstone, type Tombstone } from '../docket/row.js';
+import type { EntryView } from '../gate/requests.js';
+import {
+  acceptedState,
+  type DocketEntry,
+  type Execution,
+  multiPartyOf,
+  type Status,
+} from '../protocol/entry.js';
+import { acceptedCells, readAttachment, type WriteAttachment } from './attachment.js';
+import { mayRead } from './declarations/bound-write.js';
+import { FAILURES, outcomeOf } from './outcome.js';
+import { type ColumnSpec, valuesOf } from './values/column-spec.js';
+
+/** All that an agent learns of its entry: never a card, a previous value or the database's own words. */
+export type WriteStatus = {
+  readonly entryId: string;
+  readonly write: string;
+  readonly status: Status;
+  readonly execution: Execution | null;
+  readonly expiresAt?: string;
+  readonly approvals?: { readonly given: number; readonly required: number };
+  readonly standingOrder?: string;
+  /** The reviewer's words. */
+  readonly reason?: string;
+  /** The values that a reviewer set, where the agent may read their columns. */
+  readonly corrections?: JsonObject;
+  /** Corrected too, but in columns that the agent may not read. */
+  readonly correctionsWithheld?: readonly string[];
+  /** Fields that a reviewer took out of the write. */
+  readonly notWritten?: readonly string[];
+  /** A created row's key. */
+  readonly key?: JsonObject;
+  readonly failure?: { readonly code: string; readonly message: string };
+  /** The entry that a reviewer filed in place of this expired one. */
+  readonly resubmittedAs?: string;
+};
+
+function correctionsOf(
+  entry: DocketEntry,
+  attachment: WriteAttachment,
+  isReadable: (column: ColumnSpec) => boolean,
+): Partial<WriteStatus> {
+  const cells = acceptedCells(entry, attachment);
+  const byReviewer = acceptedState(entry)
+    .fields.filter(({ provenance }) => provenance.current.binding?.kind === 'reviewer-act')
+    .map(({ name }) => name);
+  const corrected = cells.filter(({ column }) => byReviewer.includes(column.name));
+  const readable = corrected.filter(({ column }) => isReadable(column));
+  const withheld = corrected.filter((cell) => !readable.includes(cell)).map(({ column }) => column.name);
+  const notWritten = attachment.fields
+    .map(({ name }) => name)
+    .filter((name) => !cells.some(({ column }) => column.name === name));
+  return {
+    ...(readable.length > 0 && { corrections: valuesOf(readable) }),
+    ...(withheld.length > 0 && { correctionsWithheld: withheld }),
+    ...(notWritten.length > 0 && { notWritten }),
+  };
+}
+
+export function statusForAgent(found: EntryView | Tombstone, access: Access): WriteStatus {
+  const { entryId, toolName: write, status, execution } = isTombstone(found) ? found : found.entry;
+  const attachment = isTombstone(found) ? null : readAttachment(found.attachment);
+  if (isTombstone(found) || !attachment) return { entryId, write, status, execution };
+
+  const { entry } = found;
+  const { table, keyColumns } = attachment;
+  const isReadable = ({ stored }: ColumnSpec): boolean => mayRead(access, table, stored);
+  const outcome = outcomeOf(entry);
+  const multiParty = multiPartyOf(entry);
+  const given = entry.approvals?.filter(({ decision }) => decision === 'approve').length ?? 0;
+  const attestor = entry.attestation?.by;
+  return {
+    entryId,
+    write,
+    status,
+    execution,
+    ...(status === 'pending' && { expiresAt: entry.expiresAt }),
+    ...(multiParty && { approvals: { given, required: multiParty.required } }),
+    ...(attestor?.kind === 'standing-order' && { standingOrder: attestor.policyId }),
+    ...(entry.decision?.reason && { reason: entry.decision.reason }),
+    ...correctionsOf(entry, attachment, isReadable),
+    ...(outcome?.key && keyColumns.every(isReadable) && { key: outcome.key }),
+    ...(outcome &&
+      outcome.code !== 'applied' && { failure: { code: outcome.code, message: FAILURES[outcome.code] } }),
+    ...(entry.lineage.supersededBy && { resubmittedAs: entry.lineage.supersededBy }),
+  };
+}
