@@ -3,6 +3,12 @@ import type { Batch } from '../../docket/docket.js';
 import { deriveId } from '../../protocol/canonical.js';
 import { atOnce, type Cases, namesOf, SCOPE, TENANT, TTL_MS } from './workbench.js';
 
+/** A racing caller may pass over a row that another has locked, so each goes on while there is more. */
+async function drain(take: () => Promise<Batch>, batchesLeft = 10): Promise<Batch['rows']> {
+  const { rows, more } = await take();
+  return more && batchesLeft > 1 ? [...rows, ...(await drain(take, batchesLeft - 1))] : rows;
+}
+
 export const upkeepCases: Cases = {
   async 'expires due entries of a scope in bounded batches, from the deadline on'(bench) {
     await bench.fileAll('a', 'b', 'c', 'd', 'approved');
@@ -30,8 +36,8 @@ export const upkeepCases: Cases = {
   async 'hands each due entry to one of racing sweepers'(bench) {
     await bench.fileAll('a', 'b', 'c', 'd');
     bench.advance(TTL_MS);
-    const batches = await atOnce(6, () => bench.docket.expireDue(SCOPE, 2, bench.now));
-    assert.deepEqual(namesOf(batches.flatMap(({ rows }) => rows)).sort(), ['a', 'b', 'c', 'd']);
+    const taken = await atOnce(6, () => drain(() => bench.docket.expireDue(SCOPE, 2, bench.now)));
+    assert.deepEqual(namesOf(taken.flat()).sort(), ['a', 'b', 'c', 'd']);
   },
 
   async 'hands out an entry that is about to expire once, and still lets it be decided'(bench) {
@@ -45,8 +51,8 @@ export const upkeepCases: Cases = {
     const take = (): Promise<Batch> =>
       bench.docket.takeExpiring(SCOPE, 1, bench.now, new Date(bench.now.getTime() + 1000));
     const first = await take();
-    const batches = [first, ...(await atOnce(4, take))];
-    assert.deepEqual(namesOf(batches.flatMap(({ rows }) => rows)).sort(), ['a', 'b', 'c']);
+    const taken = [first.rows, ...(await atOnce(4, () => drain(take)))];
+    assert.deepEqual(namesOf(taken.flat()).sort(), ['a', 'b', 'c']);
     assert.deepEqual(
       [first.more, await take(), (await bench.row('a')).revision],
       [true, { rows: [], more: false }, 0],
