@@ -9,6 +9,7 @@ import { addDocketCommand } from './commands/docket.js';
 import { addEvalCommand } from './commands/eval.js';
 import { addInboxCommand } from './commands/inbox.js';
 import { addInitCommand } from './commands/init.js';
+import { addLedgerCommand } from './commands/ledger.js';
 import { addMcpCommand } from './commands/mcp.js';
 import { addPromptCommand } from './commands/prompt.js';
 import { addQueryCommand } from './commands/query.js';
@@ -32,6 +33,7 @@ const COMMANDS = [
   addInboxCommand,
   addTokenCommand,
   addDocketCommand,
+  addLedgerCommand,
   addAuditCommand,
   addConformanceCommand,
 ];

@@ -4,7 +4,7 @@ import type { PreparedField } from '../gate/requests.js';
 import type { FieldKind, Operation } from '../protocol/affidavit.js';
 import { canonicalJson } from '../protocol/canonical.js';
 import type { Principal, TurnContext } from '../protocol/context.js';
-import type { Requirement } from '../protocol/entry.js';
+import type { MultiParty } from '../protocol/entry.js';
 import { chainOf, type TagClaim } from '../protocol/provenance.js';
 import type { TypeFamily } from '../sql/catalog.js';
 import { DELETED_FIELD, type WriteAttachment } from './attachment.js';
@@ -46,7 +46,7 @@ export function hasEnoughApprovers(attachment: WriteAttachment): boolean {
   return (approversOf(attachment)?.length ?? 1) >= attachment.review.approvals;
 }
 
-export function requirementOf(attachment: WriteAttachment): Requirement {
+export function requirementOf(attachment: WriteAttachment): MultiParty | 'ReviewerConfirmation' {
   const required = attachment.review.approvals;
   return required > 1
     ? { kind: 'MultiParty', approvers: approversOf(attachment) ?? [], required }

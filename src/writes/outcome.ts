@@ -1,5 +1,8 @@
 import type { Json, JsonObject } from '../common/json.js';
+import { LIMITS } from '../gate/input/limits.js';
 import { type DocketEntry, executionDetailOf } from '../protocol/entry.js';
+
+const LONGEST_MESSAGE = 4000;
 
 /** What an agent is told of each failure. None names a stored value or a constraint. */
 export const FAILURES = {
@@ -53,6 +56,14 @@ export class WriteFailure extends Error {
     super([FAILURES[code], particulars, 'Nothing was written.'].filter(Boolean).join(' '));
     this.outcome = { version: 1, code, message: this.message, ...(changes && { changes }) };
   }
+}
+
+/** As text that the Docket accepts. Of an outcome too large for that, only the code and message are kept. */
+export function detailOf(outcome: Outcome): string {
+  const whole = JSON.stringify(outcome);
+  if (whole.length <= LIMITS.textLength) return whole;
+  const { version, code, message } = outcome;
+  return JSON.stringify({ version, code, message: message.slice(0, LONGEST_MESSAGE) });
 }
 
 /** Null until the executor reports, or if something else reported in its own words. */

@@ -1,3 +1,65 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { STATUSES } from '../../protocol/entry.js';
+import { addExportCommand } from '../docket/export.js';
+import { addPurgeCommand } from '../docket/purge.js';
+import { withDocketFlags } from '../open-docket.js';
+import { flag, jsonFlag, tenantFlag, wholeNumber } from '../options.js';
 
-export function addDocketCommand(_program: Command): void {}
+const LARGEST_PAGE = 1000;
+const ENTRY_ID = ['<id>', "the entry's id", (id: string): string => id.trim().toLowerCase()] as const;
+
+// What a decision says has no COUNTERSIGN_* variable: one left in a shell would alter every later decision.
+const repeatable = (flags: string, description: string): Option =>
+  new Option(flags, `${description} (repeatable)`).argParser((value, earlier: string[] = []) => [
+    ...earlier,
+    value,
+  ]);
+const reasonOption = (): Option => new Option('--reason <text>', 'why; the agent can read it');
+const hashOption = (): Option =>
+  new Option('--hash <hash>', 'decide only if the entry still has the hash that "show" printed');
+
+export function addDocketCommand(program: Command): void {
+  const docket = program.command('docket').description('see proposed writes, and decide on them');
+  const looking = (name: string, description: string): Command =>
+    withDocketFlags(docket.command(name).description(description))
+      .addOption(tenantFlag())
+      .addOption(flag('--token <token>', "look as this reviewer, in the token's tenant"))
+      .addOption(jsonFlag());
+  const acting = (
+    name: 'approve' | 'reject' | 'withdraw' | 'resubmit' | 'undo',
+    description: string,
+  ): Command =>
+    withDocketFlags(docket.command(name).description(description))
+      .argument(...ENTRY_ID)
+      .addOption(flag('--token <token>', 'a reviewer\'s token, from "token create"').makeOptionMandatory())
+      .addOption(jsonFlag())
+      .action(async (id, flags) => (await import('../docket/act.js'))[name](id, flags));
+
+  looking('list', 'list entries in filing order')
+    .addOption(flag('--status <status>', 'only entries with this status').choices(STATUSES))
+    .addOption(flag('--write <name>', 'only entries of this write'))
+    .addOption(flag('--proposer <name>', "only this proposer's entries"))
+    .addOption(flag('--newest-first', 'in reverse order'))
+    .addOption(flag('--limit <n>', 'the size of a page').argParser(wholeNumber(1, LARGEST_PAGE)).default(100))
+    .addOption(new Option('--cursor <cursor>', 'continue from the page before'))
+    .action(async (flags) => (await import('../docket/look.js')).list(flags));
+
+  looking('show', "print an entry's card: before, after, and where each value came from")
+    .argument(...ENTRY_ID)
+    .action(async (id, flags) => (await import('../docket/look.js')).show(id, flags));
+
+  acting('approve', 'approve a write, with corrections if need be')
+    .addOption(repeatable('--amend <field=value>', 'write this value instead'))
+    .addOption(repeatable('--set-null <field>', 'write NULL instead'))
+    .addOption(repeatable('--clear <field>', 'leave this field out of the write'))
+    .addOption(reasonOption())
+    .addOption(hashOption());
+  acting('reject', 'reject a write').addOption(reasonOption().makeOptionMandatory()).addOption(hashOption());
+  acting('withdraw', 'take a waiting write off the Docket without judging it').addOption(
+    reasonOption().makeOptionMandatory(),
+  );
+  acting('resubmit', 'file an expired write again, with any late corrections');
+  acting('undo', 'file the inverse of an executed write, for review').addOption(reasonOption());
+  addExportCommand(docket);
+  addPurgeCommand(docket);
+}

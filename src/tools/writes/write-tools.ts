@@ -54,7 +54,7 @@ async function orRefusal(work: () => Promise<ToolResult>): Promise<ToolResult> {
   } catch (error) {
     if (!(error instanceof WriteRefusal)) throw error;
     const heading = error.kind === 'blocked' ? 'BLOCKED' : 'ERROR';
-    return refuse(error.kind, error.code, `${heading} (${error.code}): ${error.message}`, error.detail);
+    return refuse(error.kind, error.code, `${heading} — ${error.code}: ${error.message}`, error.detail);
   }
 }
 

@@ -2,6 +2,7 @@ import { SetupError } from '../../common/setup-error.js';
 import type { Contract, DeclaredWrite, WriteField } from '../../contract/contract.js';
 import { canonicalJson, sha256 } from '../../protocol/canonical.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
+import { ruledColumnsOf } from '../target/row-rules.js';
 import { type ColumnSpec, specOf, UnfitValue } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 import { bindField, checkType } from './bind-field.js';
@@ -130,9 +131,7 @@ function checkCompleteness(
   contract: Contract,
   names: CatalogNames,
 ): void {
-  const ruled = contract.semantic.rules.flatMap(
-    (rule) => rule.query_check?.required_filter_values?.column ?? [],
-  );
+  const ruled = ruledColumnsOf(contract);
   const given = [...declaration.key, ...Object.keys(declaration.fields), ...ruled].map((name) =>
     name.toLowerCase(),
   );

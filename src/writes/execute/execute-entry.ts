@@ -5,7 +5,7 @@ import type { DocketEntry } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
-import { APPLIED, type FailureCode, type Outcome, WriteFailure } from '../outcome.js';
+import { APPLIED, detailOf, type FailureCode, type Outcome, WriteFailure } from '../outcome.js';
 import { addToLedger, type LedgerRow, setLedgerDetail, settleInLedger } from '../target/ledger.js';
 import { actAs, inTarget } from '../target/rows.js';
 import { EXECUTOR } from '../write-gate.js';
@@ -51,7 +51,7 @@ async function settle(
     entryId,
     recordHash,
     outcome: outcome.code === 'applied' ? 'executed' : 'failed',
-    detail: JSON.stringify(outcome),
+    detail: detailOf(outcome),
     at: context.clock.now().toISOString(),
   });
   try {
@@ -81,7 +81,7 @@ export async function executeEntry(context: WriteContext, { entry, attachment }:
   // The Docket was purged or replaced, and the same call was then filed and approved anew.
   const isOfAnotherRecord = row.recordHash !== recordHash;
   const detail = isOfAnotherRecord
-    ? JSON.stringify(new WriteFailure('already-settled', `It ${row.outcome} at ${row.at}.`).outcome)
+    ? detailOf(new WriteFailure('already-settled', `It ${row.outcome} at ${row.at}.`).outcome)
     : row.detail;
   const outcome = row.outcome === 'executed' && !isOfAnotherRecord ? 'executed' : 'failed';
   try {

@@ -34,7 +34,6 @@ function judge(
     ?.columns.find(({ name }) => name === origin?.column);
   if (!origin || !stored)
     return { column: null, flaw: 'the query computes it, where it should show a stored column unchanged' };
-  if (raw === null && origin.padded) return { column: null, flaw: 'its NULL may come from an outer join' };
 
   const column = `${dotted(origin.table)}.${origin.column}`;
   const found = storedValue(raw, specOf(stored, catalog.dialect));

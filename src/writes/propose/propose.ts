@@ -39,7 +39,7 @@ export async function propose(
   }
 
   const given = readArguments(write, request);
-  const conversationId = caller.conversationId ?? `principal:${principal ?? ''}`;
+  const conversationId = caller.conversationId ?? deriveId({ principal });
   const entryId = deriveId({
     queue,
     tenantId,

@@ -22,7 +22,8 @@ function restoredCells(entry: DocketEntry, attachment: WriteAttachment): Cell[] 
 export function whyNoUndo(entry: DocketEntry, attachment: WriteAttachment | null): string | null {
   if (!attachment) return 'Only a declared write can be undone. A host filed this entry, and runs it itself.';
   const { operation, withheld } = attachment;
-  if (operation === 'create' && !outcomeOf(entry)?.key) return 'No key is known for the row that it created.';
+  if (operation === 'create' && !outcomeOf(entry)?.key)
+    return 'No record was kept of the row that it created: its key is unknown, or it is too large.';
   if (operation === 'delete' && withheld.length > 0)
     return `The row cannot be put back whole: the contract blocks ${withheld.join(', ')}, so no copy was kept.`;
   for (const { column, value } of restoredCells(entry, attachment)) {

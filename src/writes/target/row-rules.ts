@@ -1,5 +1,6 @@
 import type { Json } from '../../common/json.js';
 import type { Access } from '../../contract/access.js';
+import type { Contract } from '../../contract/contract.js';
 import type { CatalogTable } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { type Cell, type ColumnSpec, specOf, UnfitValue } from '../values/column-spec.js';
@@ -30,6 +31,11 @@ export function rowRulesOf(access: Access, table: CatalogTable, dialect: Dialect
     rules.push({ column, values });
   }
   return rules;
+}
+
+/** Every column that a rule holds to values, for any table and principal. */
+export function ruledColumnsOf({ semantic }: Contract): string[] {
+  return semantic.rules.flatMap((rule) => rule.query_check?.required_filter_values?.column ?? []);
 }
 
 export function admits({ values }: RowRule, { column, value }: Cell): boolean {

@@ -1,0 +1,55 @@
+import type { ReviewView } from '../../writes/review/review-view.js';
+import type { ReviewQuery } from '../../writes/review/reviews.js';
+import { printable, table } from '../terminal.js';
+import { changeOf, renderCard, stateOf } from './card.js';
+import { asViewer, type ReviewFlags } from './with-reviews.js';
+
+const USAGE = {
+  approve: ' [--amend FIELD=VALUE]',
+  reject: ' --reason TEXT',
+  withdraw: ' --reason TEXT',
+  resubmit: '',
+  undo: '',
+};
+
+export function list(flags: ReviewFlags & ReviewQuery): Promise<void> {
+  return asViewer(flags, async (reviews, viewer) => {
+    const page = await reviews.list(viewer, flags);
+    const now = new Date();
+    const rows = page.items.map((view) => [
+      view.entryId,
+      stateOf(view, now),
+      view.write,
+      changeOf(view),
+      view.proposer ?? '',
+    ]);
+    const text =
+      rows.length === 0
+        ? printable(
+            `There are no ${flags.status ? `${flags.status} ` : ''}entries for the tenant "${viewer.tenant}".`,
+          )
+        : table(['ENTRY', 'STATUS', 'WRITE', 'CHANGE', 'PROPOSER'], rows);
+    return { json: page, text: page.more ? `${text}\nThere are more: add --cursor ${page.cursor}` : text };
+  });
+}
+
+function nextSteps({ entryId, actions, fields }: ReviewView): string[] {
+  const canAmend = fields.some(({ amendable }) => amendable);
+  return actions
+    .filter(({ denied }) => denied === null)
+    .map(
+      ({ act }) =>
+        `  countersign docket ${act} ${entryId} --token TOKEN${act === 'approve' && !canAmend ? '' : USAGE[act]}`,
+    );
+}
+
+export function show(entryId: string, flags: ReviewFlags): Promise<void> {
+  return asViewer(flags, async (reviews, viewer) => {
+    const view = await reviews.get(viewer, entryId);
+    const steps = nextSteps(view);
+    return {
+      json: view,
+      text: [renderCard(view), ...(steps.length > 0 ? ['', 'A reviewer can run:', ...steps] : [])].join('\n'),
+    };
+  });
+}

@@ -1,0 +1,97 @@
+import type { Catalog, TableName } from '../../sql/catalog.js';
+import { LEDGER_TABLE } from '../../sql/catalog.js';
+import { quoteName, quoteString } from '../../sql/print/quote.js';
+import { type BoundWrite, sameTable } from '../declarations/bound-write.js';
+import { ledgerDdl } from './ledger.js';
+import { quoteTable } from './statements.js';
+
+export interface GrantOptions {
+  /** The writing role. In MySQL, `user` or `user@host`. */
+  readonly role: string;
+  /** Adds what the inverse of each write needs. */
+  readonly undo: boolean;
+  /** The columns that the contract's row rules name. */
+  readonly ruledColumns: readonly string[];
+}
+
+type Need = readonly [table: TableName, privilege: string];
+
+function needsOf(
+  write: BoundWrite,
+  { tables, dialect }: Catalog,
+  { undo, ruledColumns }: GrantOptions,
+): Need[] {
+  const { table, fields, keyColumns, declaration } = write;
+  const { operation } = declaration;
+  const on = (privilege: string, columns: readonly string[]): string =>
+    `${privilege} (${[...new Set(columns)].map((name) => quoteName(name, dialect)).join(', ')})`;
+  const set = fields.map(({ column }) => column.stored);
+  const ruled = table.columns
+    .map(({ name }) => name)
+    .filter((name) => ruledColumns.some((each) => each.toLowerCase() === name.toLowerCase()));
+  const deletes = operation === 'delete' || (undo && operation === 'create');
+  const own = [
+    'SELECT',
+    operation === 'update' && on('UPDATE', set),
+    operation === 'create' && on('INSERT', [...set, ...ruled]),
+    undo && operation === 'delete' && 'INSERT',
+    deletes && 'DELETE',
+    // PostgreSQL locks a row only for a role that may update some column of it.
+    deletes && dialect === 'postgres' && keyColumns[0] && on('UPDATE', [keyColumns[0].stored]),
+  ];
+  const dependants = tables.filter(({ foreignKeys }) =>
+    foreignKeys.some(
+      (link) =>
+        sameTable(link.references, table) &&
+        ((deletes && link.cascadesOnDelete) ||
+          (operation === 'update' &&
+            link.cascadesOnUpdate &&
+            link.referencedColumns.some((name) => set.includes(name)))),
+    ),
+  );
+  return [
+    ...own.flatMap((privilege): Need[] => (privilege ? [[table, privilege]] : [])),
+    ...[...fields.flatMap(({ source }) => source?.table ?? []), ...dependants].map(
+      (read): Need => [read, 'SELECT'],
+    ),
+  ];
+}
+
+/** A serial column draws on a sequence, which PostgreSQL guards apart from its table. */
+function sequenceGrant(table: TableName, role: string): string {
+  const text = (value: string): string => quoteString(value, 'postgres');
+  const body = `DECLARE s text; BEGIN FOR s IN SELECT d.refobjid::regclass::text FROM pg_attrdef a JOIN pg_depend d ON d.classid = 'pg_attrdef'::regclass AND d.objid = a.oid JOIN pg_sequence q ON q.seqrelid = d.refobjid WHERE a.adrelid = ${text(quoteTable(table, 'postgres'))}::regclass LOOP EXECUTE format('GRANT USAGE ON SEQUENCE %s TO %I', s, ${text(role)}); END LOOP; END`;
+  return `DO ${body.includes('$grant$') ? text(body) : `$grant$ ${body} $grant$`}`;
+}
+
+/** The ledger's DDL and, on a server, what the writing role needs for these writes and no more. */
+export function setupStatements(
+  writes: readonly BoundWrite[],
+  catalog: Catalog,
+  options: GrantOptions,
+): string[] {
+  const { dialect } = catalog;
+  if (dialect !== 'postgres' && dialect !== 'mysql') return [ledgerDdl(dialect)];
+  const [, user = options.role, host = '%'] = /^(.+)@([^@]+)$/.exec(options.role) ?? [];
+  const role =
+    dialect === 'mysql'
+      ? `${quoteString(user, dialect)}@${quoteString(host, dialect)}`
+      : quoteName(options.role, dialect);
+  const needs = writes.flatMap((write) => needsOf(write, catalog, options));
+  const privileges = new Map<string, Set<string>>();
+  for (const [table, privilege] of needs) {
+    const name = quoteTable(table, dialect);
+    privileges.set(name, (privileges.get(name) ?? new Set<string>()).add(privilege));
+  }
+  const created = writes.filter(({ declaration }) => declaration.operation === 'create');
+  const forPostgres = [
+    ...needs.map(([{ schema }]) => `GRANT USAGE ON SCHEMA ${quoteName(schema, dialect)} TO ${role}`),
+    ...created.map(({ table }) => sequenceGrant(table, options.role)),
+  ];
+  return [
+    ledgerDdl(dialect),
+    `GRANT SELECT, INSERT, UPDATE (detail) ON ${LEDGER_TABLE} TO ${role}`,
+    ...[...privileges].map(([table, each]) => `GRANT ${[...each].join(', ')} ON ${table} TO ${role}`),
+    ...(dialect === 'postgres' ? new Set(forPostgres) : []),
+  ];
+}
