@@ -10,7 +10,7 @@ CREATE TABLE s.orders AS FROM (VALUES (1, 1, 10, 'paid', DATE '2026-01-03'), (2,
 CREATE TABLE s.users AS FROM (VALUES (1, 'NO', DATE '2026-01-01'), (2, 'SE', DATE '2026-01-02'), (3, 'NO', DATE '2026-01-02')) t(id, country, joined);`;
 const JOINED = 's.orders JOIN s.users ON users.id = orders.user_id';
 
-async function valueOf(sql: string, from = 's.orders') {
+async function resultOf(sql: string, from = 's.orders') {
   const instance = await DuckDBInstance.create();
   const connection = await instance.connect();
   try {
@@ -117,7 +117,7 @@ describe('dbt', () => {
       1,
     ],
   ])('writes SQL that gives the right value: %#', async (metric, expected, from = 's.orders') => {
-    expect(await valueOf((await manifest(metric)).sql('m'), from)).toBe(expected);
+    expect(await resultOf((await manifest(metric)).sql('m'), from)).toBe(expected);
   });
 
   it('brackets a metric that is used inside another', async () => {
@@ -125,7 +125,7 @@ describe('dbt', () => {
       derived('net', 'revenue - n', ['revenue', 'n']),
       derived('m', '2 * net', ['net']),
     );
-    expect(await valueOf(sql('m'))).toBe(192);
+    expect(await resultOf(sql('m'))).toBe(192);
   });
 
   it('leaves out, by name, what is circular, enormous, or needs dbt to run', async () => {
@@ -184,7 +184,7 @@ describe('dbt', () => {
       's.orders.user_id many_to_one raw.users.id',
     ]);
     expect(old.metric('paid')).toMatchObject({ source_model: 's.orders', tier: ['north_star'] });
-    expect(await valueOf(old.sql('paid'))).toBe(7.5);
+    expect(await resultOf(old.sql('paid'))).toBe(7.5);
   });
 });
 
@@ -214,7 +214,7 @@ describe('Cube', () => {
     ['{name: m, type: number, sql: "{total} / NULLIF({Orders.count}, 0)"}', 25],
   ])('writes SQL that gives the right value: %s', async (measure, expected, from = 's.orders') => {
     const cubes = await importFiles('cube', { 'users.yml': USERS, 'orders.yml': orders(measure) });
-    expect(await valueOf(cubes.sql('m'), from)).toBe(expected);
+    expect(await resultOf(cubes.sql('m'), from)).toBe(expected);
     expect(cubes.joins).toEqual(['s.orders.user_id many_to_one s.users.id']);
     expect(cubes.relationships[0]?.preferred).toBe(true);
   });
@@ -275,7 +275,7 @@ describe('Ossie', () => {
     const path = folderWith({ 'm.json': { semantic_model: [model('shop')] } });
     const shop = inspect(await loadSemanticSource({ type: 'ossie', path, dialect: 'snowflake' }));
     expect(shop.sql('n')).toBe('COUNT(1)');
-    expect(await valueOf(shop.sql('mean'))).toBe(48);
+    expect(await resultOf(shop.sql('mean'))).toBe(48);
     expect(shop.identity('mean')).toEqual(['ratio', 'total', 'n']);
   });
 

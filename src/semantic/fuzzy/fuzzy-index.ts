@@ -58,7 +58,7 @@ export class FuzzyIndex<T> {
 
     const compare = comparer(tokens);
     const best: Match<T>[] = [];
-    let toBeat = LOWEST_SCORE - 1e-9;
+    let toBeat = this.#floor(shared, queryLength, limit) - 1e-9;
     for (let position = 0; position < shared.length && toBeat < 100; position++) {
       const length = this.#lengths[position] as number;
       const shorter = Math.min(length, queryLength);
@@ -76,6 +76,20 @@ export class FuzzyIndex<T> {
       toBeat = best[limit - 1]?.score ?? toBeat;
     }
     return best;
+  }
+
+  /** A score that `limit` entries reach by their shared tokens alone, which spares comparing most others. */
+  #floor(shared: Uint16Array, queryLength: number, limit: number): number {
+    const top = Array<number>(limit).fill(LOWEST_SCORE);
+    for (let position = 0; position < shared.length; position++) {
+      const common = (shared[position] as number) - 1;
+      if (common < 0) continue;
+      const score = ratio(common, common, Math.min(this.#lengths[position] as number, queryLength));
+      if (score <= (top[0] as number)) continue;
+      top[0] = score;
+      top.sort((a, b) => a - b);
+    }
+    return top[0] as number;
   }
 }
 
