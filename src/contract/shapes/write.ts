@@ -34,6 +34,7 @@ const BUILT_IN_TOOLS: readonly string[] = [
   'lookup_relationships',
   'trace_metric_impacts',
   'get_write_status',
+  'withdraw_write',
 ];
 
 // What the model providers accept as a tool's name.
