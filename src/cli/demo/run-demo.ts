@@ -1,0 +1,65 @@
+import { openStorage } from '../../stores/open-storage.js';
+import type { Storage } from '../../stores/storage.js';
+import { createReviews } from '../../writes/review/reviews.js';
+import { renderCard } from '../docket/card.js';
+import { ownCommand } from '../own-command.js';
+import { untilStopped } from '../until-stopped.js';
+import { indented, step } from './narration.js';
+import { ScriptedAgent } from './scripted-agent.js';
+import { openShop, type Shop } from './shop.js';
+
+export interface DemoFlags {
+  readonly once?: boolean;
+  readonly dir?: string;
+}
+
+const REVIEWER = { role: 'reviewer', name: 'you', tenant: 'default' } as const;
+const DAY_MS = 86_400_000;
+
+export async function runDemo({ once = false, dir }: DemoFlags): Promise<void> {
+  const shop = await openShop(dir);
+  console.log(`A small shop and its contract are in ${shop.folder}`);
+  console.log(
+    'The agent is scripted: no model is called. It talks to the real gateway through an MCP client.',
+  );
+  const storage = await openStorage(shop.docket);
+  try {
+    const agent = await ScriptedAgent.connect(shop, []);
+    try {
+      await tellStory(agent, shop, storage, once);
+    } finally {
+      await agent.close();
+    }
+  } finally {
+    await storage.close();
+  }
+}
+
+async function tellStory(agent: ScriptedAgent, shop: Shop, storage: Storage, once: boolean): Promise<void> {
+  const entryId = await agent.play();
+  const view = await createReviews({ storage }).get(REVIEWER, entryId);
+  step('5. A reviewer sees this card.');
+  console.log(indented(renderCard(view)));
+  if (view.status !== 'pending') return showOutcome(agent, entryId);
+
+  const { token } = await storage.tokens.create({ ...REVIEWER, ttlMs: DAY_MS });
+  step('6. You are the reviewer. To approve it:');
+  console.log(indented(ownCommand('docket', 'approve', entryId, '--token', token, '--docket', shop.docket)));
+  if (once) {
+    console.log(`\nAn approved write runs once a gateway is up. To see it run:\n`);
+    console.log(indented(ownCommand('demo', '--once', '--dir', shop.folder)));
+    return;
+  }
+  console.log('\nWaiting for your decision. Press Ctrl+C to stop.');
+  const stopped = untilStopped();
+  // Ctrl+C also reaches the gateway, which fails the call that is waiting on it.
+  await Promise.race([stopped, showOutcome(agent, entryId).then(() => stopped)]);
+}
+
+async function showOutcome(agent: ScriptedAgent, entryId: string): Promise<void> {
+  let outcome: string | null = null;
+  while (outcome === null) outcome = await agent.outcome(entryId, 30);
+  step('The agent asks what became of it, and reads the row.');
+  console.log(indented(`agent → get_write_status\ngateway →\n${indented(outcome)}`));
+  await agent.query('SELECT name, street, city, postal_code FROM customers WHERE id = 1');
+}

@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { SetupError } from '../../common/setup-error.js';
+import { defaultDocketUrl } from '../../gateway/default-docket.js';
+
+const TABLES = `
+CREATE TABLE customers (
+  id INTEGER PRIMARY KEY, name TEXT NOT NULL, email TEXT NOT NULL,
+  street VARCHAR(60) NOT NULL, city VARCHAR(40) NOT NULL, postal_code VARCHAR(10) NOT NULL
+);
+CREATE TABLE orders (
+  id INTEGER PRIMARY KEY, customer_id INTEGER NOT NULL REFERENCES customers (id),
+  placed_on DATE NOT NULL, total NUMERIC(8, 2) NOT NULL,
+  ship_street VARCHAR(60) NOT NULL, ship_city VARCHAR(40) NOT NULL, ship_postal_code VARCHAR(10) NOT NULL
+);
+INSERT INTO customers VALUES
+  (1, 'Inês Carvalho', 'ines@example.com', 'Rua das Flores 12', 'Porto', '4050-262'),
+  (2, 'Tomás Ribeiro', 'tomas@example.com', 'Avenida da Liberdade 90', 'Lisboa', '1250-145'),
+  (3, 'Marta Nogueira', 'marta@example.com', 'Rua da Sofia 41', 'Coimbra', '3000-390');
+INSERT INTO orders VALUES
+  (101, 1, '2026-03-02', 84.50, 'Rua das Flores 12', 'Porto', '4050-262'),
+  (102, 2, '2026-04-18', 42.25, 'Avenida da Liberdade 90', 'Lisboa', '1250-145'),
+  (103, 3, '2026-05-09', 120.00, 'Rua da Sofia 41', 'Coimbra', '3000-390'),
+  (104, 2, '2026-07-21', 19.50, 'Avenida da Liberdade 90', 'Lisboa', '1250-145'),
+  (105, 1, '2026-09-30', 61.25, 'Rua do Souto 7', 'Braga', '4700-329');
+`;
+
+const CONTRACT = `name: demo-shop
+semantic:
+  allowed_tables:
+    - schema: main
+      tables: [customers, orders]
+  rules:
+    - name: no_emails
+      description: Email addresses are personal data.
+      enforcement: block
+      table: main.customers
+      query_check:
+        blocked_columns: [email]
+writes:
+  - name: update_customer_address
+    description: Correct a customer's postal address.
+    table: main.customers
+    operation: update
+    key: [id]
+    fields:
+      street: { evidence_from: [main.orders.ship_street] }
+      city: { evidence_from: [main.orders.ship_city], require_evidence: true }
+      postal_code: { evidence_from: [main.orders.ship_postal_code] }
+    review: { expires_in: 1d }
+`;
+
+export interface Shop {
+  readonly folder: string;
+  readonly contract: string;
+  readonly db: string;
+  readonly docket: string;
+}
+
+/** Builds the shop in `chosenFolder` or a new temporary one. A shop that is already there is used as it is. */
+export async function openShop(chosenFolder: string | undefined): Promise<Shop> {
+  const folder = chosenFolder ? resolve(chosenFolder) : await mkdtemp(join(tmpdir(), 'countersign-demo-'));
+  const contract = join(folder, 'contract.yml');
+  const file = join(folder, 'demo-shop.sqlite');
+  if (!existsSync(file)) {
+    await mkdir(folder, { recursive: true });
+    if ((await readdir(folder)).length > 0)
+      throw new SetupError(`${folder} holds other files. Give --dir a new or empty folder.`);
+    await writeFile(contract, CONTRACT);
+    const database = new DatabaseSync(file);
+    database.exec(TABLES);
+    database.close();
+  }
+  return { folder, contract, db: `sqlite:${file}`, docket: defaultDocketUrl(contract) };
+}
