@@ -1,0 +1,28 @@
+import type { Access, TableRules } from '../contract/access.js';
+import type { Rule } from '../contract/contract.js';
+import type { BoundQuery, Scan } from '../sql/bind/bound-query.js';
+import type { Schema } from '../sql/bind/schema.js';
+import type { TableName } from '../sql/catalog.js';
+import type { Expr } from '../sql/syntax/tree.js';
+import type { Report } from './report.js';
+
+/** A scan of a table that the caller may read. */
+export interface AllowedScan {
+  readonly scan: Scan;
+  readonly table: TableName;
+  readonly rules: TableRules;
+}
+
+/** What each check is given. */
+export interface Inspection {
+  readonly bound: BoundQuery;
+  readonly schema: Schema;
+  readonly access: Access;
+  readonly lenient: boolean;
+  readonly scans: readonly AllowedScan[];
+  /** The caller's rules that have no table, or one that the query reads. */
+  readonly rules: readonly Rule[];
+  readonly report: Report;
+  /** What to print in place of an expression. */
+  readonly replacements: Map<Expr, Expr>;
+}

@@ -1,0 +1,98 @@
+// A contract's filter values, as the literals of a query and in the types of columns.
+import { ExactNumber } from '../../common/yaml/exact-number.js';
+import type { FilterValue } from '../../contract/contract.js';
+import { UNKNOWN_TYPE } from '../../sql/bind/column-types.js';
+import type { ColumnType } from '../../sql/catalog.js';
+import { literal, unary } from '../../sql/syntax/build.js';
+import type { Cast, Expr, Literal } from '../../sql/syntax/tree.js';
+
+const BOOLEANS = new Map([
+  ['true', 'TRUE'],
+  ['1', 'TRUE'],
+  ['false', 'FALSE'],
+  ['0', 'FALSE'],
+]);
+
+const isNumeric = ({ family }: ColumnType): boolean =>
+  family === 'integer' || family === 'decimal' || family === 'float';
+
+function numberLiteral({ text }: ExactNumber): Expr {
+  return text.startsWith('-') ? unary('-', literal('number', text.slice(1)), 0) : literal('number', text);
+}
+
+/** The value as a literal that the column compares with no conversion. Null if the column cannot hold it. */
+export function filterLiteral(value: FilterValue, type: ColumnType | null): Expr | null {
+  const text = String(value);
+  if (type?.family === 'boolean') {
+    const truth = BOOLEANS.get(text.toLowerCase());
+    return truth ? literal('boolean', truth) : null;
+  }
+  // SQLite's columns with no type convert nothing, so there the contract's own type stands.
+  const untyped =
+    type === null || type === UNKNOWN_TYPE || type.name === '' || type.name.toUpperCase() === 'ANY';
+  if (untyped ? typeof value === 'string' : !isNumeric(type)) return literal('string', text);
+  const number = ExactNumber.parse(text);
+  return number && (type?.family !== 'integer' || !number.text.includes('.')) ? numberLiteral(number) : null;
+}
+
+const TEXT_TYPES = /^(text|varchar|character varying|string)$/i;
+const INTEGER_TYPES = /^(u?(tiny|small|big|huge)?int(eger|[248]|64)?|signed|unsigned)$/i;
+
+export const castsToText = ({ type }: Cast): boolean => TEXT_TYPES.test(type.sql);
+
+/** The literal that an expression comes to, through signs and casts that cannot change it. */
+export function constantOf(expr: Expr): Literal | null {
+  if (expr.kind === 'literal') return expr.type === 'hex' || expr.type === 'bits' ? null : expr;
+  if (
+    expr.kind === 'unary' &&
+    expr.operator === '-' &&
+    expr.operand.kind === 'literal' &&
+    expr.operand.type === 'number'
+  )
+    return literal('number', `-${expr.operand.value}`);
+  if (expr.kind !== 'cast') return null;
+  const inner = constantOf(expr.operand);
+  if (!inner) return null;
+  const whole = /^-?(0|[1-9]\d*)$/.test(inner.value);
+  if (castsToText(expr)) return inner.type === 'string' || whole ? literal('string', inner.value) : null;
+  if (INTEGER_TYPES.test(expr.type.sql)) return whole ? literal('number', inner.value) : null;
+  const length = Number(/^(?:varchar|character varying)\((\d+)\)$/i.exec(expr.type.sql)?.[1]);
+  const keeps = inner.value.length <= length || /^(uuid|date)$/i.test(expr.type.sql) || !expr.type.builtin;
+  return keeps && inner.type === 'string' ? inner : null;
+}
+
+/** Looks up the literals of a query among one caller's values. */
+export class AllowedValues {
+  readonly #byText = new Map<string, FilterValue>();
+  readonly #byNumber = new Map<string, FilterValue>();
+
+  constructor(values: readonly FilterValue[]) {
+    for (const value of values) {
+      this.#byText.set(String(value), value);
+      const number = ExactNumber.parse(String(value));
+      if (number) this.#byNumber.set(number.text, value);
+    }
+  }
+
+  /** What to print for a literal that is compared with a column of this type, or null if it is not allowed. */
+  pin(written: Literal, type: ColumnType): Expr | null {
+    if (written.type === 'null') return written;
+    const value = this.#find(written, type);
+    return value === undefined ? null : filterLiteral(value, type);
+  }
+
+  #find({ type: kind, value: text }: Literal, type: ColumnType): FilterValue | undefined {
+    if (type.family === 'boolean' || kind === 'boolean') {
+      const truth = BOOLEANS.get(text.toLowerCase());
+      return [...this.#byText].find(([each]) => truth && BOOLEANS.get(each.toLowerCase()) === truth)?.[1];
+    }
+    if (type.family === 'uuid')
+      return (
+        this.#byText.get(text) ?? this.#byText.get(text.toLowerCase()) ?? this.#byText.get(text.toUpperCase())
+      );
+    // As text, `'0101'` is not 101.
+    if (kind === 'string' && !isNumeric(type)) return this.#byText.get(text);
+    const number = ExactNumber.parse(text)?.text;
+    return number === undefined ? undefined : (isNumeric(type) ? this.#byNumber : this.#byText).get(number);
+  }
+}

@@ -1,0 +1,86 @@
+// The logic of a condition: AND, OR, NOT and the subqueries that act as joins.
+import type { Slot } from '../../sql/bind/bound-query.js';
+import type { Expr, Logical, Subquery } from '../../sql/syntax/tree.js';
+import type { Claim } from './claims.js';
+import type { FilterGraph } from './filter-graph.js';
+
+/** Which values pass: some, those above or below a bound, all but some, or null. */
+export type Extent = 'closed' | 'above' | 'below' | 'all but' | 'null';
+
+/** Where the condition is true and `claim` holds, `slot` has a restricted value. */
+export type Conclude<Evidence> = (slot: Slot, claim: Claim<Evidence>, extent: Extent) => void;
+
+export function readCondition<Evidence>(
+  graph: FilterGraph<Evidence>,
+  expr: Expr,
+  conclude: Conclude<Evidence>,
+  holds = true,
+  inExists = false,
+): void {
+  if (expr.kind === 'logical') {
+    if ((expr.operator === 'AND') !== holds) readAlternatives(graph, expr, conclude, holds, inExists);
+    else for (const operand of expr.operands) readCondition(graph, operand, conclude, holds, inExists);
+  } else if (expr.kind === 'unary' && expr.operator === 'NOT')
+    readCondition(graph, expr.operand, conclude, !holds, inExists);
+  else if (expr.kind === 'unary' && holds && (expr.operator === 'IS TRUE' || expr.operator === 'IS FALSE'))
+    readCondition(graph, expr.operand, conclude, expr.operator === 'IS TRUE', inExists);
+  else if (expr.kind === 'subquery' && expr.form === 'exists') {
+    // One level is followed, so that nested subqueries are not read again and again.
+    if (holds && !inExists) readExists(graph, expr, conclude);
+  } else graph.standard.read(graph, expr, holds, conclude);
+}
+
+/** A row passes only if some row of the subquery meets its WHERE, which can speak of the outer columns. */
+function readExists<Evidence>(
+  graph: FilterGraph<Evidence>,
+  subquery: Subquery,
+  conclude: Conclude<Evidence>,
+): void {
+  const block = graph.bound.subqueries.get(subquery)?.relation.block;
+  if (block?.select.where && !block.grouped) readCondition(graph, block.select.where, conclude, true, true);
+}
+
+interface Branch<Evidence> {
+  readonly claim: Claim<Evidence>;
+  readonly extents: Set<Extent>;
+}
+
+/** A column is restricted only if every alternative restricts it, and together they do not let all pass. */
+function readAlternatives<Evidence>(
+  graph: FilterGraph<Evidence>,
+  { operands }: Logical,
+  conclude: Conclude<Evidence>,
+  holds: boolean,
+  inExists: boolean,
+): void {
+  const branches = new Map<Slot, Branch<Evidence>[]>();
+  for (const [position, operand] of operands.entries()) {
+    const note: Conclude<Evidence> = (slot, claim, extent) => {
+      const earlier = branches.get(slot) ?? [];
+      if (earlier.length < position) return;
+      earlier[position] ??= { claim: graph.claims.any(), extents: new Set() };
+      graph.claims.link(claim, earlier[position].claim);
+      earlier[position].extents.add(extent);
+      branches.set(slot, earlier);
+    };
+    readCondition(graph, operand, note, holds, inExists);
+  }
+  for (const [slot, all] of branches) {
+    const extent =
+      all.length === operands.length ? unite(all.map(({ extents }) => narrowest(extents))) : null;
+    if (extent) conclude(slot, graph.claims.all(all.map(({ claim }) => claim)), extent);
+  }
+}
+
+function narrowest(extents: ReadonlySet<Extent>): Extent {
+  if (extents.has('null')) return 'null';
+  if (extents.has('closed') || (extents.has('above') && extents.has('below'))) return 'closed';
+  return extents.has('above') ? 'above' : extents.has('below') ? 'below' : 'all but';
+}
+
+function unite(extents: readonly Extent[]): Extent | null {
+  const valued = extents.filter((extent) => extent !== 'null');
+  if (valued.length <= 1) return valued[0] ?? 'null';
+  if (valued.includes('all but') || (valued.includes('above') && valued.includes('below'))) return null;
+  return valued.find((extent) => extent !== 'closed') ?? 'closed';
+}

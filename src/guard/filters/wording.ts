@@ -1,0 +1,9 @@
+import type { AllowedScan } from '../check.js';
+import { fullName } from '../report.js';
+
+export const PLACEMENT =
+  'Each read of the table needs it, joined by AND, in the WHERE beside that read, or in the ON of an outer join that makes the table optional.';
+
+export function scanLabel({ table, scan }: AllowedScan): string {
+  return scan.ref.alias ? `${fullName(table)} (as ${scan.ref.alias.name.name})` : fullName(table);
+}

@@ -1,0 +1,63 @@
+// What is printed differently from how the agent wrote it.
+import type { Output, Slot } from '../sql/bind/bound-query.js';
+import type { Substitutions } from '../sql/print/substitutions.js';
+import { column, identifier, selectItem } from '../sql/syntax/build.js';
+import type { SelectItem, Star, TableRef } from '../sql/syntax/tree.js';
+import type { Inspection } from './check.js';
+
+export function substitutionsFor(inspection: Inspection): Substitutions {
+  const { bound, schema, scans, replacements } = inspection;
+  // In DuckDB, `a.t` is ambiguous where the database's file is named like the schema.
+  const database = schema.dialect === 'duckdb' ? schema.catalog?.database : undefined;
+  const tables = new Map<TableRef, readonly string[]>();
+  for (const { scan, table } of scans) {
+    const { name } = scan.ref;
+    if (!schema.catalog)
+      tables.set(
+        scan.ref,
+        name.length > 1 ? name.map((part) => part.name) : [table.schema, name[0]?.name ?? ''],
+      );
+    else tables.set(scan.ref, database ? [database, table.schema, table.name] : [table.schema, table.name]);
+  }
+  for (const [ref, name] of bound.respelt) tables.set(ref, [name]);
+  for (const [ref, text] of bound.quotedStrings) if (!replacements.has(ref)) replacements.set(ref, text);
+  return { tables, expressions: replacements, stars: expandedStars(inspection) };
+}
+
+/** Under row or column rules a star lists the columns that were checked, so one added since changes nothing. */
+function expandedStars({ bound, scans }: Inspection): Map<Star, readonly SelectItem[]> {
+  const stars = new Map<Star, readonly SelectItem[]>();
+  if (!scans.some(({ rules }) => rules.blocks.length + rules.filters.length > 0)) return stars;
+  for (const [star, columns] of bound.stars) {
+    if (star.kind !== 'star' || !columns?.some((each) => storedSlot(each)?.source.scan)) continue;
+    const items = columns.flatMap((each) => itemFor(each) ?? []);
+    if (items.length === columns.length) stars.set(star, items);
+  }
+  return stars;
+}
+
+/** The column of a named source behind a star's column, through `USING` and `RENAME`. */
+function storedSlot(given: Slot | Output): Slot | null {
+  if ('source' in given && given.source.name) return given;
+  const shown = ('source' in given ? given.output : given)?.slots;
+  return shown?.length === 1 && shown[0] ? storedSlot(shown[0]) : null;
+}
+
+function itemFor(given: Slot | Output): SelectItem | null {
+  if (given.name === null) return null;
+  const name = identifier(given.name);
+  const replacement = 'expressions' in given ? given.expressions[0] : undefined;
+  if (replacement) return selectItem(replacement, name);
+  const slot = storedSlot(given);
+  const qualifier = slot?.source.name;
+  if (!slot?.name || !qualifier) return null;
+  const { scan, renames } = slot.source;
+  const schema =
+    scan?.table && !scan.ref.alias && !renames && scan.ref.name.length > 1
+      ? [identifier(scan.table.schema)]
+      : [];
+  const twin = slot.source.block.sources.some(
+    (other) => other !== slot.source && other.name?.key === qualifier.key,
+  );
+  return selectItem(column([...(twin ? schema : []), qualifier, identifier(slot.name)]), name);
+}

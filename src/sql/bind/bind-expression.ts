@@ -1,0 +1,119 @@
+import { builtinFunction, clockRead } from '../functions/builtins.js';
+import { column, NONE } from '../syntax/build.js';
+import { forEachChild } from '../syntax/children.js';
+import type { Call, Expr, Subquery } from '../syntax/tree.js';
+import { bindQuery } from './bind-query.js';
+import { readColumnsExpression, readStar } from './bind-star.js';
+import type { Binder, Scope } from './binder.js';
+import type { Aggregate } from './bound-query.js';
+import { callsFunction, readIfColumn, resolveColumn } from './resolve-column.js';
+import { useOutput } from './source.js';
+
+export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
+  switch (expr.kind) {
+    case 'literal':
+      return;
+    case 'column':
+      resolveColumn(binder, scope, expr, 1);
+      return;
+    case 'binary':
+      bindExpression(binder, scope, expr.left);
+      bindExpression(binder, scope, expr.right);
+      return;
+    case 'call':
+      bindCall(binder, scope, expr);
+      return;
+    case 'subquery':
+      bindSubquery(binder, scope, expr);
+      return;
+    case 'star':
+      readStar(binder, scope, expr);
+      return;
+    case 'columns':
+      readColumnsExpression(binder, scope, expr);
+      return;
+    case 'lambda': {
+      const outer = binder.lambdaParameters;
+      binder.lambdaParameters = [...outer, ...expr.parameters.map((parameter) => parameter.key)];
+      bindExpression(binder, scope, expr.body);
+      binder.lambdaParameters = outer;
+      return;
+    }
+    case 'cast':
+      if (!expr.type.builtin) binder.bound.foreignCasts.push(expr);
+      binder.bound.clockRead ??= clockRead(expr, binder.dialect);
+      break;
+    case 'field':
+      if (expr.name && binder.dialect === 'postgres' && callsFunction(binder, expr.name))
+        binder.bound.hiddenCalls.push(expr.name);
+      break;
+  }
+  bindChildren(binder, scope, expr);
+}
+
+export function bindChildren(binder: Binder, scope: Scope, expr: Expr): void {
+  forEachChild(expr, (child) => bindExpression(binder, scope, child));
+}
+
+/** Notes a call that is not surely to a safe built-in function. */
+export function vetCall(binder: Binder, call: Call, builtin: boolean): void {
+  const { userFunctions } = binder.schema;
+  const shadowed =
+    userFunctions.size > 0 &&
+    userFunctions.has(call.name.name.toLowerCase()) &&
+    !(binder.dialect === 'postgres' && call.qualifier[0]?.key === 'pg_catalog');
+  if (!builtin || shadowed) binder.bound.foreignCalls.push(call);
+}
+
+function bindCall(binder: Binder, scope: Scope, call: Call): void {
+  const info = builtinFunction(call, binder.dialect);
+  const foreignBefore = binder.bound.foreignCalls.length;
+  vetCall(binder, call, info !== undefined);
+  binder.bound.clockRead ??= clockRead(call, binder.dialect);
+  // DuckDB reads `x.f()` as `f(x)` unless a schema `x` has the function.
+  if (call.qualifier.length > 0 && binder.dialect === 'duckdb')
+    readIfColumn(binder, scope, column(call.qualifier, call.start));
+  const { block } = scope;
+  if (block && call.over) block.windowed = true;
+  // A function that the contract allows could be an aggregate. Only these two let one stand beside a bare column.
+  if (block && binder.bound.foreignCalls.length > foreignBefore)
+    block.grouped ||= binder.dialect === 'sqlite' || binder.dialect === 'mysql';
+  if (countsRows(binder, call)) {
+    if (call.filter) bindExpression(binder, scope, call.filter);
+    if (block) block.grouped = true;
+  } else if (info?.aggregate && !call.over) bindAggregate(binder, scope, call);
+  else bindChildren(binder, scope, call);
+}
+
+/** PostgreSQL's `count(t.*)` asks only whether there is a row. */
+function countsRows(binder: Binder, call: Call): boolean {
+  const plain = !call.distinct && !call.over && call.orderBy.length === 0 && call.args.length === 1;
+  return binder.dialect === 'postgres' && plain && call.name.key === 'count' && call.args[0]?.kind === 'star';
+}
+
+function bindAggregate(binder: Binder, scope: Scope, call: Call): void {
+  const outer = binder.aggregate;
+  const aggregate: Aggregate = { call, slots: [] };
+  binder.aggregate = aggregate;
+  bindChildren(binder, scope, call);
+  binder.aggregate = outer;
+  if (scope.block) {
+    scope.block.grouped = true;
+    scope.block.aggregates.push(aggregate);
+  }
+  // An aggregate over nothing but an outer query's columns belongs to that query.
+  if (aggregate.slots.every((slot) => slot.source.block !== scope.block))
+    for (const slot of aggregate.slots) slot.source.block.grouped = true;
+}
+
+function bindSubquery(binder: Binder, scope: Scope, subquery: Subquery): void {
+  if (subquery.operand) bindExpression(binder, scope, subquery.operand);
+  const { lambdaParameters, outermostRead } = binder;
+  binder.lambdaParameters = NONE;
+  binder.outermostRead = Number.POSITIVE_INFINITY;
+  const relation = bindQuery(binder, scope, subquery.query, subquery.form === 'exists');
+  for (const output of relation.outputs) useOutput(output);
+  binder.bound.subqueries.set(subquery, { relation, correlated: binder.outermostRead <= scope.depth });
+  binder.lambdaParameters = lambdaParameters;
+  binder.outermostRead = Math.min(outermostRead, binder.outermostRead);
+}

@@ -1,0 +1,94 @@
+import { NONE } from '../syntax/build.js';
+import type { OrderItem, Query, QueryBody, Values } from '../syntax/tree.js';
+import { bindCtes } from './bind-ctes.js';
+import { bindExpression } from './bind-expression.js';
+import { bindSelect } from './bind-select.js';
+import { bindSetOperation, type Recursion } from './bind-set-operation.js';
+import { addQueryOutput, type Binder, newScope, type Scope } from './binder.js';
+import type { Relation } from './bound-query.js';
+import { commonTypeOf, literalType } from './column-types.js';
+import { addGap, indexOf, newRelation } from './relation.js';
+import { useOutput } from './source.js';
+
+/** `rowsOnly`: only whether it has rows matters. `outerOrder` was written after its closing parenthesis. */
+export function bindQuery(
+  binder: Binder,
+  outer: Scope | null,
+  query: Query,
+  rowsOnly = false,
+  outerOrder: readonly OrderItem[] = NONE,
+  recursion: Recursion | null = null,
+): Relation {
+  const { ctes } = binder;
+  if (query.ctes.length > 0) bindCtes(binder, outer, query);
+  const order = outerOrder.length > 0 ? [...query.orderBy, ...outerOrder] : query.orderBy;
+  const relation = bindBody(binder, outer, query.body, order, rowsOnly, recursion);
+  if (query.limit) {
+    relation.stopsFilters = true;
+    binder.bound.skipsRows ||= query.limit.operands.length > 1 || query.limit.words.join().includes('OFFSET');
+    bindExpression(binder, newScope(outer, null, null), query.limit);
+  }
+  binder.ctes = ctes;
+  return relation;
+}
+
+export function bindBody(
+  binder: Binder,
+  outer: Scope | null,
+  body: QueryBody,
+  order: readonly OrderItem[],
+  rowsOnly = false,
+  recursion: Recursion | null = null,
+): Relation {
+  if (body.kind === 'select') return bindSelect(binder, outer, body, order, rowsOnly);
+  // `(SELECT …) ORDER BY x` sees the tables inside the parentheses, except in MySQL.
+  if (body.kind === 'query' && binder.dialect !== 'mysql')
+    return bindQuery(binder, outer, body, false, order, recursion);
+  const relation =
+    body.kind === 'query'
+      ? bindQuery(binder, outer, body, false, NONE, recursion)
+      : body.kind === 'values'
+        ? bindValues(binder, outer, body)
+        : bindSetOperation(binder, outer, body, recursion);
+  if (order.length > 0) bindResultOrder(binder, outer, relation, order);
+  return relation;
+}
+
+/** Such an ORDER BY names the result's columns, or repeats an expression of one of its arms. */
+function bindResultOrder(
+  binder: Binder,
+  outer: Scope | null,
+  relation: Relation,
+  order: readonly OrderItem[],
+): void {
+  const scope = newScope(outer, null, null);
+  scope.aliases = indexOf(relation);
+  const { unknownNames } = binder.bound;
+  const unknownBefore = unknownNames.length;
+  for (const output of relation.outputs) useOutput(output);
+  for (const { expr } of order)
+    if (expr.kind !== 'column' || expr.parts.length > 1 || !scope.aliases.has(expr.parts[0]?.key ?? ''))
+      bindExpression(binder, scope, expr);
+  // Such names can be columns of any table inside, so they are held to every table's blocked columns.
+  for (const ref of unknownNames.splice(unknownBefore)) binder.bound.strayNames.push(...ref.parts);
+}
+
+function bindValues(binder: Binder, outer: Scope | null, values: Values): Relation {
+  const scope = newScope(outer, null, null);
+  for (const row of values.rows) for (const expr of row) bindExpression(binder, scope, expr);
+  const relation = newRelation(null);
+  const { dialect } = binder;
+  for (const position of values.rows[0]?.keys() ?? []) {
+    const name =
+      dialect === 'duckdb'
+        ? `col${position}`
+        : dialect === 'mysql'
+          ? `column_${position}`
+          : `${dialect === 'snowflake' ? 'COLUMN' : 'column'}${position + 1}`;
+    const output = addQueryOutput(binder, relation, name, name);
+    output.expressions = values.rows.flatMap((row) => row[position] ?? []);
+    output.type = commonTypeOf(output.expressions.map((expr) => ({ type: literalType(expr, dialect) })));
+  }
+  // MariaDB names the columns after the first row's values.
+  return dialect === 'mysql' ? addGap(relation) : relation;
+}

@@ -1,0 +1,158 @@
+import { NONE } from '../syntax/build.js';
+import { forEachInWindow } from '../syntax/children.js';
+import { nameKey, outputName } from '../syntax/names.js';
+import type { Expr, GroupBy, OrderItem, Select, SelectItem } from '../syntax/tree.js';
+import { bindExpression } from './bind-expression.js';
+import { addCondition, bindFromClause, seal } from './bind-from.js';
+import { expandStar } from './bind-star.js';
+import { addQueryOutput, type Binder, newScope, type Scope } from './binder.js';
+import type { Block, Output, Relation, Slot } from './bound-query.js';
+import { commonTypeOf, literalType } from './column-types.js';
+import { addGap, indexOf, newRelation, openRelation, placedCount } from './relation.js';
+import { resolveColumn } from './resolve-column.js';
+import { useOutput } from './source.js';
+import { spreads } from './spreads.js';
+
+const NO_SLOTS: ReadonlySet<Slot> = new Set();
+
+export function bindSelect(
+  binder: Binder,
+  outer: Scope | null,
+  select: Select,
+  order: readonly OrderItem[],
+  rowsOnly: boolean,
+): Relation {
+  const { dialect } = binder;
+  const block: Block = {
+    select,
+    sources: [],
+    conditions: [],
+    aggregates: [],
+    grouped: select.groupBy !== null || select.having !== null,
+    groupKeys: NO_SLOTS,
+    windowed: select.qualify !== null,
+  };
+  binder.bound.blocks.push(block);
+  const scope = newScope(outer, block, select.from && bindFromClause(binder, outer, block, select.from));
+  if (select.sample) {
+    seal(block, 0);
+    bindExpression(binder, scope, select.sample);
+  }
+
+  const relation = newRelation(block);
+  const aliases = new Map<string, Output>();
+  if (dialect === 'duckdb' || dialect === 'snowflake') scope.aliases = aliases;
+  const starsUnread = rowsOnly && !select.distinct && !block.grouped && !block.windowed && order.length === 0;
+  for (const item of select.items) {
+    if (item.expr.kind !== 'star') bindItem(binder, scope, item, relation, aliases);
+    else if (!starsUnread || item.expr.replace.length > 0) expandStar(binder, scope, item.expr, relation);
+  }
+
+  if (dialect === 'sqlite') scope.aliases = aliases;
+  if (select.where) {
+    bindExpression(binder, scope, select.where);
+    addCondition(block, 'where', 0, block.sources.length, select.where);
+  }
+  scope.aliases = aliases;
+  if (select.groupBy) block.groupKeys = bindGroupBy(binder, scope, select.groupBy, relation);
+  if (dialect === 'postgres') scope.aliases = null;
+  if (select.having) {
+    scope.aliasesFirst = dialect === 'mysql' || dialect === 'duckdb' || dialect === 'bigquery';
+    bindHaving(binder, scope, select.having);
+    addCondition(block, 'having', 0, block.sources.length, select.having);
+  }
+  for (const { spec } of select.windows) forEachInWindow(spec, (expr) => bindExpression(binder, scope, expr));
+  if (select.qualify) bindExpression(binder, scope, select.qualify);
+  for (const expr of select.distinctOn) bindSortKey(binder, scope, expr, relation, aliases);
+  for (const { expr } of order) bindSortKey(binder, scope, expr, relation, aliases);
+
+  relation.stopsFilters = block.windowed || select.distinctOn.length > 0;
+  return select.valueTable ? openRelation() : relation;
+}
+
+function bindItem(
+  binder: Binder,
+  scope: Scope,
+  item: SelectItem,
+  relation: Relation,
+  aliases: Map<string, Output>,
+): void {
+  const { expr, alias } = item;
+  const { dialect } = binder;
+  let slots: readonly Slot[] = NONE;
+  if (expr.kind === 'column') slots = resolveColumn(binder, scope, expr, 0);
+  else bindExpression(binder, scope, expr);
+  if (expr.kind !== 'column' && spreads(binder, expr)) addGap(relation);
+  const last = expr.kind === 'column' ? expr.parts.at(-1) : undefined;
+  const name = (alias ?? last)?.name ?? outputName(item, dialect);
+  const key = (alias ?? last)?.key ?? (name === null ? null : nameKey(name, dialect));
+  const output = addQueryOutput(binder, relation, name, key);
+  output.slots = slots;
+  if (slots.length > 0) output.type = commonTypeOf(slots);
+  else {
+    output.expressions = [expr];
+    output.type = literalType(expr, dialect);
+  }
+  if (!alias) return;
+  const earlier = aliases.get(alias.key);
+  // Engines differ on which of two like-named aliases is meant, so the name leads to neither.
+  if (earlier) for (const each of [earlier, output]) useOutput(each);
+  aliases.set(alias.key, earlier ? addQueryOutput(binder, newRelation(null), name, key) : output);
+}
+
+/** An alias wins only in the clause itself: in a subquery or a window there, a column may. */
+function bindHaving(binder: Binder, scope: Scope, having: Expr): void {
+  const { aggregate } = binder;
+  binder.aggregate = null;
+  bindExpression(binder, scope, having);
+  binder.aggregate = aggregate;
+  scope.aliasesFirst = false;
+}
+
+function bindGroupBy(binder: Binder, scope: Scope, groupBy: GroupBy, relation: Relation): ReadonlySet<Slot> {
+  if (groupBy.modifier === 'ALL') return new Set(relation.outputs.flatMap((output) => output.slots));
+  const keys = new Set<Slot>();
+  let plain = groupBy.modifier !== 'WITH ROLLUP';
+  for (const expr of groupBy.items) {
+    const position = ordinal(expr);
+    if (expr.kind === 'column') for (const slot of resolveColumn(binder, scope, expr, 0)) keys.add(slot);
+    else if (position === null) bindExpression(binder, scope, expr);
+    else if (position < placedCount(relation))
+      for (const slot of relation.outputs[position]?.slots ?? NONE) keys.add(slot);
+    if (expr.kind === 'construct' && ['rollup', 'cube', 'grouping sets'].includes(expr.form)) plain = false;
+  }
+  return plain ? keys : NO_SLOTS;
+}
+
+function ordinal(expr: Expr): number | null {
+  return expr.kind === 'literal' && expr.type === 'number' && /^\d+$/.test(expr.value)
+    ? Number(expr.value) - 1
+    : null;
+}
+
+/** A bare name in ORDER BY or DISTINCT ON is a column of the result before it is one of a table. */
+function bindSortKey(
+  binder: Binder,
+  scope: Scope,
+  expr: Expr,
+  relation: Relation,
+  aliases: ReadonlyMap<string, Output>,
+): void {
+  if (expr.kind === 'column' && expr.parts.length === 1) {
+    const key = expr.parts[0]?.key ?? '';
+    const shown = indexOf(relation).get(key);
+    const ownColumn = shown?.slots.some((slot) => slot.key === key && slot.source.block === scope.block);
+    const alias = aliases.get(key);
+    if (shown && (alias || ownColumn || binder.dialect === 'postgres')) {
+      useOutput(shown);
+      if (alias) useOutput(alias);
+      return;
+    }
+  } else if (expr.kind !== 'column' && expr.kind !== 'call' && expr.kind !== 'binary') {
+    // A position, `ALL`, or either of them in some wrapping that the engine sees through.
+    const sorted = relation.gaps.length === 0 ? relation.outputs[ordinal(expr) ?? -1] : undefined;
+    const byPosition = expr.kind === 'literal' || expr.kind === 'unary' || expr.kind === 'construct';
+    if (byPosition) for (const output of sorted ? [sorted] : relation.outputs) useOutput(output);
+  }
+  bindExpression(binder, scope, expr);
+}

@@ -1,0 +1,75 @@
+import type { CatalogColumn } from '../catalog.js';
+import { NONE } from '../syntax/build.js';
+import type { Identifier } from '../syntax/tree.js';
+import type { Block, Output, Relation } from './bound-query.js';
+
+export const NO_KEYS: ReadonlySet<string> = new Set();
+
+export const newRelation = (block: Block | null): Relation => ({
+  outputs: [],
+  gaps: [],
+  hidden: [],
+  block,
+  stopsFilters: false,
+  readers: 0,
+  index: null,
+});
+
+/** Appends columns of which nothing is known. */
+export function addGap(relation: Relation): Relation {
+  relation.gaps.push({ at: relation.outputs.length, source: null, except: NO_KEYS });
+  return relation;
+}
+
+export const openRelation = (): Relation => addGap(newRelation(null));
+
+export function addOutput(
+  relation: Relation,
+  name: string | null,
+  key: string | null,
+  stored: CatalogColumn | null = null,
+  hidden = false,
+): Output {
+  const output: Output = {
+    name,
+    key,
+    relation,
+    stored,
+    slots: NONE,
+    arms: NONE,
+    expressions: NONE,
+    type: stored ? stored.type : null,
+    loopsBackTo: null,
+  };
+  (hidden ? relation.hidden : relation.outputs).push(output);
+  return output;
+}
+
+/** How many of the first outputs are surely at their position. */
+export const placedCount = (relation: Relation): number => relation.gaps[0]?.at ?? relation.outputs.length;
+
+/** Gives the first columns new names. Past a gap, nothing is known of which column has which name. */
+export function renameOutputs(relation: Relation, names: readonly Identifier[]): void {
+  if (names.length === 0) return;
+  const lost = names.length > placedCount(relation) && relation.gaps.length > 0;
+  if (lost) relation.outputs = relation.outputs.slice(0, placedCount(relation));
+  for (const [position, { name, key }] of names.entries())
+    Object.assign(relation.outputs[position] ?? addOutput(relation, name, key), { name, key });
+  if (lost) {
+    relation.gaps = [];
+    addGap(relation);
+  }
+  relation.index = null;
+}
+
+/** Each name's first column. */
+export function indexOf(relation: Relation): Map<string, Output> {
+  if (relation.index) return relation.index;
+  const index = new Map<string, Output>();
+  for (const output of relation.outputs)
+    if (output.key !== null && !index.has(output.key)) index.set(output.key, output);
+  for (const output of relation.hidden)
+    if (output.key !== null && !index.has(output.key)) index.set(output.key, output);
+  relation.index = index;
+  return index;
+}

@@ -1,0 +1,198 @@
+// Resolves a name in an expression. Engines differ on which of several meanings wins, so every meaning that
+// could win counts as read, and only a name with one meaning can carry a filter.
+import { fieldCallsFunction } from '../functions/builtins.js';
+import { literal, NONE } from '../syntax/build.js';
+import type { ColumnRef, Identifier } from '../syntax/tree.js';
+import type { Binder, Names, Scope } from './binder.js';
+import type { Slot, Source } from './bound-query.js';
+import { findColumns, findSources, sourcesOf } from './names.js';
+import { findSlot, readSlot, useOutput, useWhole } from './source.js';
+
+/** DuckDB calls the function of such a name when no column has it, even if the name is quoted. */
+const FALLS_BACK_TO_CALL = /^(current_\w+|session_user|user|localtime(stamp)?)$/;
+
+interface Search {
+  readonly binder: Binder;
+  readonly ref: ColumnRef;
+  readonly uses: 0 | 1;
+  /** The first meaning found. */
+  slots: readonly Slot[] | null;
+  ambiguous: boolean;
+  /** A meaning that surely exists was found. */
+  known: boolean;
+}
+
+/** The columns that `ref` surely stands for, or none. `uses` is 0 where the query only shows it. */
+export function resolveColumn(binder: Binder, scope: Scope, ref: ColumnRef, uses: 0 | 1): readonly Slot[] {
+  const search = searchScopes(binder, scope, ref, uses);
+  if (!search.known) noteUnknown(search);
+  if (search.ambiguous || !search.slots?.length) return NONE;
+  binder.bound.references.set(ref, search.slots);
+  return search.slots;
+}
+
+/** Counts as read whatever `ref` could stand for, where it need not stand for anything. */
+export function readIfColumn(binder: Binder, scope: Scope, ref: ColumnRef): void {
+  searchScopes(binder, scope, ref, 1);
+}
+
+function searchScopes(binder: Binder, scope: Scope, ref: ColumnRef, uses: 0 | 1): Search {
+  const search: Search = { binder, ref, uses, slots: null, ambiguous: false, known: false };
+  const first = ref.parts[0] as Identifier;
+  const bare = ref.parts.length === 1;
+  if (binder.lambdaParameters.includes(first.key)) {
+    Object.assign(search, { slots: NONE, known: true });
+    if (bare) return search;
+  }
+  for (let level: Scope | null = scope; level; level = level.parent) {
+    if (level.wallsCte) {
+      binder.bound.strayNames.push(...ref.parts);
+      search.ambiguous ||= search.slots === null;
+    }
+    const before = search.slots;
+    const settled = bare ? searchBare(search, level, first) : searchDotted(search, level, first);
+    if (settled || search.slots !== before)
+      binder.outermostRead = Math.min(binder.outermostRead, level.depth);
+    if (settled) break;
+  }
+  return search;
+}
+
+/** Returns true once a column is found that no scope further out can take the name from. */
+function searchBare(search: Search, level: Scope, name: Identifier, whole = true): boolean {
+  const { binder } = search;
+  const alias = level.aliases?.get(name.key);
+  const found: Slot[] = [];
+  if (level.names) findColumns(binder, level.names, name.key, found);
+  if (alias && level.aliasesFirst && !binder.aggregate && found.length > 0) {
+    // A grouped column of this name may win instead, but the GROUP BY has read it already.
+    useOutput(alias);
+    for (const slot of found) slot.uses++;
+    search.known = true;
+    offer(search, whole && alias.slots.every((slot) => found.includes(slot)) ? alias.slots : NONE);
+    return true;
+  }
+  if (offerColumns(search, found, whole)) return true;
+  if (level.names) noteMisses(level.names, name);
+  if (
+    alias &&
+    !(found.length > 0 && alias.slots.length > 0 && alias.slots.every((slot) => found.includes(slot)))
+  ) {
+    useOutput(alias);
+    search.known = true;
+    offer(search, whole ? alias.slots : NONE);
+    search.ambiguous ||= found.length > 0;
+    binder.aggregate?.slots.push(...alias.slots);
+  }
+  if (whole && level.names) offerRows(search, level.names, 1);
+  return false;
+}
+
+function searchDotted(search: Search, level: Scope, first: Identifier): boolean {
+  const { binder, ref } = search;
+  const hasStructs = binder.dialect === 'duckdb' || binder.dialect === 'bigquery';
+  for (let count = Math.min(3, ref.parts.length - 1); count > 0 && level.names; count--) {
+    const sources: Source[] = [];
+    findSources(binder, level.names, ref.parts, count, sources);
+    if (sources.length === 0) continue;
+    const name = ref.parts[count] as Identifier;
+    const found: Slot[] = [];
+    for (const source of sources) {
+      const slot = findSlot(binder, source, name.key);
+      if (slot) found.push(slot);
+      else noteMisses(source, name);
+      if (!slot?.certain && binder.dialect === 'postgres' && callsFunction(binder, name)) {
+        useWhole(binder, source, ref.start);
+        binder.bound.hiddenCalls.push(name);
+      }
+    }
+    if (offerColumns(search, found, count + 1 === ref.parts.length)) return true;
+    // These two look no further than the nearest table of that name.
+    if (binder.dialect === 'postgres' || binder.dialect === 'snowflake') return true;
+    // With no catalog, the name is taken to be that table's column, not a field of a column named like the table.
+    if (found.some((slot) => slot.source.scan)) return false;
+  }
+  if (!hasStructs) return false;
+  if (level.names) offerRows(search, level.names, ref.parts.length);
+  if (!binder.schema.catalog && namesOuterSource(search, level)) return false;
+  return searchBare(search, level, first, false);
+}
+
+function namesOuterSource({ binder, ref }: Search, level: Scope): boolean {
+  const sources: Source[] = [];
+  for (let outer = level.parent; outer && sources.length === 0; outer = outer.parent)
+    for (let count = 1; count < ref.parts.length && outer.names; count++)
+      findSources(binder, outer.names, ref.parts, count, sources);
+  if (sources.length === 0) return false;
+  const found: Slot[] = [];
+  if (level.names) findColumns(binder, level.names, (ref.parts[0] as Identifier).key, found);
+  for (const slot of found) readSlot(slot, ref.start, 1);
+  return found.every((slot) => !slot.certain && isStored(slot));
+}
+
+function isStored(slot: Slot): boolean {
+  const shown = slot.output?.slots[0];
+  return shown ? isStored(shown) : slot.source.scan !== null;
+}
+
+export function callsFunction(binder: Binder, name: Identifier): boolean {
+  return (
+    binder.schema.userFunctions.has(name.name.toLowerCase()) || fieldCallsFunction(name.name, binder.dialect)
+  );
+}
+
+function offer(search: Search, slots: readonly Slot[]): void {
+  if (search.slots === null) search.slots = slots;
+  // A table's column that may exist keeps its claim: a filter on it harms nothing if it does not.
+  else if (search.slots.length === 0 || search.slots.some((slot) => slot.certain)) search.ambiguous = true;
+}
+
+/** `whole` is false where the name goes on into a field of the column. */
+function offerColumns(search: Search, found: Slot[], whole: boolean): boolean {
+  if (found.length === 0) return false;
+  const { binder } = search;
+  const certain = found.length === 1 && found[0]?.certain ? found : found.filter((slot) => slot.certain);
+  const meant = certain.length > 0 ? certain : found;
+  const uses = whole && search.slots === null && meant.length === 1 ? search.uses : 1;
+  for (const slot of certain.some((each) => each.output) ? certain : found) {
+    readSlot(slot, search.ref.start, uses);
+    slot.readByName = true;
+  }
+  binder.aggregate?.slots.push(...meant);
+  offer(search, whole && (meant.length === 1 || !binder.schema.catalog) ? meant : NONE);
+  search.known ||= certain.length > 0;
+  return certain.length > 0;
+}
+
+function offerRows(search: Search, names: Names, count: number): void {
+  const { binder, ref } = search;
+  if (binder.dialect === 'sqlite' || binder.dialect === 'mysql') return;
+  const sources: Source[] = [];
+  findSources(binder, names, ref.parts, count, sources);
+  for (const source of sources) {
+    useWhole(binder, source, ref.start);
+    search.known = true;
+    offer(search, NONE);
+  }
+}
+
+/** The catalog may be older than the table, which could have this column by now. */
+function noteMisses(names: Names, { key, start }: Identifier): void {
+  for (const source of sourcesOf(names)) {
+    source.scan?.missed.push({ key, start });
+    for (const renamed of source.renames ?? NONE) renamed.scan?.missed.push({ key, start });
+  }
+}
+
+function noteUnknown({ binder, ref, slots }: Search): void {
+  const name = ref.parts.at(-1) as Identifier;
+  if (
+    binder.dialect === 'duckdb' &&
+    FALLS_BACK_TO_CALL.test(name.key) &&
+    (slots === null || binder.schema.catalog)
+  )
+    binder.bound.hiddenCalls.push(name);
+  else if (slots === null && binder.dialect === 'sqlite' && ref.parts.length === 1 && name.quote === '"')
+    binder.bound.quotedStrings.set(ref, literal('string', name.name, ref.start));
+  else if (slots === null) binder.bound.unknownNames.push(ref);
+}
