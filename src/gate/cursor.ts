@@ -2,7 +2,7 @@ import { canonicalJson, sha256 } from '../protocol/canonical.js';
 import { demand } from './input/values.js';
 
 /** Where a list stopped: in which of its parts, and after which row. */
-export interface Position {
+interface Position {
   readonly part: number;
   readonly after: number;
 }

@@ -1,7 +1,7 @@
 import type { Member, Principal, Service } from './context.js';
 import type { RelayRef } from './provenance.js';
 
-export interface MemberAttestor {
+interface MemberAttestor {
   readonly kind: 'member';
   readonly id: string;
 }

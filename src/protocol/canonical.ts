@@ -23,7 +23,7 @@ export function deriveId(material: unknown): string {
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-${variant}${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
 }
 
-export interface EntryIdMaterial {
+interface EntryIdMaterial {
   readonly tenantId: string;
   readonly conversationId: string;
   readonly toolName: string;
@@ -47,9 +47,9 @@ export function canonicalNumber(value: number): string {
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || value === null) return false;
-  // Comparing with Object.prototype would refuse an object made in another realm.
+  // The last test admits an object made in another realm.
   const prototype = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 export function notJson(value: unknown, what: string): CallerError {

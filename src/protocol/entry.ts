@@ -12,7 +12,7 @@ export const REQUIREMENT_LEVELS = [
 export const UNCOVERED_CATEGORIES = ['no-execute', 'provider-executed', 'hosted-mcp'] as const;
 
 export type Status = (typeof STATUSES)[number];
-export type RequirementLevel = (typeof REQUIREMENT_LEVELS)[number];
+type RequirementLevel = (typeof REQUIREMENT_LEVELS)[number];
 export type UncoveredCategory = (typeof UNCOVERED_CATEGORIES)[number];
 export type ExecutionOutcome = 'executed' | 'failed';
 export type Execution = 'unexecuted' | ExecutionOutcome;
@@ -41,7 +41,7 @@ export interface PreservedAmendments {
   readonly by: string;
 }
 
-export interface DecisionRecord {
+interface DecisionRecord {
   readonly kind: 'approve' | 'reject' | 'withdraw';
   readonly reason: string | null;
   readonly at: string;

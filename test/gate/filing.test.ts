@@ -235,8 +235,8 @@ it.each([
   [{ docket: undefined }, 'store'],
   [{ defaultTtlMs: 0 }, 'defaultTtlMs'],
   [{ defaultTtlMs: null }, 'defaultTtlMs'],
-  [{ policies: [{ id: 'p', defaultTtlMs: -1, evaluate: () => null }] }, 'defaultTtlMs'],
-  [{ policies: [{ id: 'p', declaredInputs: ['external'], evaluate: () => null }] }, 'declaredInputs'],
+  [{ policies: [{ id: 'p', defaultTtlMs: -1, evaluate: (): null => null }] }, 'defaultTtlMs'],
+  [{ policies: [{ id: 'p', declaredInputs: ['external'], evaluate: (): null => null }] }, 'declaredInputs'],
 ])('refuses to wire %j', (fault, named) => {
   expect(() => createGate({ ...setUp().wiring, ...fault } as never)).toThrow(
     expect.objectContaining({ code: 'wireup-invalid', message: expect.stringContaining(named) }),

@@ -9,7 +9,7 @@ import { entryNotFound, isRow, lookUp } from '../rows.js';
 import type { Call } from '../wiring.js';
 
 /** A known principal acting on an entry of its own tenant. */
-export interface Admitted {
+interface Admitted {
   readonly row: DocketRow;
   readonly principal: Principal;
   /** Reports a refusal of this act, and returns it to be thrown. */

@@ -51,7 +51,7 @@ export async function file(
       links.undos.includes(entryId) ? null : { kind: 'link-undo', undo: entryId },
     );
 
-  const filed = { ...viewOf(stored.row, call.now), created: stored.created };
+  const filed = { created: stored.created, ...viewOf(stored.row, call.now) };
   report(call, filed, stored.ruling);
   if (filed.created || filed.entry.status === 'pending') await deliverCard(call, filed);
   return filed;
@@ -97,9 +97,12 @@ function retired(tombstone: Tombstone): Refusal {
 }
 
 function report({ emit }: Call, { entry, created }: Filed, { order }: Ruling): void {
-  const tool = { 'gen_ai.tool.name': entry.toolName };
   if (entry.blocked?.code === 'coverage-refused')
-    emit('coverage.refused', { ...tool, 'coverage.category': entry.blocked.category, phase: 'proposal' });
+    emit('coverage.refused', {
+      'gen_ai.tool.name': entry.toolName,
+      'coverage.category': entry.blocked.category,
+      phase: 'proposal',
+    });
   if (created && order && entry.status === 'approved')
     emit('standing-order.fired', {
       ...policyAttributes(order.policy),
@@ -107,7 +110,7 @@ function report({ emit }: Call, { entry, created }: Filed, { order }: Ruling): v
       'risk.score': order.riskScore,
     });
   emit('affidavit.filed', {
-    ...tool,
+    'gen_ai.tool.name': entry.toolName,
     'gen_ai.conversation.id': entry.conversationId,
     'entry.id': entry.entryId,
     'docket.requirement': levelOf(entry.requirement),

@@ -5,7 +5,8 @@ import type { UncoveredCategory } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { Gate } from '../gate.js';
 import { checkTurnContext } from '../input/context.js';
-import { checkJson, isName } from '../input/values.js';
+import { checkJson } from '../input/json.js';
+import { isName } from '../input/values.js';
 import { beginCall, type Wiring } from '../wiring.js';
 import type { GatedTool, HostTool, ToolResult } from './host-tool.js';
 

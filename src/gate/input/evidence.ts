@@ -16,12 +16,14 @@ const REQUIRED_REF_KEYS: Readonly<Record<Binding['kind'], readonly string[]>> = 
   'computation-ref': ['rule', 'inputs'],
 };
 
+const BINDING_KINDS = Object.keys(REQUIRED_REF_KEYS);
+
 /** A Standing Order trusts a bound tag, so a binding that points nowhere must not pass for one. */
 function checkBinding({ kind, ref }: Binding, field: string): void {
-  checkOneOf(kind, Object.keys(REQUIRED_REF_KEYS), `The kind of the binding of "${field}"`);
-  const given = new Map<string, unknown>(Object.entries(ref ?? {}));
-  const missing = REQUIRED_REF_KEYS[kind].filter((key) => (given.get(key) ?? '') === '');
-  demand(missing.length === 0, `The ${kind} binding of "${field}" needs ${missing.join(' and ')}.`);
+  checkOneOf(kind, BINDING_KINDS, `The kind of the binding of "${field}"`);
+  const given: Readonly<Record<string, unknown>> = ref;
+  for (const key of REQUIRED_REF_KEYS[kind])
+    demand((given?.[key] ?? '') !== '', `The ${kind} binding of "${field}" needs ${key}.`);
 }
 
 /** Mints a tag from a host's claim. */

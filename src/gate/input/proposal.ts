@@ -1,16 +1,8 @@
 import { FIELD_KINDS, type Operation } from '../../protocol/affidavit.js';
 import type { Proposal } from '../requests.js';
+import { checkJson } from './json.js';
 import { LIMITS, limitExceeded } from './limits.js';
-import {
-  checkCount,
-  checkInstant,
-  checkJson,
-  checkName,
-  checkOneOf,
-  checkText,
-  demand,
-  isEntryId,
-} from './values.js';
+import { checkCount, checkInstant, checkName, checkOneOf, checkText, demand, isEntryId } from './values.js';
 
 /** Returns exactly the four keys, since the entry's id is a hash of them. */
 export function checkOperation(operation: Operation): Operation {

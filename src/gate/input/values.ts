@@ -1,6 +1,3 @@
-import type { Json } from '../../common/json.js';
-import { isPlainObject, notJson } from '../../protocol/canonical.js';
-import { refuseNumericMoney } from '../../protocol/money.js';
 import { CallerError } from '../../protocol/refusal.js';
 import { LIMITS, limitExceeded } from './limits.js';
 
@@ -47,49 +44,6 @@ export function checkOneOf<Choice extends string>(
 export function checkCount(value: number, what: string, least: 0 | 1 = 1): number {
   if (Number.isSafeInteger(value) && value >= least) return value;
   throw new CallerError(`${what} must be an integer of at least ${least}.`);
-}
-
-/** Checks that every store would keep `value` as it is, and that it is within the limits. */
-export function checkJson(
-  value: unknown,
-  what: string,
-  limit: 'valueLength' | 'recordLength',
-): asserts value is Json {
-  // Records wrap values in a few levels of their own.
-  const maxDepth = limit === 'valueLength' ? LIMITS.nesting : LIMITS.nesting + 8;
-  const ancestors: unknown[] = [];
-  let room: number = LIMITS[limit];
-  const visit = (item: unknown): void => {
-    if (typeof item === 'string') room -= item.length + 2;
-    else if (item === null || typeof item === 'boolean' || Number.isFinite(item)) room -= String(item).length;
-    else visitCollection(item);
-    if (room < 0) throw limitExceeded(what, limit);
-  };
-  const visitCollection = (item: unknown): void => {
-    if (ancestors.length >= maxDepth)
-      throw ancestors.includes(item)
-        ? new CallerError(`${what} must be JSON, but holds a cycle.`)
-        : limitExceeded(what, 'nesting');
-    ancestors.push(item);
-    room -= 2;
-    if (Array.isArray(item)) for (const element of item) visit(element);
-    else if (isPlainObject(item)) {
-      for (const key of Object.keys(item)) {
-        room -= key.length + 3;
-        if (item[key] !== undefined) visit(item[key]);
-      }
-    } else throw notJson(item, what);
-    ancestors.pop();
-  };
-  visit(value);
-}
-
-/** Returns a copy, so that the caller cannot change a value once it is sworn to. */
-export function checkFieldValue(value: unknown, name: string): Json {
-  const what = `The value of "${name}"`;
-  checkJson(value, what, 'valueLength');
-  refuseNumericMoney(value, what);
-  return typeof value === 'object' && value !== null ? JSON.parse(JSON.stringify(value)) : value;
 }
 
 /** Reads a key that may be named like a member of `Object.prototype`. */

@@ -25,7 +25,7 @@ export interface GivenGate {
   readonly sessions?: boolean;
 }
 
-export interface GivenContext {
+interface GivenContext {
   readonly tenantId: string;
   readonly conversationId: string;
   readonly channel: string;
