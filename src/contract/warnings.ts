@@ -1,6 +1,6 @@
 import { nearest } from '../common/yaml/nearest.js';
 import type { SemanticModel } from '../semantic/model.js';
-import type { Contract, Rule } from './contract.js';
+import type { Contract, DeclaredWrite, Rule } from './contract.js';
 
 const STATEMENTS = new Set(
   `alter analyze attach begin call checkpoint comment commit copy create delete detach do drop exec execute export grant
@@ -30,9 +30,7 @@ export function contractWarnings(contract: Contract, model: SemanticModel | null
       ? [`expected_extras has no effect on a ${source.type} source.`]
       : []),
     ...rules.flatMap((rule) => ruleWarnings(rule, contract, isAllowed)),
-    ...contract.writes
-      .filter(({ operation, standing_orders }) => operation === 'delete' && standing_orders.length > 0)
-      .map(({ name }) => `The Standing Orders of "${name}" never fire: a delete always asks a person.`),
+    ...contract.writes.flatMap(orderWarnings),
     ...paddedPrincipals(contract).map(
       (name) =>
         `The principal ${JSON.stringify(name)} starts or ends with a space, and principals are compared exactly.`,
@@ -88,6 +86,19 @@ function ruleWarnings(
   if (query_check && Object.values(query_check).every((check) => check === null))
     warnings.push(`Rule "${name}" has an empty query_check, so it checks nothing.`);
   return warnings;
+}
+
+function orderWarnings({ name, operation, fields, standing_orders: orders }: DeclaredWrite): string[] {
+  if (operation === 'delete' && orders.length > 0)
+    return [`The Standing Orders of "${name}" never fire: a delete always asks a person.`];
+  return orders.flatMap(({ id, when }) =>
+    Object.entries(when)
+      .filter(([column, condition]) => condition.in === null && !fields[column]?.source)
+      .map(
+        ([column]) =>
+          `The Standing Order "${id}" of "${name}" never fires: a range needs a source. Give "${column}" one, or hold it to a list.`,
+      ),
+  );
 }
 
 function modelWarnings({ semantic }: Contract, { metrics, metric_impacts }: SemanticModel): string[] {

@@ -161,7 +161,9 @@ semantic:
   rules:
     - {name: slip, description: d, enforcement: block, table: s.order, query_check: {}}
     - {name: bound, description: d, enforcement: block, result_check: {min_value: 0}}
-writes: [{name: del, table: s.orders, operation: delete, key: [id], standing_orders: [{id: o, version: 1}]}]`);
+writes:
+  - {name: del, table: s.orders, operation: delete, key: [id], standing_orders: [{id: o, version: 1}]}
+  - {name: add, table: s.orders, operation: create, fields: {n: {}}, standing_orders: [{id: o, version: 1, when: {n: {max: 5}}}]}`);
   expect(contractWarnings(contract, (await loadSemanticModel(contract)).model)).toEqual(
     [
       's.secret',
@@ -170,6 +172,7 @@ writes: [{name: del, table: s.orders, operation: delete, key: [id], standing_ord
       'empty query_check',
       'no "column"',
       'never fire',
+      'a range needs a source',
       '"eve "',
       'Did you mean "sales"',
       '"ghost"',

@@ -86,7 +86,6 @@ it.each<[object, string, RegExp]>([
   [{ execute_within: '0s' }, 'execute_within', /out of range/],
   [{ max_pending: 0 }, 'max_pending', /out of range/],
   [order({ when: { cty: ['a'] } }), 'standing_orders.0.when.cty', /not a field/],
-  [order({ when: { city: { max: 5 } } }), 'standing_orders.0.when.city', /range needs a source/],
   [order({ when: { city: {} } }), 'standing_orders.0.when.city', /list or a range/],
   [order({ when: { city: [] } }), 'standing_orders.0.when.city', /empty/],
   [order({ when: { city: ['a'], CITY: ['b'] } }), 'standing_orders.0.when.CITY', /twice/],

@@ -33,7 +33,7 @@ export function checkWrite(write: DeclaredWrite, at: Cursor): DeclaredWrite {
   ]);
   checkSourceCycles(fields, at);
   const orders = write.standing_orders.map((order, index) =>
-    checkOrder(order, ['standing_orders', index], fields, resolve, at),
+    checkOrder(order, ['standing_orders', index], resolve, at),
   );
   return { ...write, fields, standing_orders: orders };
 }
@@ -133,28 +133,11 @@ function checkSourceCycles(fields: DeclaredWrite['fields'], at: Cursor): void {
   for (const column of Object.keys(fields)) visit(column);
 }
 
-function checkOrder(
-  order: StandingOrder,
-  path: Path,
-  fields: DeclaredWrite['fields'],
-  resolve: Resolve,
-  at: Cursor,
-): StandingOrder {
+function checkOrder(order: StandingOrder, path: Path, resolve: Resolve, at: Cursor): StandingOrder {
   const written = Object.keys(order.when);
   const columns = written.map((column) => resolve(column, ...path, 'when', column));
   reportRepeats(columns, at, (index) => [...path, 'when', written[index] ?? '']);
-  const when = mapEntries(order.when, (name, condition) => {
-    const column = resolve(name, ...path, 'when', name);
-    if (condition.in === null && !fields[column]?.source)
-      at.fault(
-        `A range needs a source: without one, the agent chooses ${quoted(column)} freely.`,
-        'Give the field a source, or hold it to a list of values.',
-        ...path,
-        'when',
-        name,
-      );
-    return [column, condition];
-  });
+  const when = mapEntries(order.when, (name, condition) => [resolve(name, ...path, 'when', name), condition]);
   const oncePer = order.once_per.map((column, index) => resolve(column, ...path, 'once_per', index));
   reportRepeats(oncePer, at, (index) => [...path, 'once_per', index]);
   return { ...order, when, once_per: oncePer };
