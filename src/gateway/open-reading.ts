@@ -29,12 +29,15 @@ export interface Reading {
   readonly warnings: readonly string[];
 }
 
-/** With `forWrites`, the database's writing side is opened too if the contract declares any. */
-export async function openReading(options: ReadingOptions, { forWrites = false } = {}): Promise<Reading> {
+/** `isWritable` says whether to open the database's writing side too. */
+export async function openReading(
+  options: ReadingOptions,
+  isWritable: (contract: Contract) => boolean = () => false,
+): Promise<Reading> {
   const contract =
     typeof options.contract === 'string' ? await loadContract(options.contract) : options.contract;
   const { model, warnings } = await loadSemanticModel(contract, parseDatabaseUrl(options.db).dialect);
-  const database = await openTarget(options, forWrites && contract.writes.length > 0);
+  const database = await openTarget(options, isWritable(contract));
   try {
     const reader = await openReader({
       ...options,

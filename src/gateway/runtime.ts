@@ -11,6 +11,7 @@ import type { Tool } from '../tools/tool.js';
 import type { WriteCaller } from '../writes/context.js';
 import { defaultDocketUrl } from './default-docket.js';
 import type { GatewayOptions } from './gateway-options.js';
+import { hasOpenEntries, reopenForWrites } from './leftover-entries.js';
 import { openReading } from './open-reading.js';
 
 /** A gateway's working parts. The program's own commands use it; hosts get the narrower `Gateway`. */
@@ -44,10 +45,14 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
   const closers: (() => Promise<void>)[] = [];
   const close = (): Promise<void> => closeInReverse(closers);
   try {
-    const { contract, model, database, reader, warnings } = await openReading(settings, { forWrites: true });
-    closers.push(() => database.close());
+    let reading = await openReading(settings, ({ writes }) => writes.length > 0);
+    closers.push(() => reading.database.close());
+    const { contract, model } = reading;
     const storage = await openStorage(settings.docket ?? defaultDocketUrl(contract.file), { clock });
     closers.push(() => storage.close());
+    if (!reading.database.writer && (await hasOpenEntries(storage.docket, contract.name, clock.now())))
+      reading = await reopenForWrites(reading, settings);
+    const { database, reader, warnings } = reading;
     const digest = await digestContract(contract, model);
 
     let writeTools: Runtime['writeTools'] = () => [];
