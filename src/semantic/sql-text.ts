@@ -90,6 +90,8 @@ export function topLevel(sql: string): string {
 export const tidy = (sql: string): string =>
   sql.replace(OPAQUES, (text) => (text.startsWith('--') ? '' : text)).trim();
 
+export const hasCurlyQuotes = (sql: string): boolean => /[‘’“”]/.test(sql.replace(OPAQUES, ''));
+
 /** In brackets, unless it is already a single term. */
 export const asTerm = (sql: string): string =>
   /^[\w."]*(?:\(_*\))?\s*$/.test(topLevel(sql)) ? sql : `(${sql})`;

@@ -64,6 +64,13 @@ describe('the yaml format', () => {
     expect((await load('hints: 1', ['hints'])).warnings).toEqual([]);
   });
 
+  it('warns of curly quotes in SQL, but not inside its strings', async () => {
+    const { warnings } = await load(
+      `metrics: [{name: a, filters: [x = ‘y’]}, {name: b, filters: ["x = 'it’s'"]}]`,
+    );
+    expect(warnings).toEqual([expect.stringContaining('"a" has curly quotes')]);
+  });
+
   it('checks a chain of 20,000 decompositions', async () => {
     const metrics = Array.from({ length: 20_000 }, (_, i) => ({
       name: `m${i}`,

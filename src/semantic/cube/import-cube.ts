@@ -79,7 +79,7 @@ function addMetrics(cubes: Cubes, inViews: ReadonlyMap<string, string[]>, draft:
 
 function decompositionsOf(measure: JsonObject, cube: Cube, cubes: Cubes, nameOf: NameOf): Decomposition[] {
   if (
-    textOf(measure.type) !== 'number' ||
+    snakeCase(textOf(measure.type)) !== 'number' ||
     itemsOf(measure.filters).length > 0 ||
     stagesOf(measure).length > 0
   )

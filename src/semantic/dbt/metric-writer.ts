@@ -24,8 +24,7 @@ export interface Arithmetic {
   readonly inputs: ReadonlyMap<string, JsonObject>;
 }
 
-export const typeOf = (metric: JsonObject): string =>
-  textOf(metric.calculation_method ?? metric.type).toLowerCase();
+const typeOf = (metric: JsonObject): string => textOf(metric.calculation_method ?? metric.type).toLowerCase();
 
 export function arithmeticOf(metric: JsonObject): Arithmetic | null {
   const params = mapOf(metric.type_params);
