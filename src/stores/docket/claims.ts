@@ -1,23 +1,20 @@
 import type { Claims } from '../../docket/docket.js';
 import type { NewRow } from '../../docket/row.js';
 import { query, type Work } from '../sql/database.js';
-import { keyOf, keyOrNull } from '../sql/key-of.js';
+import { keyOf } from '../sql/key-of.js';
 
-export const hasClaims = ({ once, counters, maxPending }: Claims): boolean =>
-  Boolean(once?.length || counters?.length) || maxPending !== undefined;
+export const keysClaimedBy = ({ once = [], counters = [] }: Claims): string[] => [
+  ...once,
+  ...counters.map(({ key }) => key),
+];
 
 /** The once-keys that storing this row makes its tenant hold. */
 export const keysHeldBy = ({ entry, onceKeys }: NewRow): readonly string[] =>
   entry.execution === 'unexecuted' ? onceKeys : [];
 
 /** Makes PostgreSQL filings that share a claim take turns. One order of locking rules out a deadlock. */
-export function* lockClaims(
-  { entry, labels }: NewRow,
-  { once = [], counters = [], maxPending }: Claims,
-): Work<void> {
-  const names = [...once, ...counters.map(({ key }) => key)];
-  if (maxPending !== undefined) names.push(`${labels.proposer} ${entry.toolName}`);
-  for (const name of names.sort()) {
+export function* lockClaims({ entry }: NewRow, claims: Claims): Work<void> {
+  for (const name of keysClaimedBy(claims).sort()) {
     yield* query(
       'SELECT pg_advisory_xact_lock(hashtextextended($1, 0))',
       keyOf(`countersign ${entry.tenantId} ${name}`),
@@ -25,22 +22,13 @@ export function* lockClaims(
   }
 }
 
-export function* failedClaim({ entry, labels }: NewRow, claims: Claims): Work<keyof Claims | null> {
+/** `maxPending` is not judged here: it guards the insertion itself. */
+export function* failedClaim({ entry }: NewRow, claims: Claims): Work<keyof Claims | null> {
   const tenant = keyOf(entry.tenantId);
   for (const key of claims.once ?? []) if ((yield* usesOf(tenant, 'once', key)) > 0) return 'once';
   for (const { key, max } of claims.counters ?? [])
     if ((yield* usesOf(tenant, 'counter', key)) >= max) return 'counters';
-  if (claims.maxPending === undefined) return null;
-  const proposer = keyOrNull(labels.proposer);
-  const [pending] = yield* query<{ count: number }>(
-    `SELECT count(*) AS count FROM countersign.entries
-     WHERE state = 'pending' AND tenant = $1 AND tool = $2 AND ends_at > $3 AND proposer ${proposer === null ? 'IS NULL' : '= $4'}`,
-    tenant,
-    keyOf(entry.toolName),
-    Date.parse(entry.filedAt),
-    ...(proposer === null ? [] : [proposer]),
-  );
-  return (pending?.count ?? 0) >= claims.maxPending ? 'maxPending' : null;
+  return null;
 }
 
 function* usesOf(tenant: string, kind: 'once' | 'counter', key: string): Work<number> {

@@ -9,23 +9,39 @@ export interface EntryWrite extends Query {
   readonly events: readonly string[];
 }
 
-export function insertionOf(row: NewRow, events: readonly string[]): EntryWrite {
+/** No name has this key. A NULL would keep anonymous proposers' entries from being counted together. */
+const ANONYMOUS = '\\-';
+
+const PENDING_COUNT = {
+  postgres: 'countersign.pending_count($1, $5, $4, $10)',
+  sqlite: `(SELECT count(*) FROM countersign.entries INDEXED BY entries_by_proposer
+    WHERE state = 'pending' AND tenant = $1 AND proposer = $5 AND tool = $4 AND ends_at > $10)`,
+};
+
+/** It lands unless the id is taken, or the proposer already has `maxPending` entries waiting. */
+export function insertionOf(
+  dialect: Database['dialect'],
+  row: NewRow,
+  maxPending: number | undefined,
+  events: readonly string[],
+): EntryWrite {
   const { entry, labels } = row;
+  const columns = '$1, $2, $3, $4, $5, $6, $7, $8, $9';
+  const source =
+    maxPending === undefined
+      ? `VALUES (${columns})`
+      : `SELECT ${columns} WHERE ${PENDING_COUNT[dialect]} < $11`;
   return {
     text: `INSERT INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body)
-      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (tenant, entry_id) DO NOTHING RETURNING seq`,
+      ${source} ON CONFLICT (tenant, entry_id) DO NOTHING RETURNING seq`,
     values: [
-      ...[
-        entry.tenantId,
-        entry.entryId,
-        entry.conversationId,
-        entry.toolName,
-        labels.proposer,
-        labels.queue,
-      ].map(keyOrNull),
+      ...[entry.tenantId, entry.entryId, entry.conversationId, entry.toolName].map(keyOf),
+      keyOrNull(labels.proposer) ?? ANONYMOUS,
+      keyOrNull(labels.queue),
       stateOf(entry),
       endOf(entry),
       bodyOf(row),
+      ...(maxPending === undefined ? [] : [Date.parse(entry.filedAt), maxPending]),
     ],
     events,
   };

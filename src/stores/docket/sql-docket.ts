@@ -6,7 +6,7 @@ import type { SqlAuditLog } from '../audit/sql-audit-log.js';
 import type { ChangeFeed } from '../change-feed.js';
 import type { Database } from '../sql/database.js';
 import { keyOf, textOfKey } from '../sql/key-of.js';
-import { failedClaim, hasClaims, keysHeldBy, lockClaims, useClaims } from './claims.js';
+import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, useClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
 import { asOneStatement, type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
 import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
@@ -23,14 +23,16 @@ export class SqlDocket implements Docket {
 
   async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
     checkNewRow(row);
-    const outcome = await this.#write(insertionOf(row, eventsOfFiling(row)), row, claims);
+    const write = insertionOf(this.database.dialect, row, claims.maxPending, eventsOfFiling(row));
+    const outcome = await this.#write(write, row, claims);
     if (typeof outcome === 'number')
       return { kind: 'filed', row: { ...row, sequence: outcome, revision: 0 } };
     // A replay is a replay, whatever has become of its claims.
     const existing = await this.get(row.entry.tenantId, row.entry.entryId);
     if (existing) return { kind: 'exists', row: existing };
+    const claim = outcome ?? (claims.maxPending === undefined ? null : 'maxPending');
     // With no failed claim, the entry that was in the way has just been purged.
-    return outcome === null ? this.file(row, claims) : { kind: 'claim-failed', claim: outcome };
+    return claim === null ? this.file(row, claims) : { kind: 'claim-failed', claim };
   }
 
   async get(tenantId: string, entryId: string): Promise<DocketRow | Tombstone | null> {
@@ -107,7 +109,7 @@ export class SqlDocket implements Docket {
     const { database } = this;
     const isPostgres = database.dialect === 'postgres';
     let outcome: number | keyof Claims | null;
-    if (isPostgres && !hasClaims(claims) && keysHeldBy(row).length === 0) {
+    if (isPostgres && keysClaimedBy(claims).length === 0 && keysHeldBy(row).length === 0) {
       const { text, values } = asOneStatement(write);
       outcome = (await database.all<{ seq: number }>(text, ...values))[0]?.seq ?? null;
     } else {

@@ -34,7 +34,7 @@ export interface Database {
   readonly label: string;
   /** One statement, in a transaction of its own. */
   all<Row = never>(text: string, ...values: SqlValue[]): Promise<Row[]>;
-  /** `work` may be started again, if another process holds the database. */
+  /** `work` may be rolled back and started again, so it must change nothing else. */
   transaction<Result>(work: () => Work<Result>): Promise<Result>;
   /** Calls `wake` whenever another process may have added to the audit chain. Returns how to stop. */
   watch(wake: () => void): () => void;

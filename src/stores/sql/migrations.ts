@@ -5,6 +5,16 @@ export type Migration = (dialect: Database['dialect']) => string;
 /** "CSND", in the header of the file. */
 export const SQLITE_APPLICATION_ID = 0x4353_4e44;
 
+// A statement's snapshot predates any lock that it takes, but each statement in a function gets a new one.
+// So a filing can wait its turn, count and insert in a single round trip.
+const PENDING_COUNT_FUNCTION = `
+  CREATE FUNCTION countersign.pending_count(text, text, text, bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+  BEGIN
+    PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'countersign pending', $1, $2, $3), 0));
+    RETURN (SELECT count(*) FROM countersign.entries
+      WHERE state = 'pending' AND tenant = $1 AND proposer = $2 AND tool = $3 AND ends_at + 0 > $4);
+  END $$;`;
+
 const first: Migration = (dialect) => {
   const isSqlite = dialect === 'sqlite';
   // On SQLite only the spelling INTEGER makes a primary key the row's own id.
@@ -36,6 +46,7 @@ const first: Migration = (dialect) => {
     CREATE INDEX entries_by_end ON countersign.entries (state, ends_at${isSqlite ? '' : ', seq'});
     CREATE INDEX entries_by_proposer ON countersign.entries (tenant, proposer, tool, state, ends_at)
       WHERE state = 'pending';
+    ${isSqlite ? '' : PENDING_COUNT_FUNCTION}
 
     CREATE TABLE countersign.claims (
       tenant ${key},

@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import { StorageError } from '../storage-error.js';
 import type { Database, SqlValue, Statement, Work } from './database.js';
 
 const LONGEST_WAIT_MS = 30_000;
+const LARGEST_GROUP = 100;
 const POLL_MS = 100;
 
 const forSqlite = (text: string): string => text.replaceAll('countersign.', '').replace(/\$(\d+)/g, '?$1');
@@ -12,9 +13,17 @@ const forSqlite = (text: string): string => text.replaceAll('countersign.', '').
 export const failedWith = (error: unknown, words: 'database is locked' | 'file is not a database'): boolean =>
   error instanceof StorageError && error.message.endsWith(words);
 
+interface Waiting {
+  readonly work: () => Work<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
 export class SqliteDatabase implements Database {
   readonly dialect = 'sqlite';
   readonly #prepared = new Map<string, StatementSyncInstance>();
+  readonly #waiting: Waiting[] = [];
+  #committing: Promise<void> | null = null;
 
   constructor(
     private readonly connection: DatabaseSyncInstance,
@@ -25,19 +34,11 @@ export class SqliteDatabase implements Database {
     return this.#whenFree(() => this.#run({ text, values }) as Row[]);
   }
 
+  /** Transactions that are asked for in one turn of the event loop share one commit, and so one sync. */
   transaction<Result>(work: () => Work<Result>): Promise<Result> {
-    return this.#whenFree(() => {
-      this.#run({ text: 'BEGIN IMMEDIATE', values: [] });
-      try {
-        const steps = work();
-        let step = steps.next();
-        while (!step.done) step = steps.next(this.#run(step.value));
-        this.#run({ text: 'COMMIT', values: [] });
-        return step.value;
-      } catch (error) {
-        if (this.connection.isTransaction) this.connection.exec('ROLLBACK');
-        throw error;
-      }
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ work, resolve, reject });
+      this.#committing ??= this.#commitWaiting();
     });
   }
 
@@ -47,8 +48,48 @@ export class SqliteDatabase implements Database {
   }
 
   async close(): Promise<void> {
+    await this.#committing;
     this.#prepared.clear();
     if (this.connection.isOpen) this.connection.close();
+  }
+
+  async #commitWaiting(): Promise<void> {
+    while (this.#waiting.length > 0) {
+      await nextTurn();
+      await this.#commit(this.#waiting.splice(0, LARGEST_GROUP));
+    }
+    this.#committing = null;
+  }
+
+  async #commit(group: readonly Waiting[]): Promise<void> {
+    try {
+      const results = await this.#whenFree(() => this.#atomically(group));
+      for (const [index, { resolve }] of group.entries()) resolve(results[index]);
+    } catch (error) {
+      // All were rolled back. Each is tried alone, so that one's fault is not another's.
+      const isShared = group.length === 1 || failedWith(error, 'database is locked');
+      for (const waiting of group) {
+        if (isShared) waiting.reject(error);
+        else await this.#commit([waiting]);
+      }
+    }
+  }
+
+  #atomically(group: readonly Waiting[]): unknown[] {
+    this.#run({ text: 'BEGIN IMMEDIATE', values: [] });
+    try {
+      const results = group.map(({ work }) => {
+        const steps = work();
+        let step = steps.next();
+        while (!step.done) step = steps.next(this.#run(step.value));
+        return step.value;
+      });
+      this.#run({ text: 'COMMIT', values: [] });
+      return results;
+    } catch (error) {
+      if (this.connection.isTransaction) this.connection.exec('ROLLBACK');
+      throw error;
+    }
   }
 
   /** SQLite's own busy timeout would stop the event loop for as long as it waited. */
