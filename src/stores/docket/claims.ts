@@ -41,7 +41,7 @@ function* usesOf(tenant: string, kind: 'once' | 'counter', key: string): Work<nu
   return row?.uses ?? 0;
 }
 
-export function* useClaims(row: NewRow, counters: Claims['counters'] = []): Work<void> {
+export function* recordClaims(row: NewRow, counters: Claims['counters'] = []): Work<void> {
   const kinds = [
     ['once', keysHeldBy(row)],
     ['counter', counters.map(({ key }) => key)],

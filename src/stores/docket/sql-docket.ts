@@ -6,7 +6,7 @@ import type { SqlAuditLog } from '../audit/sql-audit-log.js';
 import type { ChangeFeed } from '../change-feed.js';
 import type { Database } from '../sql/database.js';
 import { keyOf, textOfKey } from '../sql/key-of.js';
-import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, useClaims } from './claims.js';
+import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, recordClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
 import { asOneStatement, type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
 import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
@@ -116,7 +116,7 @@ export class SqlDocket implements Docket {
       outcome = await database.transaction(function* () {
         if (isPostgres) yield* lockClaims(row, claims);
         const result = (yield* failedClaim(row, claims)) ?? (yield* perform(database, write));
-        if (typeof result === 'number') yield* useClaims(row, claims.counters);
+        if (typeof result === 'number') yield* recordClaims(row, claims.counters);
         return result;
       });
     }

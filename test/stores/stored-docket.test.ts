@@ -1,0 +1,66 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { createGate } from '../../src/gate/index.js';
+import { MIGRATIONS } from '../../src/stores/sql/migrations.js';
+import { onPostgres } from '../support/databases.js';
+import { projectRoot } from '../support/needs.js';
+import { collect, describeOnEachStore, manualClock, openForTest } from '../support/storage.js';
+import { allowAll, fileOne, policyOf, proposalOf, turnOf } from './proposals.js';
+
+async function restore(format: number, url: string) {
+  const fixture = (name: string) => join(projectRoot, 'test', 'stores', 'fixtures', `format-${format}`, name);
+  const isSqlite = url.startsWith('sqlite:');
+  if (isSqlite) copyFileSync(fixture('docket.sqlite'), url.slice('sqlite:'.length));
+  else await onPostgres(url, readFileSync(fixture('docket.sql'), 'utf8'));
+  return JSON.parse(readFileSync(fixture(isSqlite ? 'sqlite.json' : 'postgres.json'), 'utf8'));
+}
+
+describeOnEachStore('a stored Docket', (freshUrl) => {
+  it.each(MIGRATIONS.map((_, index) => index + 1))(
+    'of format %i opens whole, and goes on working',
+    async (format) => {
+      const url = await freshUrl();
+      const stored = await restore(format, url);
+      const clock = manualClock(stored.at);
+      const { docket, audit, tokens, signIns, budgets, outbox } = await openForTest(url, {
+        create: false,
+        clock,
+      });
+      const gate = createGate({ docket, clock, authorization: allowAll });
+
+      expect(stored.entries).toHaveLength(10);
+      expect(await collect(gate.export({ allTenants: true }))).toMatchObject(stored.entries);
+      expect(await gate.find(stored.retired, turnOf())).toMatchObject({ retired: true, status: 'rejected' });
+      expect(await audit.verify()).toMatchObject({
+        ok: true,
+        head: stored.head,
+        erased: 1,
+        removedThrough: 2,
+      });
+      const people = [
+        tokens.identify(stored.token),
+        signIns.identify(stored.session),
+        signIns.redeemLink(stored.link),
+      ];
+      expect(await Promise.all(people)).toMatchObject([
+        { name: 'ana' },
+        { name: 'ana' },
+        { identity: { name: 'ana' } },
+      ]);
+      expect(await budgets.peek('support', 0)).toMatchObject({ costUsd: 0.5 });
+      const notices = await (await outbox('hook')).claim({ limit: 9, leaseMs: 0, expiringWithinMs: 0 });
+      expect(notices).toMatchObject([{ kind: 'filed', entryId: stored.halfApproved, attempt: 2 }]);
+
+      expect(await gate.decide(stored.halfApproved, { kind: 'approve' }, turnOf('acme', 'bo'))).toMatchObject(
+        { status: 'approved' },
+      );
+      for (const claims of [{ once: ['invoice 98'] }, { counters: [{ key: 'today', max: 1 }] }]) {
+        const order = { ...policyOf({ requirement: 'StandingOrder', claims }), onceKeys: claims.once };
+        const id = await fileOne(gate, proposalOf(JSON.stringify(claims), order));
+        expect(await gate.get(id, turnOf())).toMatchObject({ status: 'pending' });
+      }
+      expect((await audit.verify({ head: stored.head.hash })).ok).toBe(true);
+    },
+  );
+});
