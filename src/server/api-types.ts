@@ -1,0 +1,172 @@
+// The JSON that the HTTP API takes and gives. Types only: the inbox imports this file.
+import type { AuditKind, AuditRecord } from '../audit/audit-log.js';
+import type { Enforcement, WriteOperation } from '../contract/contract.js';
+import type { Role } from '../identity/identity.js';
+import type { Status } from '../protocol/entry.js';
+import type { EntryChange } from '../stores/storage.js';
+import type { ReviewView } from '../writes/review/review-view.js';
+import type { ReviewDecision } from '../writes/review/reviews.js';
+
+export type { DecisionView, FieldView, OutcomeView } from '../writes/review/review-view.js';
+
+/** The body of every answer with a status of 400 or more. */
+export interface ErrorBody {
+  readonly error: { readonly code: string; readonly message: string; readonly details?: object };
+}
+
+/** `GET /api/session`. */
+export interface WhoAmI {
+  readonly name: string;
+  readonly role: Role;
+  readonly tenant: string;
+  readonly expiresAt: string | null;
+  /** The server's clock, by which deadlines are judged. */
+  readonly now: string;
+}
+
+/** `POST /api/session`: the code from a one-time link, or a reviewer's token or JWT. */
+export type SignInRequest = { readonly code: string } | { readonly token: string };
+
+export interface SignedIn extends WhoAmI {
+  /** Given once. Send it as `X-CSRF-Token` with each POST that relies on the cookie. */
+  readonly csrfToken: string;
+}
+
+/** `GET /api/entries/:id`, and the answer to each act on an entry. */
+export type Entry = ReviewView;
+
+/** The query of `GET /api/entries`. A blank value counts as absent. */
+export interface EntryQuery {
+  readonly status?: Status;
+  readonly write?: string;
+  readonly proposer?: string;
+  /** By time of filing. `oldest` by default. */
+  readonly order?: 'oldest' | 'newest';
+  /** From 1 to 200; 50 by default. */
+  readonly limit?: number;
+  readonly cursor?: string;
+}
+
+export interface Page<Item> {
+  readonly items: readonly Item[];
+  /** Asks for the next page. Null on the last. */
+  readonly cursor: string | null;
+}
+
+export type EntryPage = Page<Entry>;
+
+/** `GET /api/counts`, which takes `write` and `proposer`. Its cost grows with the queue, so do not wait for it. */
+export interface Counts {
+  readonly pending: number;
+}
+
+/** `POST /api/entries/:id/decision`. */
+export type DecisionRequest = ReviewDecision;
+
+/** `POST /api/entries/:id/withdraw`. */
+export interface WithdrawRequest {
+  readonly reason: string;
+}
+
+/** `POST /api/entries/:id/undo`. Like `resubmit`, which takes nothing, it answers with the new entry. */
+export interface UndoRequest {
+  readonly reason?: string;
+}
+
+/** The data of each named event of `GET /api/events`. */
+export interface LiveEvents {
+  /** First on each connection. Changes made while it was down are not replayed, so read afresh. */
+  readonly ready: { readonly now: string };
+  readonly entry: Omit<EntryChange, 'tenantId'>;
+  /** Last, once the credential has expired or been revoked. */
+  readonly 'signed-out': Record<string, never>;
+}
+
+export type LogKind = AuditKind;
+
+/** A read's `detail` has `tool`, `rowCount`, and `sql` or `schema` and `table`. A refusal's has `kind` and `code`. */
+export type LogRecord = AuditRecord;
+
+/** `GET /api/log`, newest first. It takes `kind` (a comma-separated list; `read,refusal` by default), `limit` and `cursor`. */
+export type LogPage = Page<LogRecord>;
+
+/** The first of a list that may be long. */
+export interface Bounded<Item> {
+  readonly items: readonly Item[];
+  readonly total: number;
+}
+
+export interface TableSummary {
+  /** `schema.table`, or `schema.*`. */
+  readonly name: string;
+  readonly description: string | null;
+  /** Only some principals may read it. */
+  readonly restricted: boolean;
+}
+
+export interface RuleSummary {
+  readonly name: string;
+  readonly description: string;
+  readonly enforcement: Enforcement;
+  /** Null for every table. */
+  readonly table: string | null;
+  /** What it checks, a sentence each. They name no principal and no filter value. */
+  readonly checks: readonly string[];
+  /** It binds only some principals. */
+  readonly restricted: boolean;
+}
+
+export interface WriteSummary {
+  readonly name: string;
+  readonly description: string | null;
+  readonly operation: WriteOperation;
+  readonly table: string;
+  readonly key: readonly string[];
+  readonly fields: readonly {
+    readonly name: string;
+    readonly required: boolean;
+    readonly requiresEvidence: boolean;
+    /** The column from which the gateway itself reads the value. */
+    readonly source: string | null;
+  }[];
+  /** Null is any reviewer of the tenant. */
+  readonly reviewers: readonly string[] | null;
+  readonly approvals: number;
+  readonly expiresIn: string | null;
+  readonly standingOrders: readonly string[];
+}
+
+export interface MetricSummary {
+  readonly name: string;
+  readonly description: string;
+  readonly sql: string;
+  readonly table: string;
+  readonly domains: readonly string[];
+  readonly tier: readonly string[];
+  readonly owner: string | null;
+}
+
+/** From the driver to the metric that it affects. */
+export interface MetricEdge {
+  readonly from: string;
+  readonly to: string;
+  /** An `identity` is arithmetic; an `influence` is a claim. */
+  readonly kind: 'identity' | 'influence';
+  /** An identity's operator, or an influence's direction. */
+  readonly label: string;
+  readonly confidence: string | null;
+}
+
+/** `GET /api/contract`. It is 404 `no-contract` from an inbox that was started with a Docket alone. */
+export interface ContractSummary {
+  readonly name: string;
+  readonly version: string;
+  readonly digest: string;
+  readonly tables: Bounded<TableSummary>;
+  readonly rules: Bounded<RuleSummary>;
+  readonly writes: Bounded<WriteSummary>;
+  readonly domains: Bounded<{ readonly name: string; readonly summary: string }>;
+  readonly metrics: Bounded<MetricSummary>;
+  /** With `?metric=NAME`, the edges nearest to that metric. `total` counts all the model's. */
+  readonly edges: Bounded<MetricEdge>;
+}
