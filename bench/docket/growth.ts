@@ -10,7 +10,9 @@ import { openBare } from './bare-driver.js';
 const SMALL = 10_000;
 const LARGE = 1_000_000;
 const PENDING = 4000;
-const ROUNDS = { warmUp: 8, rounds: 25 };
+const ROUNDS = { warmUp: 2, rounds: 7 };
+// One call can be shorter than the scheduler's time slice. The sweeps must not use up the pending entries.
+const CALLS_PER_SAMPLE = 4;
 const tenantId = 'acme';
 
 /** Files one entry of each kind through the gate, and copies them in SQL, with the pending ones spread evenly. */
@@ -81,11 +83,14 @@ export async function compareGrowth(store: string, freshUrl: () => Promise<strin
   };
   const comparisons: Comparison[] = [];
   for (const [name, measure] of Object.entries(measures)) {
-    const ms = await takeTurns({ small: () => measure(small), large: () => measure(large) }, ROUNDS);
+    const repeated = (docket: typeof small) => async () => {
+      for (let call = 0; call < CALLS_PER_SAMPLE; call++) await measure(docket);
+    };
+    const ms = await takeTurns({ small: repeated(small), large: repeated(large) }, ROUNDS);
     comparisons.push({
       name: `${name}, 1,000,000 entries, ${store}`,
-      ours: formatMs(ms.large),
-      baseline: `${formatMs(ms.small)} with 10,000`,
+      ours: formatMs(ms.large / CALLS_PER_SAMPLE),
+      baseline: `${formatMs(ms.small / CALLS_PER_SAMPLE)} with 10,000`,
       target: `at most twice: ${(ms.large / ms.small).toFixed(2)}`,
       met: ms.large <= 2 * ms.small,
     });

@@ -4,6 +4,7 @@ import type { TokenRequest, TokenSummary } from '../../identity/identity.js';
 import { BLOCKED_OR_FAILED } from '../exit-status.js';
 import { type DocketFlags, docketUrl, withDocket, withDocketFlags } from '../open-docket.js';
 import { flag, jsonFlag, tenantFlag } from '../options.js';
+import { table } from '../terminal.js';
 
 interface CreateFlags extends DocketFlags {
   readonly reviewer?: string;
@@ -81,9 +82,9 @@ async function requestOf({ reviewer, agent, tenant, expiresIn }: CreateFlags): P
 function tableOf(tokens: readonly TokenSummary[]): string {
   if (tokens.length === 0) return 'There are no tokens. Make one with "countersign token create".';
   const heading = ['ID', 'ROLE', 'NAME', 'TENANT', 'STATUS', 'CREATED', 'EXPIRES'];
-  const rows = [
+  return table(
     heading,
-    ...tokens.map(({ id, role, name, tenant, status, createdAt, expiresAt }) => [
+    tokens.map(({ id, role, name, tenant, status, createdAt, expiresAt }) => [
       id,
       role,
       name,
@@ -92,16 +93,5 @@ function tableOf(tokens: readonly TokenSummary[]): string {
       createdAt,
       expiresAt ?? 'never',
     ]),
-  ];
-  const widths = heading.map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }
