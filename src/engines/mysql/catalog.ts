@@ -57,6 +57,9 @@ const QUERIES = {
     FROM ${from('key_column_usage')} AND referenced_table_name IS NOT NULL ORDER BY ordinal_position`,
   rules: `SELECT constraint_schema AS db, table_name AS tab, constraint_name AS label, delete_rule AS onDelete,
       update_rule AS onUpdate FROM ${from('referential_constraints', 'constraint_schema')}`,
+  // MariaDB's JSON is LONGTEXT with this check.
+  documents: `SELECT constraint_schema AS db, table_name AS tab, constraint_name AS name
+    FROM ${from('check_constraints', 'constraint_schema')} AND check_clause = concat('json_valid(\`', constraint_name, '\`)')`,
   functions: `SELECT lower(routine_name) AS name FROM ${from('routines', 'routine_schema')} AND routine_type = 'FUNCTION'`,
 };
 
@@ -106,6 +109,9 @@ export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Ca
   const references = await byTable<ReferenceRow>(QUERIES.references);
   const rules = await byTable<Row & { label: string; onDelete: string; onUpdate: string }>(QUERIES.rules);
   const functions = await query<{ name: string }>(QUERIES.functions);
+  const documents = mariadb ? await byTable<Row & { name: string }>(QUERIES.documents) : null;
+  const isDocument = (row: ColumnRow): boolean =>
+    row.base === 'longtext' && Boolean(documents?.get(keyOf(row))?.some(({ name }) => name === row.name));
 
   const foreignKey = ([label, rows]: [string, ReferenceRow[]], table: string): ForeignKey => {
     const rule = rules.get(table)?.find((each) => each.label === label);
@@ -133,7 +139,9 @@ export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Ca
       schema: row.db,
       name: row.tab,
       kind: isView || PROXY_ENGINES.test(row.engine ?? '') ? 'view' : 'table',
-      columns: (columns.get(id) ?? []).map(toColumn),
+      columns: (columns.get(id) ?? []).map((each) =>
+        toColumn(isDocument(each) ? { ...each, base: 'json' } : each),
+      ),
       primaryKey: named(true).flat(),
       uniqueKeys: named(false),
       foreignKeys: [...byLabel(references.get(id))].map((entry) => foreignKey(entry, id)),

@@ -149,6 +149,7 @@ const FAMILIES: readonly (readonly [RegExp, TypeFamily])[] = [
   [/real|floa|doub/i, 'float'],
   [/^(?:dec|num|money)/i, 'decimal'],
   [/^bool/i, 'boolean'],
+  [/^timestamp(?:tz| with time zone)/i, 'timestamptz'],
   [/^(?:datetime|timestamp)/i, 'timestamp'],
   [/^date$/i, 'date'],
   [/^time$/i, 'time'],
