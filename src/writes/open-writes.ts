@@ -47,6 +47,8 @@ export interface Filing {
 export interface Writes {
   /** As they fitted the catalog at start-up. */
   declaredFor(principal: string | null): readonly BoundWrite[];
+  /** The contract has lost its last write. Only the entries that were filed before remain. */
+  readonly isRetired: boolean;
   accessOf(principal: string | null): Access;
   propose(name: string, caller: WriteCaller, request: WriteRequest): Promise<Filing>;
   status(entryId: string, caller: WriteCaller, wait?: Wait): Promise<WriteStatus>;
@@ -101,6 +103,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
     work.catch((error: unknown) => Promise.reject(forAgent(error, onError)));
   return {
     declaredFor: (principal) => declared.filter(({ declaration }) => mayPropose(declaration, principal)),
+    isRetired: declared.length === 0,
     accessOf: (principal) => reader.cachedAccess(principal),
     async propose(name, caller, request) {
       const { found, created, warnings } = await scrubbed(propose(context, name, caller, request));

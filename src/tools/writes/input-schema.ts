@@ -3,6 +3,7 @@ import type { Access } from '../../contract/access.js';
 import type { TypeFamily } from '../../sql/catalog.js';
 import { type BoundField, type BoundWrite, dotted, mayRead } from '../../writes/declarations/bound-write.js';
 import type { ColumnSpec } from '../../writes/values/column-spec.js';
+import { isMysqlBoolean } from '../../writes/values/numbers.js';
 
 export const MOST_CITATIONS = 20;
 export const LONGEST_REASON = 2000;
@@ -18,7 +19,9 @@ const HINTS: Partial<Record<TypeFamily, string>> = {
   binary: 'Hexadecimal, as in \\xc0ffee.',
 };
 
-function typesOf({ type, currency }: ColumnSpec): string[] {
+function typesOf(column: ColumnSpec): string[] {
+  const { type, currency } = column;
+  if (isMysqlBoolean(column)) return ['boolean', 'integer'];
   if (currency !== null) return ['object'];
   if (type.family === 'integer') {
     const fitsNumber = type.range && Number.isSafeInteger(Number(type.range.max));

@@ -104,7 +104,7 @@ function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): T
 export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
   const caller = { ...identified, principal: identified.principal || null };
   const declared = writes.declaredFor(caller.principal);
-  if (declared.length === 0) return [];
+  if (declared.length === 0 && !writes.isRetired) return [];
   return [
     ...declared.map((write) => declaredTool(writes, write, caller)),
     defineTool({

@@ -58,7 +58,7 @@ async function settle(
     const plan = await planWrite(context, entry, attachment);
     return await inTarget(context.writer, async (target) => {
       const claim = rowFor(APPLIED);
-      await addToLedger(target, claim);
+      await addToLedger(target, context.databaseId, claim);
       await actAs(target, attachment.principal);
       const outcome = await changeRow(target, plan);
       if (outcome === APPLIED) return claim;
@@ -67,7 +67,7 @@ async function settle(
       return row;
     });
   } catch (error) {
-    return settleInLedger(context.writer, rowFor(failureOf(error)));
+    return settleInLedger(context, rowFor(failureOf(error)));
   }
 }
 

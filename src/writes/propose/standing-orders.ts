@@ -42,6 +42,8 @@ function obstacle(order: StandingOrder, { attachment, values, fromRules }: Candi
   for (const cell of cells) {
     const { name } = cell.column;
     const condition = order.when[name];
+    if (condition?.in === null && !attachment.sources.some(({ field }) => field === name))
+      return `it gives ${name} a range, and a range counts only for a field that has a source`;
     const isVouchedFor =
       Boolean(condition?.in) ||
       fromRules.includes(cell) ||

@@ -31,14 +31,34 @@ export function ledgerDdl(dialect: Dialect): string {
 )${isMysql ? ' ENGINE=InnoDB DEFAULT CHARSET=utf8mb4' : ''}`;
 }
 
+/** The ledger of one database, known by the random id in it. */
+export interface Ledger {
+  readonly writer: WriteEngine;
+  readonly databaseId: string;
+}
+
+const COLUMNS = '(entry_id, record_hash, outcome, detail, settled_at)';
+
+const valuesOf = (row: LedgerRow): string[] => [row.entryId, row.recordHash, row.outcome, row.detail, row.at];
+
+const marks = (dialect: Dialect, row: LedgerRow): string =>
+  valuesOf(row)
+    .map((_, index) => placeholder(dialect, index + 1))
+    .join(', ');
+
 /** Fails with the fault `unique` if the entry is there, after waiting for any transaction that holds it. */
-export async function addToLedger(target: Target, row: LedgerRow): Promise<void> {
-  const values = [row.entryId, row.recordHash, row.outcome, row.detail, row.at];
-  const marks = values.map((_, index) => placeholder(target.dialect, index + 1)).join(', ');
-  await target.execute(
-    `INSERT INTO ${LEDGER_TABLE} (entry_id, record_hash, outcome, detail, settled_at) VALUES (${marks})`,
+export async function addToLedger(target: Target, databaseId: string, row: LedgerRow): Promise<void> {
+  const { dialect } = target;
+  const values = [...valuesOf(row), databaseId];
+  const isThisDatabase = `entry_id = '${DATABASE_ROW}' AND detail = ${placeholder(dialect, values.length)}`;
+  const { changed } = await target.execute(
+    `INSERT INTO ${LEDGER_TABLE} ${COLUMNS} SELECT ${marks(dialect, row)} FROM ${LEDGER_TABLE} WHERE ${isThisDatabase}`,
     values,
   );
+  if (changed !== 1)
+    throw new SetupError(
+      'The target database was replaced by another while the gateway ran. Restart the gateway.',
+    );
 }
 
 export async function setLedgerDetail(target: Target, entryId: string, detail: string): Promise<void> {
@@ -62,9 +82,9 @@ function readLedger(writer: WriteEngine, entryId: string): Promise<LedgerRow | n
 }
 
 /** Commits `row` unless the ledger has its entry already, and returns whichever stands. */
-export async function settleInLedger(writer: WriteEngine, row: LedgerRow): Promise<LedgerRow> {
+export async function settleInLedger({ writer, databaseId }: Ledger, row: LedgerRow): Promise<LedgerRow> {
   try {
-    await inTarget(writer, (target) => addToLedger(target, row));
+    await inTarget(writer, (target) => addToLedger(target, databaseId, row));
     return row;
   } catch (error) {
     const isTaken = error instanceof EngineError && error.fault === 'unique';
@@ -81,8 +101,11 @@ async function databaseRow(writer: WriteEngine, at: string): Promise<LedgerRow> 
     await inTarget(writer, (target) => target.execute(ledgerDdl(writer.dialect)));
     return null;
   });
-  const fresh = { entryId: DATABASE_ROW, recordHash: '', outcome: 'identity', detail: randomUUID(), at };
-  return existing ?? settleInLedger(writer, fresh);
+  if (existing) return existing;
+  const row = { entryId: DATABASE_ROW, recordHash: '', outcome: 'identity', detail: randomUUID(), at };
+  const sql = `INSERT INTO ${LEDGER_TABLE} ${COLUMNS} VALUES (${marks(writer.dialect, row)})`;
+  await inTarget(writer, (target) => target.execute(sql, valuesOf(row)));
+  return row;
 }
 
 /** Creates the ledger if it is missing, and returns the database's random id. */

@@ -6,9 +6,17 @@ import { documentFromText, isSetNull, textOfDocument, toDocument } from './json-
 import { amountOf, isSinglePrecision, shortestSingle, toDecimal, toFloat, toInteger } from './numbers.js';
 import { toDate, toInstant, toTime, toTimestamp } from './temporal.js';
 
-export const LONGEST_VALUE = 65_536;
+const LONGEST_VALUE = 65_536;
 const NUL_OR_LONE_SURROGATE = /[\0\p{Surrogate}]/u;
 const UUID = /^([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})$/;
+
+/** What MySQL's narrower character sets lack, by the first word of a collation. Its latin1 is Windows-1252. */
+const OUTSIDE_CHARSET = new Map([
+  ['ascii', /\P{ASCII}/u],
+  ['latin1', /[^\p{ASCII}\xa0-\xff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]/u],
+  ['utf8', /[\u{10000}-\u{10ffff}]/u],
+  ['utf8mb3', /[\u{10000}-\u{10ffff}]/u],
+]);
 
 function isPadded({ type, dialect }: ColumnSpec): boolean {
   return (
@@ -20,7 +28,10 @@ function toText(value: unknown, column: ColumnSpec): string {
   const text = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof text !== 'string') throw new UnfitValue('must be text');
   if (NUL_OR_LONE_SURROGATE.test(text)) throw new UnfitValue('holds a NUL or half of a Unicode character');
-  const { length, name } = column.type;
+  const { length, name, collation } = column.type;
+  const charset = (column.dialect === 'mysql' && collation?.split('_')[0]) || '';
+  const [outsider] = OUTSIDE_CHARSET.get(charset)?.exec(text) ?? [];
+  if (outsider) throw new UnfitValue(`holds "${outsider}", which its character set, ${charset}, lacks`);
   if (length !== undefined && text.length > length && [...text].length > length)
     throw new UnfitValue(`is longer than the ${length} characters that ${name} holds`);
   if (isPadded(column) && text.endsWith(' ')) throw new UnfitValue(`would lose its last spaces in ${name}`);

@@ -30,11 +30,17 @@ function exactNumber(value: unknown): ExactNumber {
   return number;
 }
 
+/** MySQL's BOOLEAN is this integer type. */
+export const isMysqlBoolean = ({ dialect, type }: ColumnSpec): boolean =>
+  dialect === 'mysql' && type.name.startsWith('tinyint(1)');
+
 /** A number where a double holds it exactly, and text otherwise. */
-export function toInteger(value: unknown, { type }: ColumnSpec): number | string {
+export function toInteger(value: unknown, column: ColumnSpec): number | string {
+  const truth = typeof value === 'boolean' || typeof value === 'string' ? String(value).toLowerCase() : '';
+  if (isMysqlBoolean(column) && (truth === 'true' || truth === 'false')) return Number(truth === 'true');
   const { text } = exactNumber(value);
   if (text.includes('.')) throw new UnfitValue('must be a whole number');
-  const { range } = type;
+  const { range } = column.type;
   if (range && (BigInt(text) < BigInt(range.min) || BigInt(text) > BigInt(range.max)))
     throw new UnfitValue(`must be from ${range.min} to ${range.max}`);
   return Number.isSafeInteger(Number(text)) ? Number(text) : text;

@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import type { ReviewView } from '../../src/writes/review/review-view.js';
+import { createdWith, ENGINES, type EngineName } from '../engines/subjects.js';
+import { onMysql } from '../support/databases.js';
+import { describeWith } from '../support/needs.js';
+import { freshPostgres, mysqlServer, postgresServer } from '../support/servers.js';
+import { freshSqliteDocket, manualClock, openForTest } from '../support/storage.js';
+import { describeShop, reviewer } from './shop.js';
+import { contractFor, schemaFor, schemaName } from './shop-definition.js';
+
+const SCRIPT = fileURLToPath(new URL('gateway-process.js', import.meta.url));
+const NEEDS = { duckdb: [], sqlite: [], postgres: [postgresServer], mysql: [mysqlServer] };
+const LONG = 600_000;
+
+const start = (settings: object) =>
+  spawn(process.execPath, [SCRIPT, JSON.stringify(settings)], { stdio: ['pipe', 'pipe', 'inherit'] });
+
+/** Starts a gateway again and again, each dying one step later than the last, until one lives. */
+async function killAtEveryStep(engine: EngineName, scenario: string) {
+  const db = await createdWith(engine, schemaFor(engine));
+  const schema = schemaName(engine, db);
+  if (engine === 'mysql') onTestFinished(async () => void (await onMysql(db, `DROP DATABASE ${schema}`)));
+  const settings = { db, docket: await freshSqliteDocket(), contractText: contractFor(schema), scenario };
+  for (let fatalStep = 1; ; fatalStep++) {
+    const child = start({ ...settings, fatalStep });
+    const [output, [status, signal]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+    if (signal === 'SIGKILL') continue;
+    expect(status).toBe(0);
+    const end: { entries: ReviewView[]; ledger: string[][]; refunds: string[]; notes: string[] } =
+      JSON.parse(output);
+    const approved = end.entries.filter((entry) => entry.status === 'approved');
+    expect(approved).toHaveLength(fatalStep);
+    expect(end.ledger.toSorted()).toEqual(
+      approved.map(({ entryId, execution }) => [entryId, execution]).toSorted(),
+    );
+    return { ...end, approved };
+  }
+}
+
+for (const engine of ENGINES)
+  describeWith(NEEDS[engine], `a gateway on ${engine} that is killed at every step`, () => {
+    it('makes each approved write exactly once, and no other', { timeout: LONG }, async () => {
+      const { approved, refunds } = await killAtEveryStep(engine, 'create');
+      expect(approved.length).toBeGreaterThan(9);
+      expect(refunds).toEqual(approved.map((_, index) => `yes ${index + 1}`));
+      for (const { execution, key } of approved)
+        expect([execution, key]).toEqual(['executed', { id: expect.any(Number) }]);
+    });
+
+    it.runIf(engine === 'postgres')(
+      'never takes back a failure that reached the ledger',
+      { timeout: LONG },
+      async () => {
+        const { approved, notes } = await killAtEveryStep(engine, 'stale');
+        expect(new Set(approved.map(({ execution }) => execution))).toEqual(new Set(['executed', 'failed']));
+        expect(notes.map((note) => note === 'written')).toEqual(
+          approved.map(({ execution }) => execution === 'executed'),
+        );
+      },
+    );
+  });
+
+describeShop(
+  'three executors at once',
+  (open, _engine, target) => {
+    it('make each approved write exactly once, while they are killed and restarted', {
+      timeout: LONG,
+    }, async () => {
+      const docket = await freshPostgres();
+      const clock = manualClock(new Date().toISOString());
+      const shop = await open({ clock, storage: await openForTest(docket) });
+      const entries: string[] = [];
+      for (let index = 0; index < 60; index++)
+        entries.push(
+          await shop.propose('refund_invoice', { values: { invoice_id: 99, kind: String(index) } }),
+        );
+      await shop.writes.close();
+
+      const serve = async () => {
+        const child = start({
+          db: target.url,
+          docket,
+          contractText: contractFor('public'),
+          scenario: 'serve',
+        });
+        onTestFinished(() => void child.kill('SIGKILL'));
+        await once(child.stdout, 'data');
+        return child;
+      };
+      const executors = await Promise.all([serve(), serve(), serve()]);
+      const approve = (ids: string[]) =>
+        Promise.all(ids.map((id) => shop.reviews.decide(reviewer('lead'), id, { decision: 'approve' })));
+      for (const [index, executor] of executors.entries()) {
+        await approve(entries.slice(index * 15, index * 15 + 15));
+        executor.kill('SIGKILL');
+        await serve();
+      }
+      await approve(entries.slice(45, 55));
+
+      await vi.waitFor(
+        async () => {
+          const { items } = await shop.reviews.list(reviewer('lead'), { status: 'approved', limit: 100 });
+          expect(items.map(({ execution }) => execution)).toEqual(Array(55).fill('executed'));
+        },
+        { timeout: LONG / 2, interval: 100 },
+      );
+      const kinds = (await shop.sql('SELECT kind FROM refund')).flat().map(Number);
+      expect(kinds.toSorted((a, b) => a - b)).toEqual([...Array(55).keys()]);
+    });
+  },
+  ['postgres'],
+);
