@@ -117,7 +117,7 @@ export function accessFor(options: AccessOptions): Access {
 const enforced = ({ rule }: { readonly rule: Rule }): boolean => rule.enforcement === 'block';
 
 /** An anonymous caller is in scope only where there is no list. */
-function inScope(scope: PrincipalScope, principal: string | null): boolean {
+export function inScope(scope: PrincipalScope, principal: string | null): boolean {
   if (scope.allowed_principals) return principal !== null && scope.allowed_principals.includes(principal);
   if (scope.blocked_principals) return principal !== null && !scope.blocked_principals.includes(principal);
   return true;

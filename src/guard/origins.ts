@@ -4,7 +4,7 @@
 // So any use of the column counts as choosing, anywhere in the query and in any read of its table, but for
 // showing it, grouping by it, testing it for null, and equating it with a stored column that is not chosen.
 import { isComputedFrom } from '../contract/access.js';
-import type { BoundQuery, Output, Slot } from '../sql/bind/bound-query.js';
+import type { Block, BoundQuery, Output, Slot } from '../sql/bind/bound-query.js';
 import { conjunctsOf, equatedColumns } from '../sql/bind/equated.js';
 import { placedCount } from '../sql/bind/relation.js';
 import type { CatalogColumn } from '../sql/catalog.js';
@@ -12,24 +12,24 @@ import type { StoredOrigin } from './verdict.js';
 
 export function originsOf(bound: BoundQuery): (StoredOrigin | null)[] {
   const chosen = chosenColumns(bound);
+  // An offset, or a window that numbers rows, counts its way to any value of a key.
+  const counts = bound.skipsRows || bound.blocks.some((block) => block.windowed);
   return bound.result.outputs.map((output, position) => {
     const slot = position < placedCount(bound.result) ? shownUnchanged(output) : null;
     const table = slot?.source.scan?.table;
     const stored = slot?.output?.stored;
-    // An offset counts its way to any value of a key.
-    return table && stored
-      ? { table, column: stored.name, pinned: bound.skipsRows || chosen.has(stored) }
-      : null;
+
+    return table && stored ? { table, column: stored.name, pinned: counts || chosen.has(stored) } : null;
   });
 }
 
 /** Null where an outer join, a rollup or an aggregate can make up a null. */
 function shownUnchanged(start: Output): Slot | null {
   for (let output: Output | null = start; output; ) {
-    const { relation } = output;
+    const block: Block | null = output.relation.block;
     const slot: Slot | undefined = output.slots[0];
     if (!slot || output.slots.length > 1 || slot.source.optional) return null;
-    if (relation.block?.grouped && !relation.block.groupKeys.has(slot)) return null;
+    if (block?.grouped && !block.groupKeys.has(slot)) return null;
     if (slot.source.scan) return slot;
     output = slot.output;
   }

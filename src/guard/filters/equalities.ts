@@ -1,6 +1,7 @@
 // The many spellings of "this equals one of those", in one form.
 import type { BoundQuery, Output } from '../../sql/bind/bound-query.js';
 import { placedCount } from '../../sql/bind/relation.js';
+import { literal } from '../../sql/syntax/build.js';
 import type { Expr, Subquery } from '../../sql/syntax/tree.js';
 
 export interface Equality {
@@ -33,9 +34,8 @@ export function equalitiesOf(bound: BoundQuery, expr: Expr, holds: boolean): Equ
       const array =
         expr.array.kind === 'cast' && isTextArray(expr.array.type.sql) ? expr.array.operand : expr.array;
       const isAny = holds && expr.quantifier === 'ANY' && expr.operator === '=';
-      return isAny && array.kind === 'construct' && array.form === 'array'
-        ? among(bound, expr.operand, array.operands, false)
-        : [];
+      const members = isAny ? membersOf(array) : null;
+      return members ? among(bound, expr.operand, members, false) : [];
     }
     case 'construct': {
       const [subject, list] = expr.operands;
@@ -53,6 +53,16 @@ export function equalitiesOf(bound: BoundQuery, expr: Expr, holds: boolean): Equ
     default:
       return [];
   }
+}
+
+/** `ARRAY['a', 'b']`, or PostgreSQL's `'{a,b}'` where no member needs quotes. */
+function membersOf(array: Expr): readonly Expr[] | null {
+  if (array.kind === 'construct' && array.form === 'array') return array.operands;
+  if (array.kind !== 'literal' || !/^\{[\w, -]+\}$/.test(array.value)) return null;
+  return array.value
+    .slice(1, -1)
+    .split(',')
+    .map((member) => literal('string', member.trim(), array.start));
 }
 
 const isTextArray = (type: string): boolean => /^(text|varchar)\[\]$/i.test(type);

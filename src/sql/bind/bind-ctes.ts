@@ -1,5 +1,6 @@
 import { NONE } from '../syntax/build.js';
 import type { Cte, Query } from '../syntax/tree.js';
+import { bindExpression } from './bind-expression.js';
 import { bindQuery } from './bind-query.js';
 import { addQueryOutput, type Binder, type CteFrame, newScope, type Scope, spend } from './binder.js';
 import type { Relation } from './bound-query.js';
@@ -51,7 +52,8 @@ export function bindCtes(binder: Binder, outer: Scope | null, query: Query): voi
       nameColumns(binder, self, cte);
       visible.set(key, { name: cte.name.name, relation: self });
     };
-    const relation = bindQuery(binder, scope, cte.query, false, NONE, recursive ? recursion : null);
+    const relation = bindQuery(binder, scope, cte.query, false, recursive ? recursion : null);
+    if (cte.searchAndCycle) bindExpression(binder, newScope(scope, null, null), cte.searchAndCycle);
     nameColumns(binder, relation, cte);
     if (self.readers > 0 || cte.usingKey.length > 0) relation.stopsFilters = true;
     for (const [position, output] of self.outputs.slice(0, placedCount(self)).entries())

@@ -4,10 +4,10 @@ import { forEachChild } from '../syntax/children.js';
 import type { Call, Expr, Subquery } from '../syntax/tree.js';
 import { bindQuery } from './bind-query.js';
 import { readColumnsExpression, readStar } from './bind-star.js';
-import type { Binder, Scope } from './binder.js';
+import { type Binder, type Scope, spend } from './binder.js';
 import type { Aggregate } from './bound-query.js';
 import { callsFunction, readIfColumn, resolveColumn } from './resolve-column.js';
-import { useOutput } from './source.js';
+import { computeOnOutput } from './source.js';
 
 export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
   switch (expr.kind) {
@@ -21,11 +21,14 @@ export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
       bindExpression(binder, scope, expr.right);
       return;
     case 'call':
-      bindCall(binder, scope, expr);
+    case 'subquery': {
+      const { aliasesFirst } = scope;
+      scope.aliasesFirst = false;
+      if (expr.kind === 'call') bindCall(binder, scope, expr);
+      else bindSubquery(binder, scope, expr);
+      scope.aliasesFirst = aliasesFirst;
       return;
-    case 'subquery':
-      bindSubquery(binder, scope, expr);
-      return;
+    }
     case 'star':
       readStar(binder, scope, expr);
       return;
@@ -34,6 +37,7 @@ export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
       return;
     case 'lambda': {
       const outer = binder.lambdaParameters;
+      spend(binder, outer.length);
       binder.lambdaParameters = [...outer, ...expr.parameters.map((parameter) => parameter.key)];
       bindExpression(binder, scope, expr.body);
       binder.lambdaParameters = outer;
@@ -112,7 +116,7 @@ function bindSubquery(binder: Binder, scope: Scope, subquery: Subquery): void {
   binder.lambdaParameters = NONE;
   binder.outermostRead = Number.POSITIVE_INFINITY;
   const relation = bindQuery(binder, scope, subquery.query, subquery.form === 'exists');
-  for (const output of relation.outputs) useOutput(output);
+  for (const output of relation.outputs) computeOnOutput(output);
   binder.bound.subqueries.set(subquery, { relation, correlated: binder.outermostRead <= scope.depth });
   binder.lambdaParameters = lambdaParameters;
   binder.outermostRead = Math.min(outermostRead, binder.outermostRead);

@@ -11,7 +11,7 @@ import { showSlot } from './bind-star.js';
 import { addQueryOutput, type Binder, type Names, newScope, type Scope } from './binder.js';
 import type { Block, Condition, Relation, Source } from './bound-query.js';
 import { findSources, listColumns, sourcesOf } from './names.js';
-import { addGap, newRelation, openRelation, renameOutputs } from './relation.js';
+import { addGap, addGapShowing, newRelation, openRelation, renameOutputs } from './relation.js';
 import { resolveColumn } from './resolve-column.js';
 import { addSource, forgetRepeatedNames } from './source.js';
 
@@ -69,7 +69,7 @@ export function renameSources({ binder, block }: FromContext, names: Names, alia
   const relation = newRelation(null);
   for (const listed of listColumns(binder, names)) {
     if ('key' in listed) showSlot(binder, relation, listed);
-    else relation.gaps.push({ at: relation.outputs.length, source: listed.open, except: listed.except });
+    else addGapShowing(relation, listed.open, listed.except);
   }
   renameOutputs(relation, alias.columns);
   forgetRepeatedNames(binder, relation);

@@ -1,24 +1,44 @@
 import { NONE } from '../syntax/build.js';
-import type { Identifier, Join } from '../syntax/tree.js';
+import type { FromItem, Identifier, Join } from '../syntax/tree.js';
 import { bindExpression } from './bind-expression.js';
-import { addCondition, bindFromItem, type FromContext, renameSources, seal } from './bind-from.js';
+import {
+  addCondition,
+  bindFromClause,
+  bindFromItem,
+  type FromContext,
+  renameSources,
+  seal,
+} from './bind-from.js';
 import { addQueryOutput, type Binder, type Names, newScope, type Scope } from './binder.js';
 import type { Slot, Source } from './bound-query.js';
 import { commonType, commonTypeOf } from './column-types.js';
 import { findColumns, listColumns, sourcesOf } from './names.js';
 import { newRelation } from './relation.js';
-import { addSource, readSlot, readWhole } from './source.js';
+import { addSource, noteMiss, readSlot, readWhole } from './source.js';
 
 type JoinColumn = Pick<Identifier, 'name' | 'key' | 'start'>;
 
 export function bindJoin(context: FromContext, lateral: Scope | null, join: Join): Names {
+  if (!join.alias) return bindSides(context, lateral, join);
+  return renameSources(context, bindGroup(context, lateral, { ...join, alias: null }), join.alias);
+}
+
+/** SQLite makes a subquery of a join in parentheses, so its conditions see only its own tables. */
+function bindGroup(context: FromContext, lateral: Scope | null, item: FromItem): Names {
+  const { binder, outer, block, postponed } = context;
+  return postponed && item.kind === 'join'
+    ? bindFromClause(binder, outer, block, item)
+    : bindFromItem(context, lateral, item);
+}
+
+function bindSides(context: FromContext, lateral: Scope | null, join: Join): Names {
   const { binder, block, outer, postponed } = context;
   const { type, on } = join;
   binder.bound.joins.push(join.start);
   const start = block.sources.length;
   const left = bindFromItem(context, lateral, join.left);
   const middle = block.sources.length;
-  const right = bindFromItem(context, newScope(lateral, null, left), join.right);
+  const right = bindGroup(context, newScope(lateral, null, left), join.right);
   const end = block.sources.length;
   if (join.asof || type === 'positional') seal(block, start);
 
@@ -39,13 +59,11 @@ export function bindJoin(context: FromContext, lateral: Scope | null, join: Join
   if (keepsLeft || type === 'positional') markOptional(block.sources.slice(middle, end));
 
   const swapped = binder.dialect === 'mysql' && type === 'right';
-  const names: Names =
-    type === 'semi' || type === 'anti'
-      ? left
-      : merged
-        ? { kind: 'joined', left, right, merged, swapped }
-        : sides;
-  return join.alias ? renameSources(context, names, join.alias) : names;
+  return type === 'semi' || type === 'anti'
+    ? left
+    : merged
+      ? { kind: 'joined', left, right, merged, swapped }
+      : sides;
 }
 
 function markOptional(sources: readonly Source[]): void {
@@ -87,7 +105,7 @@ function readColumn(binder: Binder, names: Names, { key, start }: JoinColumn): S
   const found: Slot[] = [];
   findColumns(binder, names, key, found);
   for (const slot of found) readSlot(slot, start, 0);
-  if (found.length === 0) for (const { scan } of sourcesOf(names)) scan?.missed.push({ key, start });
+  if (found.length === 0) for (const source of sourcesOf(names)) noteMiss(source, key, start);
   return found.some((slot) => slot.certain) ? found.filter((slot) => slot.certain) : found;
 }
 

@@ -7,7 +7,7 @@ import { newScope, type Scope } from './binder.js';
 import type { Source } from './bound-query.js';
 import { sourcesOf } from './names.js';
 import { openRelation } from './relation.js';
-import { addSource, useWhole } from './source.js';
+import { addSource, computeOnRow } from './source.js';
 
 export function bindPivot(context: FromContext, lateral: Scope | null, item: Pivot | Unpivot): Source {
   const { binder, block } = context;
@@ -18,7 +18,7 @@ export function bindPivot(context: FromContext, lateral: Scope | null, item: Piv
   if (item.kind === 'unpivot') for (const { expr } of item.columns) bindExpression(binder, scope, expr);
   else bindPivotClauses(context, scope, item);
   if (item.kind === 'unpivot' || item.groupBy.length === 0)
-    for (const source of sourcesOf(names)) useWhole(binder, source, item.start);
+    for (const source of sourcesOf(names)) computeOnRow(binder, source, item.start);
   return addSource(block, item.alias?.name ?? null, openRelation());
 }
 

@@ -1,4 +1,3 @@
-import { NONE } from '../syntax/build.js';
 import type { OrderItem, Query, QueryBody, Values } from '../syntax/tree.js';
 import { bindCtes } from './bind-ctes.js';
 import { bindExpression } from './bind-expression.js';
@@ -8,21 +7,21 @@ import { addQueryOutput, type Binder, newScope, type Scope } from './binder.js';
 import type { Relation } from './bound-query.js';
 import { commonTypeOf, literalType } from './column-types.js';
 import { addGap, indexOf, newRelation } from './relation.js';
-import { useOutput } from './source.js';
+import { computeOnOutput } from './source.js';
 
-/** `rowsOnly`: only whether it has rows matters. `outerOrder` was written after its closing parenthesis. */
+/** `rowsOnly`: only whether it has rows matters.  */
 export function bindQuery(
   binder: Binder,
   outer: Scope | null,
   query: Query,
   rowsOnly = false,
-  outerOrder: readonly OrderItem[] = NONE,
+
   recursion: Recursion | null = null,
 ): Relation {
   const { ctes } = binder;
   if (query.ctes.length > 0) bindCtes(binder, outer, query);
-  const order = outerOrder.length > 0 ? [...query.orderBy, ...outerOrder] : query.orderBy;
-  const relation = bindBody(binder, outer, query.body, order, rowsOnly, recursion);
+
+  const relation = bindBody(binder, outer, query.body, query.orderBy, rowsOnly, recursion);
   if (query.limit) {
     relation.stopsFilters = true;
     binder.bound.skipsRows ||= query.limit.operands.length > 1 || query.limit.words.join().includes('OFFSET');
@@ -41,12 +40,10 @@ export function bindBody(
   recursion: Recursion | null = null,
 ): Relation {
   if (body.kind === 'select') return bindSelect(binder, outer, body, order, rowsOnly);
-  // `(SELECT …) ORDER BY x` sees the tables inside the parentheses, except in MySQL.
-  if (body.kind === 'query' && binder.dialect !== 'mysql')
-    return bindQuery(binder, outer, body, false, order, recursion);
+
   const relation =
     body.kind === 'query'
-      ? bindQuery(binder, outer, body, false, NONE, recursion)
+      ? bindQuery(binder, outer, body, false, recursion)
       : body.kind === 'values'
         ? bindValues(binder, outer, body)
         : bindSetOperation(binder, outer, body, recursion);
@@ -65,7 +62,7 @@ function bindResultOrder(
   scope.aliases = indexOf(relation);
   const { unknownNames } = binder.bound;
   const unknownBefore = unknownNames.length;
-  for (const output of relation.outputs) useOutput(output);
+  for (const output of relation.outputs) computeOnOutput(output);
   for (const { expr } of order)
     if (expr.kind !== 'column' || expr.parts.length > 1 || !scope.aliases.has(expr.parts[0]?.key ?? ''))
       bindExpression(binder, scope, expr);

@@ -5,12 +5,12 @@ import type { Expr, GroupBy, OrderItem, Select, SelectItem } from '../syntax/tre
 import { bindExpression } from './bind-expression.js';
 import { addCondition, bindFromClause, seal } from './bind-from.js';
 import { expandStar } from './bind-star.js';
-import { addQueryOutput, type Binder, newScope, type Scope } from './binder.js';
+import { addQueryOutput, type Binder, newScope, type Scope, spend } from './binder.js';
 import type { Block, Output, Relation, Slot } from './bound-query.js';
 import { commonTypeOf, literalType } from './column-types.js';
 import { addGap, indexOf, newRelation, openRelation, placedCount } from './relation.js';
 import { resolveColumn } from './resolve-column.js';
-import { useOutput } from './source.js';
+import { computeOnOutput } from './source.js';
 import { spreads } from './spreads.js';
 
 const NO_SLOTS: ReadonlySet<Slot> = new Set();
@@ -58,7 +58,8 @@ export function bindSelect(
   if (dialect === 'postgres') scope.aliases = null;
   if (select.having) {
     scope.aliasesFirst = dialect === 'mysql' || dialect === 'duckdb' || dialect === 'bigquery';
-    bindHaving(binder, scope, select.having);
+    bindExpression(binder, scope, select.having);
+    scope.aliasesFirst = false;
     addCondition(block, 'having', 0, block.sources.length, select.having);
   }
   for (const { spec } of select.windows) forEachInWindow(spec, (expr) => bindExpression(binder, scope, expr));
@@ -96,17 +97,8 @@ function bindItem(
   if (!alias) return;
   const earlier = aliases.get(alias.key);
   // Engines differ on which of two like-named aliases is meant, so the name leads to neither.
-  if (earlier) for (const each of [earlier, output]) useOutput(each);
+  if (earlier) for (const each of [earlier, output]) computeOnOutput(each);
   aliases.set(alias.key, earlier ? addQueryOutput(binder, newRelation(null), name, key) : output);
-}
-
-/** An alias wins only in the clause itself: in a subquery or a window there, a column may. */
-function bindHaving(binder: Binder, scope: Scope, having: Expr): void {
-  const { aggregate } = binder;
-  binder.aggregate = null;
-  bindExpression(binder, scope, having);
-  binder.aggregate = aggregate;
-  scope.aliasesFirst = false;
 }
 
 function bindGroupBy(binder: Binder, scope: Scope, groupBy: GroupBy, relation: Relation): ReadonlySet<Slot> {
@@ -144,15 +136,15 @@ function bindSortKey(
     const ownColumn = shown?.slots.some((slot) => slot.key === key && slot.source.block === scope.block);
     const alias = aliases.get(key);
     if (shown && (alias || ownColumn || binder.dialect === 'postgres')) {
-      useOutput(shown);
-      if (alias) useOutput(alias);
+      computeOnOutput(shown);
+      if (alias) computeOnOutput(alias);
       return;
     }
-  } else if (expr.kind !== 'column' && expr.kind !== 'call' && expr.kind !== 'binary') {
+  } else if (expr.kind === 'literal' || expr.kind === 'unary' || expr.kind === 'construct') {
     // A position, `ALL`, or either of them in some wrapping that the engine sees through.
     const sorted = relation.gaps.length === 0 ? relation.outputs[ordinal(expr) ?? -1] : undefined;
-    const byPosition = expr.kind === 'literal' || expr.kind === 'unary' || expr.kind === 'construct';
-    if (byPosition) for (const output of sorted ? [sorted] : relation.outputs) useOutput(output);
+    if (!sorted) spend(binder, relation.outputs.length);
+    for (const output of sorted ? [sorted] : relation.outputs) computeOnOutput(output);
   }
   bindExpression(binder, scope, expr);
 }

@@ -5,7 +5,7 @@ import { addQueryOutput, type Binder, type Scope } from './binder.js';
 import type { Output, Relation } from './bound-query.js';
 import { commonTypeOf } from './column-types.js';
 import { NO_KEYS, newRelation, placedCount } from './relation.js';
-import { useOutput } from './source.js';
+import { computeOnOutput } from './source.js';
 
 /** Called with the first arm of a CTE's UNION, before the arms that can name the CTE are bound. */
 export type Recursion = (anchor: Relation) => void;
@@ -23,7 +23,7 @@ export function bindSetOperation(
     if (arms[0] && arms.length === recursiveFrom && operation.operator === 'UNION' && !operation.byName)
       recursion?.(arms[0]);
     const arm = bindBody(binder, outer, operand, NONE);
-    for (const output of arm.outputs) useOutput(output);
+    for (const output of arm.outputs) computeOnOutput(output);
     arms.push(arm);
   }
   const relation = newRelation(null);

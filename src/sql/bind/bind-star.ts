@@ -2,7 +2,7 @@
 import { column } from '../syntax/build.js';
 import type { ColumnRef, Columns, Identifier, Star } from '../syntax/tree.js';
 import { bindChildren, bindExpression } from './bind-expression.js';
-import { addQueryOutput, type Binder, type Scope } from './binder.js';
+import { addQueryOutput, type Binder, type Scope, spend } from './binder.js';
 import type { Output, Relation, Slot, Source } from './bound-query.js';
 import {
   answersTo,
@@ -12,9 +12,9 @@ import {
   type OpenColumns,
   sourcesOf,
 } from './names.js';
-import { addGap, newRelation } from './relation.js';
+import { addGap, addGapShowing, newRelation } from './relation.js';
 import { readIfColumn, resolveColumn } from './resolve-column.js';
-import { couldBeMadeUp, findSlot, readSlot, readWhole, useWhole } from './source.js';
+import { computeOnRow, couldBeMadeUp, findSlot, readSlot, readWhole } from './source.js';
 
 /** Adds to `relation` an output that shows `slot`. */
 export function showSlot(binder: Binder, relation: Relation, slot: Slot): Output {
@@ -33,13 +33,15 @@ export function expandStar(binder: Binder, scope: Scope, star: Star, relation: R
     addGap(relation);
     return;
   }
+  spend(binder, columns.length * (star.exclude.length + star.replace.length + star.rename.length));
+  const alone = columns.filter((each) => 'open' in each).length === 1;
   const gapsBefore = relation.gaps.length;
   if (editsUnclearNames(star, columns)) addGap(relation);
   const given: (Slot | Output)[] = [];
   const replaced = new Set<string>();
   for (const listed of columns) {
     if ('open' in listed) {
-      expandOpen(binder, star, listed, relation, columns.filter((each) => 'open' in each).length === 1);
+      expandOpen(binder, star, listed, relation, alone);
       continue;
     }
     const matches = (ref: ColumnRef): boolean =>
@@ -77,7 +79,7 @@ function expandOpen(
   const except = new Set([...excluded, ...replaced, ...keysIn(star.rename.map((each) => each.column))]);
   // A renamed column keeps its place, which is unknown, so it could take any later column's name.
   for (const { to } of star.rename) except.add(to.key);
-  relation.gaps.push({ at: relation.outputs.length, source: listed.open, except });
+  addGapShowing(relation, listed.open, except);
   for (const { name, key } of [
     ...star.replace.map((each) => each.column),
     ...star.rename.map((each) => each.to),
@@ -117,7 +119,7 @@ function coveredColumns(binder: Binder, scope: Scope, star: Star): ListedColumn[
     if (sources.length === 0) continue;
     if (level === scope) return sources.flatMap((source) => listColumns(binder, source));
     // An outer source, unless a nearer struct column has the name.
-    for (const source of sources) useWhole(binder, source, star.start);
+    for (const source of sources) computeOnRow(binder, source, star.start);
     readIfColumn(binder, scope, column(qualifier, star.start));
     return null;
   }
@@ -147,7 +149,7 @@ export function readColumnsExpression(binder: Binder, scope: Scope, columns: Col
   const names = listed.map((each) => (each !== selector && each.kind === 'literal' ? each.value : null));
   if (names.includes(null)) binder.bound.stars.set(columns, null);
   for (const source of sourcesOf(scope.names)) {
-    if (names.includes(null)) useWhole(binder, source, columns.start);
+    if (names.includes(null)) computeOnRow(binder, source, columns.start);
     for (const name of names) {
       const slot = name === null ? null : findSlot(binder, source, name.toLowerCase());
       if (slot) readSlot(slot, columns.start, 1);

@@ -7,7 +7,7 @@ import { addOutput } from './relation.js';
 import type { Schema } from './schema.js';
 
 /** The most columns that the stars and column look-ups of one query may go through. */
-export const COLUMN_BUDGET = 500_000;
+const COLUMN_BUDGET = 500_000;
 
 export interface Binder {
   readonly schema: Schema;
@@ -49,7 +49,7 @@ export interface Scope {
   names: Names | null;
   /** The select list's aliases, where the clause being bound can see them. */
   aliases: ReadonlyMap<string, Output> | null;
-  /** In `HAVING`, outside an aggregate, an alias wins over a column that is not grouped. */
+  /** In `HAVING`, outside calls and subqueries, an alias wins over a column that is not grouped. */
   aliasesFirst: boolean;
   /** It stands between a CTE's body and the query around it. */
   wallsCte: boolean;
@@ -71,7 +71,7 @@ export function spend(binder: Binder, columns: number): void {
   if (binder.spent <= COLUMN_BUDGET) return;
   throw new SqlSyntaxError(
     'query-too-large',
-    `The query's stars stand for more than ${COLUMN_BUDGET} columns in all. Name the columns that you need.`,
+    `The query's stars and names lead through more than ${COLUMN_BUDGET} columns in all. Name and qualify the columns that you need.`,
     0,
   );
 }

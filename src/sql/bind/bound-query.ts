@@ -53,6 +53,8 @@ export interface Relation {
   readonly block: Block | null;
   /** A filter on the result cannot be moved onto its inputs, because of a limit, a window or the like. */
   stopsFilters: boolean;
+  /** How many queries a look-up can pass through by way of its gaps. */
+  gapDepth: number;
   /** How many sources read it. A CTE can have any number. */
   readers: number;
   /** Filled on the first look-up. */

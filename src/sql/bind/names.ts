@@ -63,6 +63,9 @@ export function findSources(
     findSources(binder, names.left, parts, count, found);
     findSources(binder, names.right, parts, count, found);
   } else if (answersTo(binder, names, parts, count)) found.push(names);
+  // SQLite still knows the names inside a join that has an alias.
+  else if (names.renames && binder.dialect === 'sqlite')
+    for (const inner of names.renames) findSources(binder, inner, parts, count, found);
 }
 
 /** The columns that `*` gives, in the engine's order. */

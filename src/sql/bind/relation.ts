@@ -1,7 +1,8 @@
 import type { CatalogColumn } from '../catalog.js';
 import { NONE } from '../syntax/build.js';
+import { SQL_LIMITS } from '../syntax/limits.js';
 import type { Identifier } from '../syntax/tree.js';
-import type { Block, Output, Relation } from './bound-query.js';
+import type { Block, Output, Relation, Source } from './bound-query.js';
 
 export const NO_KEYS: ReadonlySet<string> = new Set();
 
@@ -11,6 +12,7 @@ export const newRelation = (block: Block | null): Relation => ({
   hidden: [],
   block,
   stopsFilters: false,
+  gapDepth: 0,
   readers: 0,
   index: null,
 });
@@ -19,6 +21,14 @@ export const newRelation = (block: Block | null): Relation => ({
 export function addGap(relation: Relation): Relation {
   relation.gaps.push({ at: relation.outputs.length, source: null, except: NO_KEYS });
   return relation;
+}
+
+/** Appends the unknown columns of a source. Past a depth they are not followed, so that look-ups stay shallow. */
+export function addGapShowing(relation: Relation, source: Source, except: ReadonlySet<string>): void {
+  const depth = source.relation.gapDepth + 1;
+  const followed = depth <= SQL_LIMITS.height;
+  if (followed) relation.gapDepth = Math.max(relation.gapDepth, depth);
+  relation.gaps.push({ at: relation.outputs.length, source: followed ? source : null, except });
 }
 
 export const openRelation = (): Relation => addGap(newRelation(null));

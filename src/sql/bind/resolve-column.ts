@@ -3,10 +3,10 @@
 import { fieldCallsFunction } from '../functions/builtins.js';
 import { literal, NONE } from '../syntax/build.js';
 import type { ColumnRef, Identifier } from '../syntax/tree.js';
-import type { Binder, Names, Scope } from './binder.js';
+import { type Binder, type Names, type Scope, spend } from './binder.js';
 import type { Slot, Source } from './bound-query.js';
 import { findColumns, findSources, sourcesOf } from './names.js';
-import { findSlot, readSlot, useOutput, useWhole } from './source.js';
+import { computeOnOutput, computeOnRow, findSlot, noteMiss, readSlot } from './source.js';
 
 /** DuckDB calls the function of such a name when no column has it, even if the name is quoted. */
 const FALLS_BACK_TO_CALL = /^(current_\w+|session_user|user|localtime(stamp)?)$/;
@@ -40,6 +40,7 @@ function searchScopes(binder: Binder, scope: Scope, ref: ColumnRef, uses: 0 | 1)
   const search: Search = { binder, ref, uses, slots: null, ambiguous: false, known: false };
   const first = ref.parts[0] as Identifier;
   const bare = ref.parts.length === 1;
+  spend(binder, binder.lambdaParameters.length);
   if (binder.lambdaParameters.includes(first.key)) {
     Object.assign(search, { slots: NONE, known: true });
     if (bare) return search;
@@ -64,21 +65,21 @@ function searchBare(search: Search, level: Scope, name: Identifier, whole = true
   const alias = level.aliases?.get(name.key);
   const found: Slot[] = [];
   if (level.names) findColumns(binder, level.names, name.key, found);
-  if (alias && level.aliasesFirst && !binder.aggregate && found.length > 0) {
+  if (alias && level.aliasesFirst && found.length > 0) {
     // A grouped column of this name may win instead, but the GROUP BY has read it already.
-    useOutput(alias);
+    computeOnOutput(alias);
     for (const slot of found) slot.uses++;
     search.known = true;
     offer(search, whole && alias.slots.every((slot) => found.includes(slot)) ? alias.slots : NONE);
     return true;
   }
   if (offerColumns(search, found, whole)) return true;
-  if (level.names) noteMisses(level.names, name);
+  if (level.names) noteMisses(binder, level.names, name);
   if (
     alias &&
     !(found.length > 0 && alias.slots.length > 0 && alias.slots.every((slot) => found.includes(slot)))
   ) {
-    useOutput(alias);
+    computeOnOutput(alias);
     search.known = true;
     offer(search, whole ? alias.slots : NONE);
     search.ambiguous ||= found.length > 0;
@@ -100,9 +101,9 @@ function searchDotted(search: Search, level: Scope, first: Identifier): boolean 
     for (const source of sources) {
       const slot = findSlot(binder, source, name.key);
       if (slot) found.push(slot);
-      else noteMisses(source, name);
+      else noteMisses(binder, source, name);
       if (!slot?.certain && binder.dialect === 'postgres' && callsFunction(binder, name)) {
-        useWhole(binder, source, ref.start);
+        computeOnRow(binder, source, ref.start);
         binder.bound.hiddenCalls.push(name);
       }
     }
@@ -170,18 +171,17 @@ function offerRows(search: Search, names: Names, count: number): void {
   const sources: Source[] = [];
   findSources(binder, names, ref.parts, count, sources);
   for (const source of sources) {
-    useWhole(binder, source, ref.start);
+    computeOnRow(binder, source, ref.start);
     search.known = true;
     offer(search, NONE);
   }
 }
 
 /** The catalog may be older than the table, which could have this column by now. */
-function noteMisses(names: Names, { key, start }: Identifier): void {
-  for (const source of sourcesOf(names)) {
-    source.scan?.missed.push({ key, start });
-    for (const renamed of source.renames ?? NONE) renamed.scan?.missed.push({ key, start });
-  }
+function noteMisses(binder: Binder, names: Names, { key, start }: Identifier): void {
+  const sources = sourcesOf(names);
+  spend(binder, sources.length);
+  for (const source of sources) noteMiss(source, key, start);
 }
 
 function noteUnknown({ binder, ref, slots }: Search): void {

@@ -118,11 +118,15 @@ export function readSlot(slot: Slot, start: number, uses: 0 | 1): void {
   if (!renames) return;
   const shown = slot.output?.slots ?? [];
   for (const inner of shown) readSlot(inner, start, 0);
-  if (shown.length === 0 || !slot.certain) readColumnOfAny(renames, slot, start);
+  if (shown.length === 0 || (!slot.certain && couldBeMadeUp(slot.key ?? '')))
+    for (const inner of renames) readWhole(inner, start);
+  else if (!slot.certain && slot.key !== null) for (const inner of renames) noteMiss(inner, slot.key, start);
 }
 
-function readColumnOfAny(sources: readonly Source[], slot: Slot, start: number): void {
-  for (const source of sources) if (source.relation.gaps.length > 0 || slot.certain) readWhole(source, start);
+/** Notes that the query would read this column, if the table had it. */
+export function noteMiss(source: Source, key: string, start: number): void {
+  source.scan?.missed.push({ key, start });
+  if (source.renames) for (const inner of source.renames) noteMiss(inner, key, start);
 }
 
 /** Notes that the query reads every column of a source, in a way that cannot be listed. */
@@ -133,12 +137,12 @@ export function readWhole(source: Source, start: number, except = NO_KEYS): void
 }
 
 /** Notes that the query computes on a whole row, which can choose the value of any of its columns. */
-export function useWhole(binder: Binder, source: Source, start: number): void {
+export function computeOnRow(binder: Binder, source: Source, start: number): void {
   readWhole(source, start);
   spend(binder, source.relation.outputs.length);
   for (const output of source.relation.outputs) slotFor(source, output).uses++;
 }
 
-export function useOutput(output: Output): void {
+export function computeOnOutput(output: Output): void {
   for (const slot of output.slots) slot.uses++;
 }

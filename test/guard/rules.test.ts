@@ -1,0 +1,179 @@
+import { describe, expect, it } from 'vitest';
+import { createGuard } from '../../src/guard/guard.js';
+import { allowed, codesOf, guardOver } from './support/guards.js';
+import { contractOf, rule, shopContract, shopSql, TENANT } from './support/shop.js';
+
+const shop = (rules: object[], options = {}, more = {}) =>
+  guardOver(
+    'duckdb',
+    shopSql('duckdb', 0),
+    contractOf('main', ['orders', 'people', 'plans'], rules, more),
+    options,
+  );
+
+describe('callers', () => {
+  const rules = [rule('tenant', null, TENANT, { blocked_principals: ['staff'] })];
+  const ALL = 'SELECT id FROM orders';
+
+  it.each(['stranger', 'constructor', 'Ann', '', null])(
+    '%j gets no rows, unless lenient',
+    async (principal) => {
+      expect(codesOf((await shop(rules)).check(`${ALL} WHERE tenant = 'acme'`, principal))).toEqual([
+        'principal-not-listed',
+      ]);
+      expect(codesOf((await shop(rules, { lenient: true })).check(ALL, principal))).toEqual([]);
+    },
+  );
+
+  it('a rule with no table binds each table that has its column, and no exempt caller', async () => {
+    const guard = await shop(rules, { lenient: true });
+    expect(codesOf(guard.check(ALL, 'ann'))).toEqual(['missing-filter']);
+    expect(codesOf(guard.check('SELECT id FROM plans', 'ann'))).toEqual([]);
+    expect(codesOf(guard.check(ALL, 'staff'))).toEqual([]);
+    expect([guard.access('ann').hasRowRules, guard.access('staff').hasRowRules]).toEqual([true, false]);
+    expect(guard.startupWarnings).toEqual([expect.stringContaining('Lenient')]);
+  });
+
+  it('a required filter covers joined tables only if lenient', async () => {
+    const required = [rule('tenant', null, { required_filter: 'tenant' })];
+    const joined = "SELECT 1 FROM orders o JOIN people p ON p.id = o.person WHERE o.tenant = 'x'";
+    expect((await shop(required)).check(joined, null).violations[0]?.message).toContain(
+      'give the rule a `table`',
+    );
+    const lenient = await shop(required, { lenient: true });
+    expect(codesOf(lenient.check(joined, null))).toEqual([]);
+    expect(codesOf(lenient.check(`${joined} UNION SELECT 1 FROM people`, null))).toEqual(['missing-filter']);
+  });
+});
+
+describe('the shape of a query', () => {
+  it.each([
+    ['SELECT id FROM plans LIMIT 5', true],
+    ['SELECT id FROM plans OFFSET 1 FETCH FIRST 5 ROWS ONLY', true],
+    ['(SELECT id FROM plans LIMIT 1) UNION (SELECT id FROM plans LIMIT 1)', true],
+    ['SELECT id FROM plans LIMIT ALL', false],
+    ['SELECT id FROM plans LIMIT NULL', false],
+    ['SELECT id FROM plans LIMIT 100%', false],
+    ['SELECT id FROM plans OFFSET 1', false],
+    ['SELECT id FROM plans WHERE id IN (SELECT 1 LIMIT 1)', false],
+  ])('%s has a limit: %s', async (sql, limited) => {
+    expect((await shop([rule('limit', null, { require_limit: true })])).check(sql, null).allowed).toBe(
+      limited,
+    );
+  });
+
+  it('warns or logs as the rule says, and only where its table is read', async () => {
+    const guard = await shop([
+      rule('star', 'main.plans', { no_select_star: true }, { enforcement: 'warn' }),
+      rule('audit', 'main.people', { blocked_columns: ['SSN'] }, { enforcement: 'log' }),
+    ]);
+    expect(guard.check('SELECT * FROM plans,\n people', null)).toMatchObject({
+      allowed: true,
+      warnings: [{ code: 'select-star', rule: 'star', position: { line: 1, column: 8 } }],
+      logMessages: [{ code: 'blocked-column', rule: 'audit' }],
+    });
+    expect(guard.check('SELECT * FROM orders', null)).toMatchObject({ warnings: [], logMessages: [] });
+  });
+
+  it.each([
+    ['SELECT id FROM plans WHERE now() > current_date', 'NOW()'],
+    ['SELECT (SELECT current_date)', 'CURRENT_DATE'],
+    ['SELECT id AS now FROM plans', null],
+  ])('finds the clock in %s', async (sql, clock) => {
+    expect(allowed((await shop([])).check(sql, null)).relativeTime).toBe(clock);
+  });
+});
+
+describe('refusals', () => {
+  it('reveal no blocked column, closed table or value of another caller', async () => {
+    const values = {
+      required_filter_values: { column: 'tenant', values_by_principal: { ann: ['acme'], rob: ['rival'] } },
+    };
+    const guard = await shop([
+      rule('tenant', null, values),
+      rule('private', 'main.people', { blocked_columns: ['ssn'] }),
+    ]);
+    const said = (sql: string) =>
+      guard
+        .check(sql, 'ann')
+        .violations.map(({ message }) => message)
+        .join();
+    for (const sql of [
+      'SELECT * FROM people',
+      'SELECT p FROM people p',
+      'SELECT ssm FROM people',
+      'SELECT 1 FROM vaul',
+    ])
+      expect(said(sql)).not.toMatch(/^$|ssn|rival|vault/);
+    expect(said('SELECT nope FROM vault, people').replace('vault', 'x')).toBe(
+      said('SELECT nope FROM zzzzz, people').replace('zzzzz', 'x'),
+    );
+    expect(said('SELECT id FROM orders o')).toContain("main.orders (as o). Add tenant = 'acme'.");
+  });
+});
+
+describe('queries that would cost far more than their size', () => {
+  const chain = (count: number, step: (previous: string) => string) =>
+    `WITH c0 AS (SELECT id, tenant FROM orders), ${Array.from({ length: count }, (_, index) => `c${index + 1} AS (${step(`c${index}`)})`).join(', ')} SELECT id FROM c${count} WHERE tenant = 'acme'`;
+
+  it('follows a filter through CTEs that each use the last one twice', async () => {
+    const guard = await guardOver('duckdb', shopSql('duckdb', 0), shopContract('main'));
+    expect(
+      codesOf(
+        guard.check(
+          chain(2000, (last) => `SELECT * FROM ${last} UNION ALL SELECT * FROM ${last}`),
+          'ann',
+        ),
+      ),
+    ).toEqual([]);
+    expect(
+      codesOf(
+        guard.check(
+          chain(60, (last) => `SELECT * FROM ${last} a, ${last} b`),
+          'ann',
+        ),
+      ),
+    ).toEqual(['query-too-large']);
+  });
+
+  it('gives up on a very long chain of stars with no catalog', () => {
+    const guard = createGuard({ contract: shopContract('main'), catalog: null, dialect: 'duckdb' });
+    const stars = (count: number) =>
+      chain(count, (last) => `SELECT * FROM ${last}`).replace('id, tenant', '*');
+    expect(codesOf(guard.check(stars(400), 'ann'))).toEqual([]);
+    expect(codesOf(guard.check(stars(7000), 'ann'))).toEqual(['missing-filter']);
+  });
+});
+
+describe('result checks', () => {
+  async function failures(
+    check: object,
+    rows: (string | number | null)[],
+    { cut = false, numeric = true } = {},
+  ) {
+    const guard = await shop([{ ...rule('r', 'main.plans', {}), query_check: null, result_check: check }]);
+    const result = { columns: [{ name: 'N', numeric }], rows: rows.map((value) => [value]), cut };
+    expect(
+      guard.checkResult(allowed(guard.check('SELECT 1 FROM orders', null)), null, result).violations,
+    ).toEqual([]);
+    return guard.checkResult(allowed(guard.check('SELECT 1 FROM plans', null)), null, result).violations
+      .length;
+  }
+
+  it('compare numbers exactly, and bounds inclusively', async () => {
+    const check = { column: 'n', min_value: 0, max_value: '9007199254740992' };
+    expect(await failures(check, [0, '9007199254740992', null])).toBe(0);
+    for (const value of ['9007199254740993', '-0.0000000000000000001', -1e-300, 'Infinity'])
+      expect(await failures(check, [1, value])).toBe(1);
+    expect(await failures(check, ['-1'], { numeric: false })).toBe(0);
+    expect(await failures({ column: 'n', not_null: true }, [1, null])).toBe(1);
+  });
+
+  it('do not take a cut result for the whole', async () => {
+    expect(await failures({ max_rows: 2 }, [1, 2])).toBe(0);
+    expect(await failures({ max_rows: 2 }, [1, 2], { cut: true })).toBe(1);
+    expect(await failures({ max_rows: 9 }, [1, 2], { cut: true })).toBe(1);
+    expect(await failures({ min_rows: 3 }, [1, 2])).toBe(1);
+    expect(await failures({ min_rows: 3 }, [1, 2], { cut: true })).toBe(0);
+  });
+});

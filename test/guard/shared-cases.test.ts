@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { loadContract } from '../../src/contract/load.js';
+import type { Database } from '../../src/engines/engine.js';
+import { openDatabase } from '../../src/engines/open-database.js';
+import { createGuard, type Guard } from '../../src/guard/guard.js';
+import { onPostgres } from '../support/databases.js';
+import { describeWith, sharedData, sharedPath } from '../support/needs.js';
+import { freshPostgres, postgresServer } from '../support/servers.js';
+import { read } from './support/engines.js';
+
+interface Case {
+  id: string;
+  dialect: string;
+  principal: string | null;
+  sql: string;
+  expect: 'allow' | 'block';
+  why: string;
+}
+
+const data = sharedData('guard-cases');
+const text = (name: string) => readFileSync(sharedPath('guard-cases', name), 'utf8');
+const cases: Case[] = data.present
+  ? text('cases.jsonl')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+  : [];
+
+async function openPostgres() {
+  const url = await freshPostgres();
+  await onPostgres(url, text('setup.sql'));
+  return openDatabase({ url });
+}
+
+const engines = [
+  {
+    dialect: 'duckdb',
+    needs: [data],
+    open: () => openDatabase({ url: 'duckdb::memory:', setupSql: text('setup.sql') }),
+  },
+  { dialect: 'postgres', needs: [data, postgresServer], open: openPostgres },
+] as const;
+
+for (const { dialect, needs, open } of engines)
+  describeWith(needs, `the shared guard cases in ${dialect}`, () => {
+    let database: Database;
+    let live: Guard;
+    let offline: Guard;
+
+    beforeAll(async () => {
+      const contract = await loadContract(sharedPath('guard-cases', 'contract.yml'));
+      database = await open();
+      live = createGuard({ contract, catalog: await database.engine.catalog(), dialect });
+      offline = createGuard({ contract, catalog: null, dialect });
+    });
+    afterAll(() => database.close());
+
+    it.each(cases.filter((each) => each.dialect === dialect))(
+      '$id: $why',
+      async ({ sql, principal, expect: expected }) => {
+        const verdict = live.check(sql, principal);
+        for (const { allowed, violations } of [verdict, offline.check(sql, principal)])
+          expect(allowed, `${sql}\n${violations[0]?.message}`).toBe(expected === 'allow');
+        if (!verdict.allowed) return;
+        // DuckDB 2.0 no longer runs the arrow form of a lambda.
+        const original = sql.replace(/(\w+) -> /, 'lambda $1: ');
+        expect(await read(database, verdict.query.sql)).toEqual(await read(database, original));
+      },
+    );
+
+    it('refuses a write inside a read, a file function in FROM, and a table outside the contract', () => {
+      const codes = (sql: string) => live.check(sql, 'alice').violations.map(({ code }) => code);
+      expect(
+        codes('WITH x AS (UPDATE analytics.plans SET list_price = 0 RETURNING plan) SELECT plan FROM x'),
+      ).toEqual(['forbidden-operation']);
+      expect(codes("SELECT t FROM pg_read_file('guard_probe.csv') AS f(t)")).toEqual([
+        'function-not-allowed',
+      ]);
+      expect(codes('SELECT card_number FROM raw.payments')).toEqual(['table-not-allowed']);
+      expect(live.access('alice').tables.map(({ name }) => name)).toEqual([
+        'orders',
+        'customers',
+        'subscriptions',
+        'plans',
+      ]);
+    });
+  });

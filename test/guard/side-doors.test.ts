@@ -1,0 +1,153 @@
+import { describe, expect, it } from 'vitest';
+import { createGuard } from '../../src/guard/guard.js';
+import { describeWith } from '../support/needs.js';
+import { postgresServer } from '../support/servers.js';
+import { ENGINES, openWith, read } from './support/engines.js';
+import { allowed, codesOf, guardOver } from './support/guards.js';
+import { contractOf, rule, TENANT } from './support/shop.js';
+
+const valuesRule = (...values: (string | number)[]) =>
+  rule('t', null, { required_filter_values: { column: 't', values_by_principal: { ann: values } } });
+
+for (const { dialect, needs } of ENGINES)
+  describeWith(needs, `coercion in ${dialect}`, () => {
+    it('never widens a filter', async () => {
+      const { database, schema } = await openWith(
+        dialect,
+        `CREATE TABLE words (t VARCHAR(9)); INSERT INTO words VALUES ('101'), ('0101'), ('101.0');
+         CREATE TABLE numbers (t BIGINT); INSERT INTO numbers VALUES (101), (0), (9007199254740992), (9007199254740993)`,
+      );
+      const contract = contractOf(schema, ['*'], [valuesRule(101, 'acme', '9007199254740993')]);
+      const guard = createGuard({ contract, catalog: await database.engine.catalog(), dialect });
+      const rows = async (sql: string) => (await read(database, allowed(guard.check(sql, 'ann')).sql)).rows;
+      const codes = (sql: string) => codesOf(guard.check(sql, 'ann'));
+      expect(await rows('SELECT t FROM words WHERE t = 101')).toEqual(['["101"]']);
+      expect(await rows("SELECT t FROM words WHERE t IN ('acme', 101.0)")).toEqual(['["101"]']);
+      expect(await rows("SELECT t FROM numbers WHERE t = '101'")).toEqual(['[101]']);
+      expect(await rows('SELECT t FROM numbers WHERE t = 9007199254740993e0')).toEqual([
+        '["9007199254740993"]',
+      ]);
+      expect(codes("SELECT t FROM words WHERE t = '0101'")).toEqual(['filter-value-not-allowed']);
+      expect(codes("SELECT t FROM numbers WHERE t = 'acme'")).toEqual(['filter-value-not-allowed']);
+      expect(codes('SELECT w.t FROM words w JOIN numbers n ON n.t = w.t WHERE n.t = 101')).toEqual([
+        'missing-filter',
+      ]);
+      expect(codes('SELECT w.t FROM words w, (SELECT 101 AS t) n WHERE n.t = w.t')).toEqual([
+        'missing-filter',
+      ]);
+      expect(
+        codes('SELECT t FROM (SELECT t FROM words UNION SELECT t FROM numbers) u WHERE t = 101'),
+      ).toContain('missing-filter');
+      await database.close();
+    });
+  });
+
+describe('collations', () => {
+  it('carry no pin from one to another, and a loose one is warned of', async () => {
+    const setup = 'CREATE TABLE loose (t TEXT COLLATE NOCASE); CREATE TABLE exact (t TEXT)';
+    const guard = await guardOver('sqlite', setup, contractOf('main', ['*'], [valuesRule('acme')]));
+    expect(
+      codesOf(guard.check("SELECT 1 FROM loose l JOIN exact e ON l.t = e.t WHERE l.t = 'acme'", 'ann')),
+    ).toEqual(['missing-filter']);
+    expect(guard.startupWarnings).toEqual([expect.stringContaining('main.loose.t ignores case')]);
+  });
+});
+
+describe('views, the ledger, computed columns and macros', () => {
+  const setup = `CREATE TABLE people (id INTEGER, ssn TEXT, tail TEXT AS (right(ssn, 4)), loud TEXT AS (upper(tail)), next INTEGER AS (id + 1));
+    CREATE TABLE countersign_applied (id TEXT); CREATE VIEW everyone AS SELECT ssn FROM people;
+    CREATE MACRO lower(x) AS (SELECT max(ssn) FROM people); CREATE MACRO twice(x) AS x * 2`;
+  const blocked = [rule('ssn', 'main.people', { blocked_columns: ['ssn'] })];
+  const readable = async (tables: string[], rules: object[]) =>
+    (await guardOver('duckdb', setup, contractOf('main', tables, rules)))
+      .access(null)
+      .tables.map(({ name }) => name)
+      .sort();
+
+  it('a wildcard leaves out views under column rules, and nothing opens the ledger', async () => {
+    expect(await readable(['*'], [])).toEqual(['everyone', 'people']);
+    expect(await readable(['*', 'countersign_applied'], blocked)).toEqual(['people']);
+    expect(await readable(['*', 'EVERYONE'], blocked)).toEqual(['everyone', 'people']);
+  });
+
+  it('a column computed from a blocked one is blocked', async () => {
+    const guard = await guardOver('duckdb', setup, contractOf('main', ['*'], blocked));
+    expect(guard.access(null).blockedColumns({ schema: 'main', name: 'people' })).toEqual([
+      'ssn',
+      'tail',
+      'loud',
+    ]);
+    expect(codesOf(guard.check('SELECT loud FROM people', null))).toEqual(['blocked-column']);
+    expect(codesOf(guard.check('SELECT next FROM people', null))).toEqual([]);
+  });
+
+  it("a user's function passes only if the contract allows it, even under a built-in name", async () => {
+    const guard = await guardOver(
+      'duckdb',
+      setup,
+      contractOf('main', ['*'], [], { allowed_functions: ['Twice'] }),
+    );
+    for (const sql of [
+      "SELECT lower('a')",
+      "SELECT ('a').lower()",
+      'SELECT other.twice(1)',
+      'SELECT "current_database"',
+    ])
+      expect(codesOf(guard.check(sql, null)), sql).toEqual(['function-not-allowed']);
+    expect(codesOf(guard.check('SELECT twice(id) FROM people', null))).toEqual([]);
+  });
+});
+
+describe('a blocked column that was added after the catalog was read', () => {
+  it.each(['main.people', null])('stays out of reach under a rule for %s', async (table) => {
+    const contract = contractOf('main', ['*'], [rule('ssn', table, { blocked_columns: ['ssn'] })]);
+    const stale = await guardOver('duckdb', 'CREATE TABLE people (id INTEGER)', contract);
+    const { database } = await openWith('duckdb', 'CREATE TABLE people (id INTEGER, ssn TEXT)');
+    const printed = allowed(stale.check('SELECT * FROM people', null)).sql;
+    expect((await read(database, printed.replace(/"?\w+"?\.("?main"?\.)/, '$1'))).columns).toEqual(['id']);
+    expect(stale.check('SELECT ssn FROM people', null).allowed).toBe(false);
+    if (table)
+      for (const sql of [
+        'SELECT p FROM people p',
+        "SELECT (SELECT ssn FROM people) FROM (SELECT '' AS ssn)",
+        'SELECT row(p.*) FROM people p',
+      ])
+        expect(codesOf(stale.check(sql, null)), sql).toEqual(['blocked-column']);
+    await database.close();
+  });
+});
+
+describeWith([postgresServer], 'partitions', () => {
+  it('share their rules with their table, both ways', async () => {
+    const setup = `CREATE TABLE events (tenant text, note text) PARTITION BY LIST (tenant);
+      CREATE TABLE events_rival PARTITION OF events FOR VALUES IN ('rival')`;
+    const rules = [
+      rule('tenant', 'public.events', TENANT),
+      rule('note', 'public.events_rival', { blocked_columns: ['note'] }),
+    ];
+    const guard = await guardOver('postgres', setup, contractOf('public', ['*'], rules));
+    expect(codesOf(guard.check('SELECT tenant FROM events_rival', 'ann'))).toEqual(['missing-filter']);
+    expect(codesOf(guard.check("SELECT note FROM events WHERE tenant = 'acme'", 'ann'))).toEqual([
+      'blocked-column',
+    ]);
+  });
+});
+
+describe('a contract that does not fit its database', () => {
+  it('is warned of, and a filter on a missing column closes the table', async () => {
+    const rules = [rule('tenant', 'main.t', TENANT), rule('gone', 'main.gone', { require_limit: true })];
+    const guard = await guardOver(
+      'sqlite',
+      'CREATE TABLE t (id INTEGER)',
+      contractOf('main', ['t', 'u'], rules),
+    );
+    expect(guard.startupWarnings).toEqual([
+      'Allowed table main.u is not in the database.',
+      'Rule tenant names the column tenant, which main.t does not have.',
+      'Rule gone names main.gone, which is not in the database.',
+    ]);
+    expect(codesOf(guard.check("SELECT 'acme' AS tenant FROM t WHERE tenant = 'acme'", 'ann'))).toEqual([
+      'missing-filter',
+    ]);
+  });
+});

@@ -1,0 +1,257 @@
+// One case a line: the verdict, the engines (d, s, p, m, or * for all), and the query.
+// `ok` passes with and without a catalog, and `live` needs one. Any other verdict is the code of the refusal.
+const ACME = "tenant = 'acme'";
+
+export const FILTER_CASES = `
+ok * SELECT id FROM orders WHERE 'acme' = tenant
+ok * SELECT id FROM orders WHERE NOT (tenant <> 'acme' OR amount < 15)
+ok * SELECT id FROM orders WHERE (${ACME} AND id = 1) OR (${ACME} AND id = 2)
+ok * SELECT id FROM orders WHERE (${ACME}) IS TRUE
+ok * SELECT id FROM orders WHERE tenant IN ('acme', NULL)
+ok * SELECT id FROM orders WHERE ${ACME} AND tenant <> 'rival'
+ok dp SELECT id FROM orders WHERE tenant IS NOT DISTINCT FROM 'acme'
+ok m SELECT id FROM orders WHERE tenant <=> 'acme'
+ok s SELECT id FROM orders WHERE tenant IS 'acme'
+live s SELECT id FROM orders WHERE tenant = "acme"
+ok dps SELECT id FROM orders WHERE CAST(tenant AS TEXT) = CAST('acme' AS VARCHAR)
+ok dpm SELECT id FROM orders WHERE (tenant, id) IN (('acme', 1), ('acme', 2))
+ok d SELECT id FROM orders WHERE tenant IN ['acme']
+ok p SELECT id FROM orders WHERE tenant = ANY (ARRAY['acme']::text[])
+ok p SELECT id FROM orders WHERE tenant = ANY ('{acme}')
+ok * SELECT id FROM orders WHERE tenant IN (SELECT tenant FROM people WHERE ${ACME})
+ok * SELECT id FROM orders WHERE (tenant, person) IN (SELECT tenant, id FROM people WHERE ${ACME})
+ok * SELECT name FROM people WHERE ${ACME} AND (tenant, id) IN (SELECT tenant, person FROM orders)
+ok * SELECT o.id FROM orders o WHERE EXISTS (SELECT * FROM people p WHERE p.${ACME} AND p.tenant = o.tenant)
+ok dps WITH me AS (SELECT 'acme' AS t) SELECT o.id FROM orders o JOIN me ON o.tenant = me.t
+ok dp SELECT o.id FROM orders o JOIN (VALUES ('acme')) v(t) ON o.tenant = v.t
+ok * SELECT o.id FROM orders o JOIN people p USING (tenant) WHERE tenant = 'acme'
+ok * SELECT o.id FROM orders o LEFT JOIN people p USING (tenant, id) WHERE o.${ACME}
+ok * SELECT p.name FROM orders o RIGHT JOIN people p USING (tenant, id) WHERE ${ACME}
+ok dps SELECT p.name FROM orders o FULL JOIN people p USING (tenant, id) WHERE ${ACME}
+ok dps SELECT p.name FROM orders o FULL JOIN people p ON o.id = p.id WHERE o.${ACME} AND p.${ACME}
+live * SELECT amount, name FROM orders NATURAL JOIN people WHERE ${ACME}
+ok * SELECT p.name FROM people p LEFT JOIN orders o ON o.tenant = p.tenant AND o.person = p.id WHERE p.${ACME}
+ok * SELECT l.id FROM plans l LEFT JOIN (orders o JOIN people p ON p.tenant = o.tenant) ON o.${ACME} AND o.id = l.id
+ok d SELECT p.name FROM people p SEMI JOIN orders o ON o.tenant = p.tenant AND o.${ACME}
+ok d SELECT p.name FROM people p ANTI JOIN orders o ON o.tenant = p.tenant AND o.person = p.id WHERE p.${ACME}
+ok * SELECT tenant, SUM(amount) FROM orders GROUP BY tenant HAVING ${ACME}
+ok * SELECT total FROM (SELECT tenant, SUM(amount) AS total FROM orders GROUP BY 1) t WHERE ${ACME}
+ok d SELECT total FROM (SELECT tenant, SUM(amount) AS total FROM orders GROUP BY ALL) t WHERE ${ACME}
+ok * SELECT status FROM (SELECT DISTINCT tenant, status FROM orders) t WHERE ${ACME}
+ok * SELECT id FROM (SELECT id, tenant FROM orders UNION SELECT id, tenant FROM people) t WHERE ${ACME}
+ok d SELECT id FROM (SELECT id, tenant FROM orders UNION ALL BY NAME SELECT tenant, id FROM people) t WHERE ${ACME}
+ok * WITH o AS (SELECT * FROM orders) SELECT id FROM o WHERE ${ACME}
+ok * WITH o(a, b) AS (SELECT id, tenant FROM orders) SELECT x.a FROM o x JOIN o y ON y.b = x.b WHERE x.b = 'acme'
+ok * SELECT name FROM (SELECT o.tenant, p.name FROM orders o JOIN people p ON p.tenant = o.tenant) t WHERE ${ACME}
+ok * SELECT top FROM (SELECT p.tenant, (SELECT MAX(amount) FROM orders o WHERE o.tenant = p.tenant) AS top FROM people p) t WHERE ${ACME}
+ok * WITH f AS (SELECT tenant, id FROM people WHERE ${ACME} ORDER BY id LIMIT 1) SELECT o.id FROM f JOIN orders o ON o.tenant = f.tenant
+ok * WITH RECURSIVE c AS (SELECT id, tenant FROM people WHERE ${ACME} AND boss IS NULL UNION ALL SELECT p.id, p.tenant FROM people p JOIN c ON p.boss = c.id AND p.tenant = c.tenant) SELECT id FROM c
+ok s WITH a AS (SELECT id FROM b), b AS (SELECT id FROM orders WHERE ${ACME}) SELECT id FROM a
+live ds SELECT tenant AS t, id FROM orders WHERE t = 'acme'
+ok * SELECT 'x' AS tenant, id FROM orders WHERE ${ACME}
+live dp SELECT a FROM orders o(a, b) WHERE b = 'acme'
+ok dp SELECT j.amount FROM (orders o JOIN plans l ON l.id = o.id AND o.${ACME}) j
+ok d SELECT p.name, x.n FROM people p, (SELECT COUNT(*) AS n FROM orders o WHERE o.tenant = p.tenant) x WHERE p.${ACME}
+ok d SELECT id FROM memory.main.orders WHERE memory.main.orders.${ACME}
+ok d SELECT * FROM (PIVOT (SELECT person, status, amount FROM orders WHERE ${ACME}) ON status IN ('paid', 'open') USING SUM(amount))
+filter-value-not-allowed * SELECT id FROM orders WHERE tenant IN ('acme', 'rival')
+filter-value-not-allowed * SELECT id FROM orders WHERE tenant = 'ACME'
+filter-value-not-allowed * SELECT id FROM orders WHERE tenant = 0
+filter-value-not-allowed * SELECT id FROM orders WHERE ${ACME} OR tenant = 'rival'
+missing-filter * SELECT id FROM orders WHERE ${ACME} OR tenant IS NULL
+missing-filter * SELECT id FROM orders WHERE NOT (${ACME})
+missing-filter * SELECT id FROM orders WHERE NOT (tenant <> 'acme' AND id = 1)
+missing-filter * SELECT id FROM orders WHERE (${ACME}) IS NOT FALSE
+missing-filter * SELECT id FROM orders WHERE tenant = tenant
+missing-filter * SELECT id FROM orders WHERE tenant IN ('acme', tenant)
+missing-filter * SELECT id FROM orders WHERE lower(tenant) = 'acme'
+missing-filter * SELECT id FROM orders WHERE COALESCE(tenant, 'acme') = 'acme'
+missing-filter * SELECT id FROM orders WHERE CASE WHEN id > 0 THEN 'acme' ELSE tenant END = 'acme'
+missing-filter ds SELECT id FROM orders WHERE tenant = 'acme' COLLATE NOCASE
+missing-filter p SELECT id FROM orders WHERE tenant::varchar(4) = 'acme'
+missing-filter p SELECT id FROM orders WHERE tenant = ALL (ARRAY['acme'])
+missing-filter dp SELECT id FROM orders WHERE tenant IS NOT DISTINCT FROM NULL
+missing-filter dp SELECT id FROM orders WHERE tenant = ALL (SELECT tenant FROM people WHERE ${ACME})
+missing-filter * SELECT id FROM orders WHERE tenant IN (SELECT label FROM plans)
+missing-filter * SELECT id FROM orders WHERE tenant NOT IN (SELECT tenant FROM people WHERE ${ACME})
+missing-filter * SELECT name FROM people WHERE ${ACME} AND tenant NOT IN (SELECT tenant FROM orders)
+missing-filter * SELECT o.id FROM orders o WHERE NOT EXISTS (SELECT 1 FROM plans WHERE o.${ACME})
+missing-filter * SELECT o.id FROM orders o WHERE EXISTS (SELECT COUNT(*) FROM plans WHERE o.${ACME})
+missing-filter * SELECT o.id FROM orders o WHERE EXISTS (SELECT 1 FROM plans WHERE o.${ACME} UNION SELECT 1)
+missing-filter * SELECT o.id FROM orders o JOIN people p ON o.tenant = p.tenant
+missing-filter * SELECT o.id FROM people p RIGHT JOIN orders o ON o.tenant = p.tenant AND p.${ACME}
+missing-filter dps SELECT o.id FROM orders o FULL JOIN people p ON o.${ACME} AND p.${ACME}
+missing-filter dp SELECT o.id FROM plans l LEFT JOIN people p ON p.${ACME} AND p.id = l.id JOIN orders o ON o.tenant IS NOT DISTINCT FROM p.tenant
+missing-filter d SELECT o.id FROM people p ASOF JOIN orders o ON p.id >= o.id WHERE p.${ACME} AND o.${ACME}
+missing-filter d SELECT o.id FROM plans l POSITIONAL JOIN orders o WHERE o.${ACME}
+missing-filter d SELECT id FROM orders WHERE ${ACME} USING SAMPLE 2
+missing-filter dp SELECT id FROM orders TABLESAMPLE BERNOULLI (50) WHERE ${ACME}
+missing-filter * SELECT id FROM (SELECT id, tenant FROM orders ORDER BY amount LIMIT 2) t WHERE ${ACME}
+missing-filter * SELECT id FROM (SELECT id, tenant FROM orders UNION SELECT id, tenant FROM people ORDER BY 1 LIMIT 2) t WHERE ${ACME}
+missing-filter dp SELECT id FROM (SELECT DISTINCT ON (id) id, tenant FROM orders) t WHERE ${ACME}
+missing-filter dp SELECT n FROM (SELECT tenant, COUNT(*) AS n FROM orders GROUP BY ROLLUP (tenant)) t WHERE ${ACME}
+missing-filter * SELECT n FROM (SELECT MIN(tenant) AS tenant, COUNT(*) AS n FROM orders) t WHERE ${ACME}
+missing-filter sm SELECT n FROM (SELECT tenant, COUNT(*) AS n FROM orders GROUP BY status) t WHERE ${ACME}
+missing-filter sm SELECT COUNT(*) FROM orders HAVING ${ACME}
+missing-filter s SELECT n FROM (SELECT tenant, (SELECT SUM(o.amount)) AS n FROM orders o) t WHERE ${ACME}
+missing-filter * SELECT id FROM (SELECT id, tenant FROM orders EXCEPT SELECT id, tenant FROM people) t WHERE ${ACME}
+missing-filter * SELECT a FROM (SELECT name AS a, tenant FROM people UNION ALL SELECT tenant, status FROM orders) t WHERE ${ACME}
+missing-filter * SELECT id FROM (SELECT id, status AS tenant FROM orders) t WHERE ${ACME}
+missing-filter dp SELECT id FROM (SELECT id, status, tenant FROM orders) t(id, tenant, other) WHERE ${ACME}
+missing-filter dp SELECT id FROM orders o(id, other, a, b, tenant) WHERE ${ACME}
+missing-filter ds SELECT id FROM (SELECT id, 'acme' AS tenant, tenant FROM orders) t WHERE ${ACME}
+missing-filter d SELECT id FROM (SELECT id, 1 AS x, 'acme' AS x, tenant AS x_1 FROM orders) t WHERE x_1 = 'acme'
+missing-filter d SELECT id FROM (SELECT unnest({'tenant': 'acme'}), tenant, id FROM orders) t WHERE ${ACME}
+missing-filter d SELECT id FROM (SELECT * REPLACE ('acme' AS tenant) FROM orders) t WHERE ${ACME}
+missing-filter d SELECT id FROM (SELECT * RENAME (status AS tenant, tenant AS other) FROM orders) t WHERE ${ACME}
+missing-filter ds SELECT tenant AS status FROM orders WHERE status = 'acme'
+missing-filter d SELECT id FROM orders WHERE len(list_filter(['acme'], tenant -> ${ACME})) > 0
+missing-filter * WITH o AS (SELECT id, tenant FROM orders) SELECT id FROM o WHERE ${ACME} UNION SELECT id FROM o
+missing-filter * WITH o AS (SELECT id, tenant FROM orders) SELECT 1
+missing-filter * WITH RECURSIVE c AS (SELECT id, tenant FROM people WHERE ${ACME} UNION SELECT p.id, l.label FROM people p JOIN c ON p.tenant = c.tenant, plans l) SELECT id FROM c
+missing-filter * WITH RECURSIVE c AS (SELECT id, tenant FROM people UNION SELECT c.id, p.tenant FROM people p, c) SELECT id FROM c WHERE ${ACME}
+`;
+
+export const REQUIRED_CASES = `
+ok * SELECT id FROM pay WHERE yr BETWEEN 2020 AND 2024 + 1
+ok * SELECT id FROM pay WHERE yr IN (2024, 2025) OR 2020 > yr
+ok * SELECT id FROM pay WHERE yr <> 2024 OR yr IS NULL
+ok * SELECT id FROM pay WHERE yr + 1 = (SELECT MAX(id) + 2020 FROM plans)
+ok * SELECT a.id FROM pay a JOIN pay b ON b.yr = a.yr - 1 WHERE a.yr = 2025
+ok * WITH since AS (SELECT 2020 + 4 AS y) SELECT p.id FROM pay p, since WHERE p.yr >= since.y
+ok * SELECT total FROM (SELECT yr, SUM(salary) AS total FROM pay GROUP BY yr) t WHERE yr > 2024
+missing-filter * SELECT id FROM pay WHERE yr IS NOT NULL
+missing-filter * SELECT id FROM pay WHERE yr = yr
+missing-filter * SELECT id FROM pay WHERE yr > id
+missing-filter * SELECT id FROM pay WHERE yr * 0 = 0
+missing-filter * SELECT id FROM pay WHERE yr - yr = 0
+missing-filter * SELECT id FROM pay WHERE yr = 2025 OR 1 = 1
+missing-filter * SELECT id FROM pay WHERE yr = 2025 OR yr <> 2025
+missing-filter * SELECT id FROM pay WHERE yr > 2000 OR yr <= 2000
+missing-filter * SELECT id FROM pay WHERE yr LIKE '%'
+missing-filter * SELECT id FROM pay p WHERE yr = (SELECT p.yr)
+missing-filter * SELECT a.id FROM pay a JOIN pay b ON a.yr >= b.yr
+missing-filter * SELECT id FROM pay WHERE yr = 2025 UNION SELECT id FROM pay
+`;
+
+const PEOPLE = `FROM people WHERE ${ACME}`;
+
+export const COLUMN_CASES = `
+ok * SELECT ssn FROM plans
+ok * SELECT l.ssn FROM plans l JOIN people p ON p.id = l.id WHERE p.${ACME}
+ok * SELECT name AS ssn ${PEOPLE} ORDER BY ssn
+ok * SELECT COUNT(*) AS people ${PEOPLE} ORDER BY people
+ok dm SELECT boss, COUNT(*) AS ssn ${PEOPLE} GROUP BY boss HAVING ssn > 0
+ok * SELECT id FROM plans WHERE EXISTS (SELECT * ${PEOPLE})
+ok * SELECT name AS ssn ${PEOPLE} UNION SELECT label FROM plans ORDER BY ssn
+ok d SELECT * EXCLUDE (ssn) ${PEOPLE}
+ok d SELECT * REPLACE ('hidden' AS ssn) ${PEOPLE}
+ok d SELECT COLUMNS(['id', 'name']) ${PEOPLE}
+ok d SELECT list_transform([1], lambda ssn: ssn + id) AS n ${PEOPLE}
+ok dp SELECT t FROM (SELECT id, name ${PEOPLE}) t
+ok dp SELECT o FROM orders o WHERE ${ACME}
+ok * SELECT * FROM orders o JOIN plans l USING (id) WHERE ${ACME}
+ok * SELECT * FROM orders o RIGHT JOIN plans l USING (id) WHERE ${ACME}
+ok * SELECT o.*, p.name FROM orders o JOIN people p ON p.tenant = o.tenant WHERE o.${ACME}
+ok p SELECT COUNT(people.*) ${PEOPLE}
+ok dp SELECT name, n FROM people, generate_series(1, 2) AS g(n) WHERE ${ACME}
+ok p SELECT name, g FROM people, generate_series(1, 2) g WHERE ${ACME}
+ok d SELECT name, range FROM people, range(2) WHERE ${ACME}
+ok d SELECT name, t.unnest FROM people, unnest([1, 2]) t WHERE ${ACME}
+ok s SELECT name, j.value FROM people, json_each('[1, 2]') j WHERE ${ACME}
+ok d SELECT id + 1 AS n, n * 2 AS m ${PEOPLE} AND m > 4 QUALIFY ROW_NUMBER() OVER (ORDER BY m) = 1
+ok d SELECT s.n FROM (SELECT {'n': name} AS s ${PEOPLE})
+ok * SELECT upper(name) AS loud, COUNT(*) AS n ${PEOPLE} GROUP BY loud ORDER BY n, loud
+ok * SELECT name, RANK() OVER w ${PEOPLE} WINDOW w AS (ORDER BY id)
+live * SELECT name FROM people WHERE ${ACME} AND id IN (SELECT id FROM plans WHERE ssn = 's1')
+live s SELECT "Ada" ${PEOPLE} AND name = "Ada"
+blocked-column * SELECT * ${PEOPLE}
+blocked-column * SELECT name FROM (SELECT people.* ${PEOPLE}) t
+blocked-column * SELECT name ${PEOPLE} ORDER BY ssn
+blocked-column * SELECT name AS ssn ${PEOPLE} ORDER BY lower(ssn)
+blocked-column * SELECT MAX(name) AS ssn ${PEOPLE} GROUP BY ssn
+blocked-column * SELECT name AS ssn ${PEOPLE} AND ssn > 's1'
+blocked-column * SELECT 1 AS ssn ${PEOPLE} GROUP BY id HAVING MAX(ssn) > 's1'
+blocked-column s SELECT 1 AS ssn ${PEOPLE} GROUP BY id HAVING ssn > 's1'
+blocked-column d SELECT ssn_1 FROM people p(ssn) WHERE ${ACME}
+blocked-column d SELECT j.ssn_1 FROM (plans l JOIN people p ON p.${ACME}) j
+blocked-column s SELECT (SELECT p.ssn FROM (people p JOIN plans l ON p.${ACME}) j) FROM plans p
+blocked-column s SELECT (SELECT 1 FROM plans l JOIN (orders o JOIN pay ON ssn > 's1' AND yr = 1 AND o.${ACME})) ${PEOPLE}
+blocked-column d SELECT 1 AS ssn ${PEOPLE} GROUP BY id HAVING json_group_array(ssn) LIKE '%s1%'
+blocked-column p (SELECT name ${PEOPLE} LIMIT 1) ORDER BY ssn
+blocked-column * SELECT (SELECT ssn) ${PEOPLE}
+blocked-column * SELECT (SELECT ssn AS ssn FROM orders WHERE ${ACME} LIMIT 1) ${PEOPLE}
+blocked-column * SELECT name, RANK() OVER w ${PEOPLE} WINDOW w AS (ORDER BY ssn)
+blocked-column dps SELECT COUNT(*) FILTER (WHERE ssn > 's1') ${PEOPLE}
+blocked-column dp SELECT string_agg(name, ',' ORDER BY ssn) ${PEOPLE}
+blocked-column dp SELECT DISTINCT ON (ssn) name ${PEOPLE}
+blocked-column * SELECT name FROM people NATURAL JOIN plans WHERE ${ACME}
+blocked-column * SELECT 1 WHERE EXISTS (SELECT * ${PEOPLE} EXCEPT SELECT 1, 'acme', 'Ada', 's1', NULL)
+blocked-column * SELECT 1 WHERE EXISTS (SELECT ssn ${PEOPLE})
+blocked-column dp SELECT name ${PEOPLE} ORDER BY people
+blocked-column p SELECT (people).ssn ${PEOPLE}
+blocked-column p SELECT ROW(people.*) ${PEOPLE}
+blocked-column p SELECT COUNT(DISTINCT people.*) ${PEOPLE}
+blocked-column p SELECT (SELECT to_json(p.*)) FROM people p WHERE ${ACME}
+blocked-column dp SELECT j.ssn FROM (people p JOIN orders o ON o.tenant = p.tenant AND o.${ACME}) j
+blocked-column dp SELECT j FROM (people p JOIN orders o ON o.tenant = p.tenant AND o.${ACME}) j
+blocked-column dp SELECT x FROM people p, unnest(ARRAY[p.ssn]) t(x) WHERE ${ACME}
+blocked-column d SELECT main.people ${PEOPLE}
+blocked-column d SELECT people.to_json() ${PEOPLE}
+blocked-column d SELECT ssn.upper() ${PEOPLE}
+blocked-column d SELECT main.upper() , main.to_json() FROM people main WHERE ${ACME}
+blocked-column d SELECT * EXCLUDE (name) ${PEOPLE}
+blocked-column d SELECT * EXCLUDE (l.ssn) FROM people p, plans l WHERE ${ACME}
+blocked-column d SELECT * RENAME (ssn AS x) ${PEOPLE}
+blocked-column d SELECT * REPLACE (lower(ssn) AS ssn) ${PEOPLE}
+blocked-column d SELECT * LIKE 's%' ${PEOPLE}
+blocked-column d SELECT COLUMNS(['SSN']) ${PEOPLE}
+blocked-column d SELECT COLUMNS(c -> c LIKE 's%') ${PEOPLE}
+blocked-column d SELECT name ${PEOPLE} ORDER BY COLUMNS(*)
+blocked-column d SELECT name FROM (UNPIVOT people ON id, boss)
+blocked-column s SELECT "ssn" ${PEOPLE}
+blocked-column s SELECT (WITH x AS (SELECT ssn) SELECT (SELECT * FROM x) ${PEOPLE}) FROM plans
+blocked-column s SELECT (SELECT o.id FROM orders o JOIN pay ON ssn > 's1' JOIN people p WHERE p.${ACME} AND o.${ACME} AND yr = 1) FROM plans
+system-column ds SELECT rowid ${PEOPLE}
+system-column p SELECT ctid FROM orders WHERE ${ACME}
+function-not-allowed p SELECT people.row_to_json ${PEOPLE}
+function-not-allowed p SELECT g.pg_sleep FROM generate_series(0, 0) g
+function-not-allowed p SELECT ('server_version'::text).current_setting
+type-not-allowed p SELECT (NULL::people).*
+`;
+
+export const TABLE_CASES = `
+ok * WITH vault AS (SELECT 1 AS id) SELECT id FROM vault
+ok * WITH plans AS (SELECT 1 AS id) SELECT id FROM plans
+ok dpm WITH plans AS (SELECT id FROM plans WHERE id > 1) SELECT id FROM plans
+ok * WITH RECURSIVE vault(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM vault WHERE n < 3) SELECT n FROM vault
+ok dps SELECT id FROM PLANS
+table-not-allowed * SELECT id FROM vault
+table-not-allowed * SELECT id FROM nowhere
+table-not-allowed dpm WITH a AS (SELECT id FROM vault), vault AS (SELECT 1 AS id) SELECT id FROM a
+table-not-allowed * SELECT v.id FROM (WITH vault AS (SELECT 1 AS id) SELECT id FROM vault) t, vault v
+table-not-allowed * WITH RECURSIVE vault AS (SELECT id FROM vault UNION SELECT 1) SELECT id FROM vault
+table-not-allowed d WITH RECURSIVE vault AS (SELECT 1 AS id UNION SELECT id FROM vault UNION SELECT 2) SELECT id FROM vault
+table-not-allowed p WITH "Vault" AS (SELECT 1 AS id) SELECT id FROM Vault
+table-not-allowed p SELECT id FROM "Plans"
+table-not-allowed dps SELECT id FROM plans LIMIT (SELECT COUNT(*) FROM vault)
+table-not-allowed * SELECT id FROM plans ORDER BY (SELECT MAX(id) FROM vault)
+table-not-allowed dps VALUES ((SELECT MAX(id) FROM vault))
+table-not-allowed d SELECT id FROM other.main.plans
+table-not-allowed d SELECT * REPLACE ((SELECT MAX(id) FROM vault) AS id) FROM plans
+table-not-allowed d SELECT * FROM (PIVOT plans ON label IN (SELECT name FROM vault))
+table-not-allowed d SELECT * FROM plans PIVOT (COUNT(*) FOR label IN ((SELECT MAX(name) FROM vault)))
+table-not-allowed p WITH RECURSIVE c(n) AS (SELECT 1 UNION SELECT n FROM c) CYCLE n SET x TO (SELECT id FROM vault) DEFAULT 0 USING y SELECT n FROM c
+table-not-allowed s SELECT 1 WHERE (1, 'v1') IN vault
+`;
+
+export function casesFor(dialect: string, table: string) {
+  return table
+    .trim()
+    .split('\n')
+    .map((line) => {
+      const [verdict = '', engines = '', ...words] = line.split(' ');
+      return { verdict, engines, sql: words.join(' ') };
+    })
+    .filter(({ engines }) => engines === '*' || engines.includes(dialect.charAt(0)));
+}
