@@ -31,7 +31,10 @@ export function outputName(item: SelectItem, dialect: Dialect): string | null {
   if (expr.kind === 'star' || expr.kind === 'columns') return null;
   if (expr.kind === 'field' && (dialect !== 'duckdb' || !expr.name)) return expr.name?.name ?? null;
   if (dialect === 'postgres') return postgresName(expr) ?? postgresFallbackName(expr);
-  if (dialect === 'mysql' && expr.kind === 'literal') return expr.value.trimStart();
+  if (dialect === 'mysql') {
+    const value = expr.kind === 'construct' && /^(N$|_)/.test(expr.words[0] ?? '') ? expr.operands[0] : expr;
+    return value?.kind === 'literal' ? value.value.trimStart() : null;
+  }
   if (dialect === 'sqlite' && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]) {
     return outputName({ ...item, expr: expr.operands[0] }, dialect);
   }

@@ -20,8 +20,8 @@ const WORDY = new Set([
   'MATCH',
 ]);
 const OWN_TAILS: Partial<Record<Dialect, string[]>> = {
-  postgres: ['::int', 'ISNULL', 'COLLATE "C"', '= ANY (a)', 'IN (SELECT 1)'],
-  duckdb: ['::int', 'ISNULL', 'NOT NULL', 'COLLATE c', '[1]', '= ANY (a)', 'IN (SELECT 1)'],
+  postgres: ['::int', 'IN (1)::int', 'ISNULL', 'COLLATE "C"', '= ANY (a)', 'IN (SELECT 1)'],
+  duckdb: ['::int', 'IN (1)::int', 'ISNULL', 'NOT NULL', 'COLLATE c', '[1]', '= ANY (a)', 'IN (SELECT 1)'],
   sqlite: ['ISNULL', 'NOT NULL', 'COLLATE nocase'],
 };
 const OWN_OPERATORS: Partial<Record<Dialect, string[]>> = {

@@ -18,7 +18,11 @@ export function skipBlanks(sql: string, offset: number, dialect: Dialect): numbe
     const code = sql.charCodeAt(at);
     if (code === 32 || (code >= 9 && code <= 13)) at++;
     else if (code > 47) {
-      if (code < 0xa0 || !(dialect === 'duckdb' ? isDuckdbSpace(code) : code === 0xfeff && at === 0)) break;
+      if (
+        code < 0xa0 ||
+        !(dialect === 'duckdb' ? isDuckdbSpace(code) : code === 0xfeff && (at === 0 || dialect === 'sqlite'))
+      )
+        break;
       at++;
     } else if (startsLineComment(sql, at, dialect)) at = lineEnd(sql, at, dialect);
     else if (sql.startsWith('/*', at)) at = blockCommentEnd(sql, at, dialect);

@@ -7,10 +7,11 @@ import { SQL_LIMITS } from '../limits.js';
 import { foldName, nameKey } from '../names.js';
 import { SqlSyntaxError } from '../syntax-error.js';
 import type { Identifier } from '../tree.js';
-import { KEYWORDS, type Keywords, STATEMENTS } from './keywords.js';
+import { KEYWORDS, type Keywords } from './keywords.js';
 import { PRECEDENCE, type Precedence } from './precedence.js';
 
 const SHOWN_CHARACTERS = 40;
+const NESTED_STATEMENTS = wordSet('INSERT UPDATE DELETE MERGE DESCRIBE SHOW SUMMARIZE');
 const LIST_ENDS = wordSet(') ] } ;');
 const CLAUSES = wordSet(
   'FROM SELECT WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET UNION INTERSECT EXCEPT USING',
@@ -113,6 +114,8 @@ export class Cursor {
   }
 
   identifier({ type, text, start }: Token): Identifier {
+    if (text === '' && this.dialect === 'duckdb')
+      this.unsupported('An empty name', 'Give it a letter.', start);
     const name = foldName(text, type !== 'word', this.dialect);
     return {
       name,
@@ -183,9 +186,12 @@ export class Cursor {
   }
 
   fail(expected: string): never {
-    const { type, word, start, end } = this.token;
-    const before = this.tokens[this.index - 1];
-    if (before?.word === '(' && STATEMENTS.has(word) && word !== 'END') this.notAQuery(word);
+    const { type, start, end } = this.token;
+    // A write in parentheses fails at its first word, or at its second if the first can be a name.
+    for (const index of [this.index, this.index - 1]) {
+      const first = this.tokens[index]?.word ?? '';
+      if (this.tokens[index - 1]?.word === '(' && NESTED_STATEMENTS.has(first)) this.notAQuery(first);
+    }
     const found =
       type === 'end'
         ? 'the end of the text'

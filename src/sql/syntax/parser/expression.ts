@@ -21,10 +21,11 @@ export function operators(p: Cursor, floor: number): Expr {
   let previous = Number.POSITIVE_INFINITY;
   for (let power = infixPower(p); power > floor; power = infixPower(p)) {
     // DuckDB has no `a IS NULL + 1` or `a = ANY (b) + 1`, and reads them as something else.
-    if (power > previous && p.dialect === 'duckdb' && power > otherOperators(p))
+    if (power > previous && p.dialect === 'duckdb' && power >= otherOperators(p))
       p.fail('parentheses before this operator');
-    previous = power;
+    previous = p.dialect === 'duckdb' && atQuantifier(p, 1) ? 0 : power;
     left = infix(p, left, power);
+    if (p.at('::')) left = postfixes(p, left);
     p.grow();
   }
   p.ascend(outer);

@@ -134,12 +134,14 @@ export function patternMatch(p: Cursor, left: Expr, word: string, negated: boole
   const name = word === 'SIMILAR' ? `SIMILAR ${p.expectAny('TO')}` : (SPELLINGS.get(word) ?? word);
   const operator = negated ? `NOT ${name}` : name;
   if (atQuantifier(p) && p.dialect !== 'duckdb') return quantified(p, left, operator);
-  const pattern = operators(p, power);
+  // In MariaDB the pattern can be another predicate.
+  const floor = p.dialect === 'mysql' ? power - 1 : power;
+  const pattern = operators(p, floor);
   if (p.accept('ESCAPE'))
     return construct(
       'operator',
       ['', ` ${operator} `, ' ESCAPE ', ''],
-      [left, pattern, operators(p, power)],
+      [left, pattern, operators(p, floor)],
       left.start,
     );
   const node = binary(operator, left, pattern);

@@ -20,7 +20,7 @@ export function textName(p: Cursor, expr: Expr, start: number): string | null {
   if (expr.kind === 'literal' && expr.type !== 'hex' && expr.type !== 'bits') return null;
   // So too a string with its character set before it.
   const [prefixed] = expr.kind === 'construct' && /^(N$|_)/.test(expr.words[0] ?? '') ? expr.operands : [];
-  if (prefixed?.kind === 'literal' && prefixed.type === 'string') return prefixed.value.trimStart();
+  if (prefixed?.kind === 'literal' && prefixed.type === 'string') return null;
   const { end } = p.peek(-1);
   if (nested && end - start > MYSQL_COLUMN_LENGTH) return null;
   // Its names hold no character outside the Basic Multilingual Plane.
