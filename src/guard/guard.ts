@@ -6,6 +6,7 @@ import { bind } from '../sql/bind/bind.js';
 import { createSchema } from '../sql/bind/schema.js';
 import type { Catalog } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
+import { restoreColumnName } from '../sql/print/column-names.js';
 import { print } from '../sql/print/print.js';
 import { parse } from '../sql/syntax/parse.js';
 import { SqlSyntaxError } from '../sql/syntax/syntax-error.js';
@@ -108,10 +109,11 @@ export function createGuard({
     for (const check of CHECKS) check(inspection);
     checkRelationships(inspection);
     if (report.blocked) return null;
+    const substitutions = substitutionsFor(inspection);
     return {
-      sql: print(bound.query, dialect, substitutionsFor(inspection)),
+      sql: print(bound.query, dialect, substitutions),
       tables: read.map(({ schema, name }) => ({ schema, name })),
-      columnNames: [],
+      columnName: (name) => restoreColumnName(name, dialect, substitutions.tables),
       relativeTime: bound.clockRead,
       origins: () => originsOf(bound),
     };

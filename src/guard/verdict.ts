@@ -29,14 +29,14 @@ export interface CheckedQuery {
   /** Printed from the checked tree. Only this text may reach an engine. */
   readonly sql: string;
   readonly tables: readonly TableName[];
-  /**
-   * The name that the caller's own text would give each output column, where the printed SQL would give
-   * another; null where the engine's name stands.
-   */
-  readonly columnNames: readonly (string | null)[];
   /** The first construct that makes the result depend on the clock, such as `CURRENT_DATE`. */
   readonly relativeTime: string | null;
-  /** For each output column: its origin, or null if it is computed or has several. */
+  /** The name that the caller's own text would give a column that the engine has named so. */
+  columnName(engineName: string): string;
+  /**
+   * For each output column: its origin, or null if it is computed, has several, or can be an outer join's
+   * padding. Columns past the end of the list have none.
+   */
   origins(): readonly (StoredOrigin | null)[];
 }
 
