@@ -1,30 +1,55 @@
 import { finished } from 'node:stream/promises';
 import { openRuntime } from '../gateway/runtime.js';
 import { MemoryBudgetStore } from '../reads/memory-budget-store.js';
+import { entryLink } from '../server/links.js';
+import { receiverOf } from '../server/webhook/receiver.js';
+import type { Tool } from '../tools/tool.js';
 import type { GatewayFlags } from './gateway-flags.js';
+import type { WebhookFlags } from './serve/flags.js';
 import { untilStopped } from './until-stopped.js';
 import { warn } from './warn.js';
 
-export interface McpFlags extends GatewayFlags {
+export interface McpFlags extends GatewayFlags, WebhookFlags {
   readonly principal?: string;
   readonly tenant: string;
+  readonly port?: number;
+  readonly inbox: boolean;
 }
 
 export async function runMcp({ principal, tenant, ...flags }: McpFlags): Promise<void> {
+  const receiver = flags.webhookUrl ? receiverOf(flags.webhookUrl, flags.webhookSecret) : null;
+  let origin: string | null = null;
+  const reviewUrl = (entryId: string): string | null => origin && entryLink(origin, entryId);
   // The SDK loads while the database connects. One process is one caller, so its budget needs no store.
   const [runtime, { serveStdio }, { createMcpServer }, { openSession }] = await Promise.all([
-    openRuntime(flags, new MemoryBudgetStore()),
+    openRuntime({ ...flags, reviewUrl }, new MemoryBudgetStore()),
     import('@modelcontextprotocol/server/stdio'),
     import('../adapters/mcp.js'),
     import('../gateway/open-session.js'),
   ]);
+  const inbox = flags.inbox && runtime.contract.writes.length > 0;
+  const extras = (async () => {
+    if (!inbox && !receiver) return null;
+    const { startExtras } = await import('./serve/mcp-extras.js');
+    const started = await startExtras(runtime, { inbox, port: flags.port }, receiver);
+    origin = started.origin;
+    return started;
+  })().catch(runtime.onError);
   try {
     runtime.warnings.forEach(warn);
-    const session = openSession(runtime, { principal, tenant });
+    const { tools, prompt } = openSession(runtime, { principal, tenant });
+    const session = { tools: tools.map((tool) => callableAfter(extras, tool)), prompt };
     const server = serveStdio(() => createMcpServer(session), { onerror: runtime.onError });
     await Promise.race([untilStopped(), finished(process.stdin).catch(runtime.onError)]);
     await server.close();
   } finally {
+    await (await extras)?.close();
     await runtime.close();
   }
 }
+
+/** The client need not wait for the inbox to start, but a call does, since its answer may hold a link. */
+const callableAfter = (ready: Promise<unknown>, tool: Tool): Tool => ({
+  ...tool,
+  call: (input, context) => ready.then(() => tool.call(input, context)),
+});

@@ -10,6 +10,8 @@ export interface ArdOptions {
   /** Where the contract's canonical bytes are served. */
   readonly contractUrl: string;
   readonly description?: string | undefined;
+  /** The digest of the contract as it runs. By default it is worked out from the files. */
+  readonly digest?: string | undefined;
 }
 
 export interface ArdEntry {
@@ -45,7 +47,7 @@ export async function ardEntry(contract: Contract, options: ArdOptions): Promise
   const schemas = contract.semantic.allowed_tables
     .filter(({ tables }) => tables.length > 0)
     .map(({ schema }) => schema);
-  const digest = await digestContract(contract);
+  const digest = options.digest ?? (await digestContract(contract));
   return {
     identifier,
     displayName: `${contract.name} (contract-governed)`,

@@ -46,14 +46,14 @@ export interface Session {
   readonly identity: Identity;
 }
 
-/** Browser sign-ins. They are for reviewers alone. */
+/** Browser sign-ins. They are for reviewers alone. A `suffix` becomes the end of the session's secret. */
 export interface SignIns {
   /** The secret of a link that signs in once, within 15 minutes unless told otherwise. */
   createLink(reviewer: Pick<TokenRequest, 'name' | 'tenant' | 'ttlMs'>): Promise<string>;
   /** Null for a link that is unknown, used or expired. */
-  redeemLink(secret: string): Promise<Session | null>;
+  redeemLink(secret: string, suffix?: string): Promise<Session | null>;
   /** Lasts 12 hours, and never longer than the token or JWT behind `reviewer`. It throws for an agent. */
-  openSession(reviewer: Identity): Promise<Session>;
+  openSession(reviewer: Identity, suffix?: string): Promise<Session>;
   identify(sessionSecret: string): Promise<Identity | null>;
   closeSession(sessionSecret: string): Promise<void>;
 }

@@ -6,6 +6,7 @@ import { SqlSignIns } from './identity/sql-sign-ins.js';
 import { SqlTokens } from './identity/sql-tokens.js';
 import { openDatabase } from './sql/open-database.js';
 import { SqlBudgetStore } from './sql-budget-store.js';
+import { SqlInboxes } from './sql-inboxes.js';
 import { SqlOutbox } from './sql-outbox.js';
 import type { Storage } from './storage.js';
 
@@ -29,6 +30,7 @@ export async function openStorage(
     docket: new SqlDocket(database, clock, audit, feed),
     tokens: new SqlTokens(database, clock, sealSoon),
     signIns: new SqlSignIns(database, clock),
+    inboxes: new SqlInboxes(database),
     audit,
     budgets: new SqlBudgetStore(database),
     outbox: async (name) => {

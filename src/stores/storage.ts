@@ -2,6 +2,7 @@ import type { AuditLog, EntryEventKind } from '../audit/audit-log.js';
 import type { Docket } from '../docket/docket.js';
 import type { SignIns, Tokens } from '../identity/identity.js';
 import type { BudgetStore } from '../reads/budget-store.js';
+import type { Inboxes } from './inboxes.js';
 import type { Outbox } from './outbox.js';
 
 /** Says that an entry changed. Read the entry for the rest. */
@@ -19,6 +20,7 @@ export interface Storage {
   readonly docket: Docket;
   readonly tokens: Tokens;
   readonly signIns: SignIns;
+  readonly inboxes: Inboxes;
   readonly audit: AuditLog;
   readonly budgets: BudgetStore;
   /** The durable queue of notices for the receiver called `name`. The first call starts it. */

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
 import { withGatewayFlags } from '../gateway-flags.js';
-import { principalFlag, tenantFlag } from '../options.js';
+import { flag, principalFlag, tenantFlag } from '../options.js';
 import type { McpFlags } from '../run-mcp.js';
+import { portFlag, withWebhookFlags } from '../serve/flags.js';
 
 export function addMcpCommand(program: Command): void {
-  withGatewayFlags(program.command('mcp'))
+  withWebhookFlags(withGatewayFlags(program.command('mcp')))
     .description('serve the tools to one MCP client, over standard input and output')
     .addOption(principalFlag())
     .addOption(tenantFlag())
+    .addOption(portFlag("the inbox's port (default: the one that this Docket had last, or any free one)"))
+    .addOption(flag('--no-inbox', 'do not serve the inbox, even with declared writes'))
     .action(async (flags: McpFlags) => (await import('../run-mcp.js')).runMcp(flags));
 }

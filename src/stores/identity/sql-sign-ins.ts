@@ -32,7 +32,7 @@ export class SqlSignIns implements SignIns {
     return (await this.database.transaction(() => issue('link', row, now))).secret;
   }
 
-  redeemLink(secret: string): Promise<Session | null> {
+  redeemLink(secret: string, suffix?: string): Promise<Session | null> {
     const now = this.clock.now();
     return this.database.transaction(function* () {
       // Of two who race for one link, only one deletes it.
@@ -43,12 +43,12 @@ export class SqlSignIns implements SignIns {
         now.getTime(),
       );
       return link
-        ? yield* issue('session', { ...link, expires_at: deadlineAfter(now, SESSION_MS) }, now)
+        ? yield* issue('session', { ...link, expires_at: deadlineAfter(now, SESSION_MS) }, now, suffix)
         : null;
     });
   }
 
-  async openSession({ role, name, tenant, tokenId, expiresAt }: Identity): Promise<Session> {
+  async openSession({ role, name, tenant, tokenId, expiresAt }: Identity, suffix?: string): Promise<Session> {
     if (role !== 'reviewer') throw new Error('Only a reviewer can sign in.');
     const now = this.clock.now();
     const deadline = Math.min(
@@ -56,7 +56,7 @@ export class SqlSignIns implements SignIns {
       expiresAt === null ? Infinity : Date.parse(expiresAt),
     );
     return this.database.transaction(() =>
-      issue('session', { name, tenant, token_id: tokenId, expires_at: deadline }, now),
+      issue('session', { name, tenant, token_id: tokenId, expires_at: deadline }, now, suffix),
     );
   }
 
@@ -76,8 +76,8 @@ export class SqlSignIns implements SignIns {
   }
 }
 
-function* issue(kind: 'link' | 'session', row: SignInRow, now: Date): Work<Session> {
-  const secret = newSecret(kind);
+function* issue(kind: 'link' | 'session', row: SignInRow, now: Date, suffix = ''): Work<Session> {
+  const secret = newSecret(kind) + suffix;
   yield* query('DELETE FROM countersign.sign_ins WHERE expires_at <= $1', now.getTime());
   yield { table: 'countersign.sign_ins', rows: [{ hash: hashOfSecret(secret), kind, ...row }] };
   return { secret, identity: identityOf(row) };

@@ -110,6 +110,13 @@ const first: Migration = (dialect) => {
     );
     CREATE INDEX sign_ins_by_expiry ON countersign.sign_ins (expires_at);
 
+    CREATE TABLE countersign.inboxes (
+      origin ${key} PRIMARY KEY,
+      kind text NOT NULL,
+      secret text NOT NULL,
+      place bigint NOT NULL
+    );
+
     CREATE TABLE countersign.budgets (
       budget ${key} PRIMARY KEY,
       retries double precision NOT NULL,

@@ -1,0 +1,87 @@
+import { type Command, InvalidArgumentError, type Option } from 'commander';
+import { DEFAULT_PORT, DEFAULT_SERVER_LIMITS, type ServerLimits } from '../../server/limits.js';
+import type { GatewayFlags } from '../gateway-flags.js';
+import { flag, wholeNumber } from '../options.js';
+
+export interface WebhookFlags {
+  readonly webhookUrl?: string;
+  readonly webhookSecret?: string;
+}
+
+export interface OidcFlags {
+  readonly oidcIssuer?: string;
+  readonly oidcAudience?: string;
+  readonly oidcJwksUrl?: string;
+  readonly oidcPrincipalClaim?: string;
+  readonly oidcTenantClaim?: string;
+  readonly oidcTenant?: string;
+  readonly oidcReviewer?: string;
+}
+
+export interface ServeFlags extends GatewayFlags, WebhookFlags, OidcFlags, ServerLimits {
+  readonly host: string;
+  readonly port: number;
+  readonly publicUrl?: string;
+  readonly allowHost?: readonly string[];
+  readonly publishContract?: boolean;
+  readonly logLevel: string;
+}
+
+export const portFlag = (description: string): Option =>
+  flag('--port <n>', description).argParser(wholeNumber(0, 65_535));
+
+export function origin(text: string): string {
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new InvalidArgumentError(
+    'Give an http:// or https:// address with no path, such as https://countersign.example.com.',
+  );
+}
+
+function hostNames(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim().toLowerCase());
+  if (names.every((name) => /^[\w.-]+$/.test(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError('Give host names, with no scheme or port, separated by commas.');
+}
+
+const limitFlag = (
+  flags: string,
+  description: string,
+  name: keyof ServerLimits,
+  min: number,
+  max?: number,
+): Option => flag(flags, description).argParser(wholeNumber(min, max)).default(DEFAULT_SERVER_LIMITS[name]);
+
+export const withWebhookFlags = (command: Command): Command =>
+  command
+    .addOption(flag('--webhook-url <url>', 'is told when an entry is filed, about to expire or settled'))
+    .addOption(flag('--webhook-secret <secret>', "signs the webhook's messages"));
+
+export const withServerFlags = (command: Command): Command =>
+  command
+    .addOption(flag('--host <address>', 'the address to listen on').default('127.0.0.1'))
+    .addOption(portFlag('the port to listen on; 0 is any free one').default(DEFAULT_PORT))
+    .addOption(flag('--public-url <url>', 'where people and agents reach it, for links').argParser(origin))
+    .addOption(flag('--allow-host <names>', 'other host names that it answers to').argParser(hostNames))
+    .addOption(limitFlag('--max-body-bytes <n>', 'the largest request', 'maxBodyBytes', 1))
+    .addOption(limitFlag('--rate-limit <n>', 'requests a second from one caller', 'rateLimit', 1))
+    .addOption(
+      limitFlag('--shutdown-seconds <n>', 'how long requests may take to finish', 'shutdownSeconds', 0, 3600),
+    )
+    .addOption(flag('--publish-contract', 'serve the whole contract to anyone, for the ARD catalog'))
+    .addOption(
+      flag('--log-level <level>', 'of the log on standard error')
+        .choices(['debug', 'info', 'warn', 'error', 'silent'])
+        .default('info'),
+    )
+    .addOption(flag('--oidc-issuer <url>', 'also accept JWTs from this issuer'))
+    .addOption(flag('--oidc-audience <name>', 'the "aud" that they must have'))
+    .addOption(flag('--oidc-jwks-url <url>', "the issuer's keys (default: by discovery)"))
+    .addOption(flag('--oidc-principal-claim <claim>', 'names the principal or reviewer (default: sub)'))
+    .addOption(flag('--oidc-tenant-claim <claim>', 'names the tenant'))
+    .addOption(
+      flag('--oidc-tenant <name>', 'the tenant of every bearer, with no such claim (default: default)'),
+    )
+    .addOption(
+      flag('--oidc-reviewer <claim=value>', 'marks a reviewer, such as groups=approvers (default: none is)'),
+    );

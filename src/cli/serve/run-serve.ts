@@ -1,0 +1,68 @@
+import { openRuntime } from '../../gateway/runtime.js';
+import { entryLink } from '../../server/links.js';
+import { createLog, logFailure } from '../../server/log.js';
+import { startServer } from '../../server/start-server.js';
+import { receiverOf } from '../../server/webhook/receiver.js';
+import { WebhookSender } from '../../server/webhook/sender.js';
+import { untilStopped } from '../until-stopped.js';
+import type { ServeFlags } from './flags.js';
+import { oidcOptions } from './oidc-options.js';
+
+const isLoopback = (host: string): boolean => /^(localhost|::1|127\.[\d.]+)$/.test(host);
+
+export async function runServe(flags: ServeFlags): Promise<void> {
+  const { host, port, publicUrl, publishContract, webhookUrl } = flags;
+  const oidc = oidcOptions(flags);
+  const receiver = webhookUrl ? receiverOf(webhookUrl, flags.webhookSecret) : null;
+  const log = createLog(flags.logLevel);
+  let origin: string | null = null;
+  const gateway = await openRuntime({
+    ...flags,
+    reviewUrl: (entryId) => origin && entryLink(origin, entryId),
+    onError: (error) => logFailure(log, error),
+  });
+  try {
+    const { storage, clock, contract, digest } = gateway;
+    const webhook =
+      receiver && (await WebhookSender.open({ receiver, storage, clock, log, origin: () => origin }));
+    const allowHost = [host.toLowerCase(), ...(flags.allowHost ?? [])];
+    const server = await startServer(
+      {
+        storage,
+        clock,
+        log,
+        gateway,
+        shown: gateway,
+        limits: flags,
+        publicUrl,
+        allowHost,
+        oidc,
+        publishContract,
+      },
+      host,
+      port,
+    );
+    try {
+      origin = server.origin;
+      await storage.inboxes.announce(origin, 'served');
+      webhook?.start();
+      for (const warning of [...gateway.warnings, ...warningsOf(flags)]) log.warn(warning);
+      const stopped = untilStopped();
+      log.info({ url: server.localOrigin, publicUrl, contract: contract.name, digest }, 'listening');
+      console.log(`Listening on ${server.localOrigin}\n  MCP    ${origin}/mcp\n  Inbox  ${origin}/`);
+      await stopped;
+      log.info('stopping');
+    } finally {
+      await Promise.all([server.close(), webhook?.stop()]);
+    }
+  } finally {
+    await gateway.close();
+  }
+}
+
+function* warningsOf({ host, publicUrl, docket, oidcIssuer }: ServeFlags): Iterable<string> {
+  if (!isLoopback(host) && !publicUrl?.startsWith('https:'))
+    yield 'Other machines can connect, and tokens cross the network unencrypted. Put a proxy with TLS in front, and give its address as --public-url.';
+  if (docket?.trim().toLowerCase() === 'memory:' && !oidcIssuer)
+    yield 'No token can be made for a memory: Docket, so nobody can connect. Use sqlite:PATH or postgres://….';
+}

@@ -1,0 +1,147 @@
+// The answers' shapes, for the OpenAPI description.
+import { z } from 'zod';
+import { AUDIT_KINDS } from '../../audit/audit-log.js';
+import { STATUSES } from '../../protocol/entry.js';
+import type * as Api from '../api-types.js';
+
+/** The compiler checks that a schema names every property of its type, and no other. */
+const shape = <Type>(properties: Record<keyof Type, z.ZodType>): z.ZodObject => z.looseObject(properties);
+
+const text = z.string();
+const maybeText = text.nullable();
+const texts = z.array(text);
+const instant = z.string().meta({ format: 'date-time' });
+const map = z.looseObject({});
+const value = z.unknown();
+const operation = z.enum(['create', 'update', 'delete']);
+const pageOf = (item: z.ZodType): z.ZodType =>
+  shape<Api.Page<unknown>>({ items: z.array(item), cursor: maybeText });
+const boundedOf = (item: z.ZodType): z.ZodType =>
+  shape<Api.Bounded<unknown>>({ items: z.array(item), total: z.int() });
+
+const Decision = shape<Api.DecisionView>({
+  kind: z.enum(['approve', 'reject', 'withdraw']),
+  by: text,
+  reason: maybeText,
+  at: instant,
+});
+
+const Field = shape<Api.FieldView>({
+  name: text,
+  kind: text,
+  before: value,
+  after: value,
+  proposed: value,
+  cleared: z.boolean(),
+  grade: text,
+  gradeLabel: text,
+  explanation: text,
+  vouchedFor: z.boolean(),
+  confidence: z.number(),
+  citations: z.array(z.int()),
+  required: z.boolean(),
+  amendable: z.boolean(),
+  type: map.nullable(),
+});
+
+const Entry = shape<Api.Entry>({
+  entryId: text,
+  tenant: text,
+  write: text,
+  description: maybeText,
+  operation,
+  table: text,
+  key: map.nullable(),
+  status: z.enum(STATUSES),
+  execution: z.enum(['unexecuted', 'executed', 'failed']).nullable(),
+  proposer: maybeText,
+  reason: maybeText,
+  filedAt: instant,
+  expiresAt: instant,
+  decidedAt: instant.nullable(),
+  fields: z.array(Field),
+  deletedRow: z.array(z.looseObject({ name: text, value })),
+  withheld: texts,
+  citations: z.array(map),
+  confidence: shape<Api.Entry['confidence']>({
+    aggregate: z.number(),
+    populated: z.number().nullable(),
+    emptyFields: z.int(),
+  }),
+  warnings: texts,
+  standingOrder: z.looseObject({ id: text, version: text }).nullable(),
+  reviewers: texts.nullable(),
+  approvalsRequired: z.int(),
+  approvals: z.array(Decision),
+  decision: Decision.nullable(),
+  lateCorrections: map.nullable(),
+  outcome: shape<Api.OutcomeView>({ code: text, message: maybeText, changes: z.array(map) }).nullable(),
+  links: shape<Api.Entry['links']>({
+    supersedes: maybeText,
+    supersededBy: maybeText,
+    undoes: maybeText,
+    undos: texts,
+  }),
+  hash: text.describe('Of the record as shown. Send it with a decision.'),
+  actions: z.array(z.looseObject({ act: text, denied: maybeText })),
+  card: map.describe("The Affiant protocol's Evidence Card"),
+});
+
+const WhoAmI = shape<Api.WhoAmI>({
+  name: text,
+  role: z.enum(['agent', 'reviewer']),
+  tenant: text,
+  expiresAt: instant.nullable(),
+  now: instant,
+});
+
+const LogRecord = shape<Api.LogRecord>({
+  seq: z.int(),
+  hash: text,
+  at: instant,
+  kind: z.enum(AUDIT_KINDS),
+  tenant: maybeText,
+  principal: maybeText,
+  contractDigest: maybeText,
+  entryId: maybeText,
+  detail: map,
+});
+
+const named = boundedOf(z.looseObject({ name: text }));
+
+const ContractSummary = shape<Api.ContractSummary>({
+  name: text,
+  version: text,
+  digest: text,
+  tables: named,
+  rules: named,
+  writes: named,
+  domains: named,
+  metrics: named,
+  edges: boundedOf(
+    shape<Api.MetricEdge>({
+      from: text,
+      to: text,
+      kind: z.enum(['identity', 'influence']),
+      label: text,
+      confidence: maybeText,
+    }),
+  ),
+});
+
+export const ANSWERS = {
+  Entry,
+  EntryPage: pageOf(Entry),
+  Counts: shape<Api.Counts>({ pending: z.int() }),
+  WhoAmI,
+  SignedIn: WhoAmI.extend({ csrfToken: text }),
+  LogPage: pageOf(LogRecord),
+  ContractSummary,
+  OpenApi: z.looseObject({ openapi: text }),
+  Health: z.looseObject({ status: z.literal('ok'), proof: text.optional() }),
+  Error: shape<Api.ErrorBody>({
+    error: z.looseObject({ code: text, message: text, details: map.optional() }),
+  }),
+};
+
+export type AnswerName = keyof typeof ANSWERS;

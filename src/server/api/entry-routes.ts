@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { type Amendments, STATUSES } from '../../protocol/entry.js';
+import type { Counts, EntryPage } from '../api-types.js';
+import type { Exchange } from '../http/context.js';
+import { pageSize, type Route, route } from './route.js';
+
+const filter = z.object({
+  write: z.string().optional().describe("A declared write's name"),
+  proposer: z.string().optional(),
+});
+
+const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? undefined);
+
+// The gate checks the values. A copy made here would silently lose a field named `__proto__`.
+const amendments = z
+  .custom<Amendments>((value) => typeof value === 'object' && !Array.isArray(value), 'expected an object')
+  .meta({
+    type: 'object',
+    description: 'By field. null leaves the field out of the write, and {"$null": true} sets it to NULL.',
+  });
+
+const idOf = (c: Exchange): string => c.req.param('id') ?? '';
+
+export const ENTRY_ROUTES: readonly Route[] = [
+  route({
+    method: 'GET',
+    path: '/api/entries',
+    access: 'reviewer',
+    operationId: 'listEntries',
+    summary: "A page of the tenant's entries, in order of filing",
+    query: filter.extend({
+      status: z.enum(STATUSES).optional(),
+      order: z.enum(['oldest', 'newest']).default('oldest'),
+      limit: pageSize,
+      cursor: z.string().optional(),
+    }),
+    answer: 'EntryPage',
+    async handle({ site, caller, query: { order, ...query } }): Promise<EntryPage> {
+      const { items, cursor } = await site.reviews.list(caller, {
+        ...query,
+        newestFirst: order === 'newest',
+      });
+      return { items, cursor };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/counts',
+    access: 'reviewer',
+    operationId: 'countEntries',
+    summary: 'How many entries are waiting',
+    query: filter,
+    answer: 'Counts',
+    handle: async ({ site, caller, query }): Promise<Counts> => ({
+      pending: await site.reviews.count(caller, { ...query, status: 'pending' }),
+    }),
+  }),
+  route({
+    method: 'GET',
+    path: '/api/entries/:id',
+    access: 'reviewer',
+    operationId: 'getEntry',
+    summary: 'One entry, with its evidence',
+    answer: 'Entry',
+    handle: ({ c, site, caller }) => site.reviews.get(caller, idOf(c)),
+  }),
+  route({
+    method: 'POST',
+    path: '/api/entries/:id/decision',
+    access: 'reviewer',
+    operationId: 'decide',
+    summary: 'Approve, correct and approve, or reject',
+    // Strict, so that a misspelt `amendments` does not approve the uncorrected write.
+    body: z.strictObject({
+      decision: z.enum(['approve', 'reject']),
+      amendments: amendments.nullish().transform((given) => given ?? undefined),
+      reason: optionalText.describe('A rejection needs one'),
+      hash: optionalText.describe('Of the entry as the reviewer saw it'),
+    }),
+    answer: 'Entry',
+    handle: ({ c, site, caller, body }) => site.reviews.decide(caller, idOf(c), body),
+  }),
+  route({
+    method: 'POST',
+    path: '/api/entries/:id/withdraw',
+    access: 'reviewer',
+    operationId: 'withdraw',
+    summary: 'Take back a pending entry',
+    body: z.strictObject({ reason: z.string() }),
+    answer: 'Entry',
+    handle: ({ c, site, caller, body }) => site.reviews.withdraw(caller, idOf(c), body.reason),
+  }),
+  route({
+    method: 'POST',
+    path: '/api/entries/:id/resubmit',
+    access: 'reviewer',
+    operationId: 'resubmit',
+    summary: 'File an expired entry again, with its late corrections; answers with the new entry',
+    answer: 'Entry',
+    handle: ({ c, site, caller }) => site.reviews.resubmit(caller, idOf(c)),
+  }),
+  route({
+    method: 'POST',
+    path: '/api/entries/:id/undo',
+    access: 'reviewer',
+    operationId: 'undo',
+    summary: 'File the inverse of an executed entry; answers with the new entry',
+    body: z.strictObject({ reason: optionalText }),
+    answer: 'Entry',
+    handle: ({ c, site, caller, body }) => site.reviews.undo(caller, idOf(c), body.reason),
+  }),
+];

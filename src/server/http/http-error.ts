@@ -1,0 +1,39 @@
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { Logger } from 'pino';
+import { StorageError } from '../../stores/storage-error.js';
+import { ReviewError } from '../../writes/review/review-error.js';
+import type { ErrorBody } from '../api-types.js';
+import { logFailure } from '../log.js';
+import type { Exchange } from './context.js';
+
+export class HttpError extends Error {
+  override name = 'HttpError';
+
+  constructor(
+    readonly status: ContentfulStatusCode,
+    readonly code: string,
+    message: string,
+    readonly headers: Record<string, string> = {},
+  ) {
+    super(message);
+  }
+}
+
+export function errorResponse(c: Exchange, error: unknown, log: Logger): Response {
+  const refusal = error instanceof HttpError || error instanceof ReviewError ? error : failure(error, log);
+  const { status, code, message } = refusal;
+  c.set('code', code);
+  if (refusal instanceof HttpError)
+    return c.json({ error: { code, message } } satisfies ErrorBody, status, refusal.headers);
+  return c.json({ error: { code, message, details: refusal.details } } satisfies ErrorBody, status);
+}
+
+/** The operator gets the error itself; the caller only learns whether trying again can help. */
+function failure(error: unknown, log: Logger): HttpError {
+  logFailure(log, error);
+  return error instanceof StorageError
+    ? new HttpError(503, 'docket-unavailable', 'The Docket is unavailable. Try again.', {
+        'Retry-After': '1',
+      })
+    : new HttpError(500, 'internal-error', "The server failed. The cause is in its operator's log.");
+}

@@ -1,0 +1,22 @@
+import { fileURLToPath } from 'node:url';
+import { serveStatic } from '@hono/node-server/serve-static';
+import type { Hono } from 'hono';
+import type { Env } from '../http/context.js';
+
+const ROOT = fileURLToPath(new URL('../../../dist/inbox/', import.meta.url));
+const PAGES = ['/', '/entries/:id', '/history', '/log', '/contract', '/sign-in'];
+
+/** The page holds no data, so it needs no credential. */
+export function addPages(app: Hono<Env>): void {
+  app.on('GET', PAGES, serveStatic({ root: ROOT, path: 'index.html' }));
+  app.get('/licenses.md', serveStatic({ root: ROOT }));
+  app.get(
+    '/assets/:file',
+    serveStatic<Env>({
+      root: ROOT,
+      // Each has its hash in its name.
+      onFound: (_path, c) =>
+        void c.env.outgoing.setHeader('Cache-Control', 'public, max-age=31536000, immutable'),
+    }),
+  );
+}

@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { createMcpServer } from '../../adapters/mcp.js';
+import type { Runtime } from '../../gateway/runtime.js';
+import { admit } from '../http/admit.js';
+import type { Exchange } from '../http/context.js';
+import { HttpError } from '../http/http-error.js';
+import { callerKey } from '../http/rate-limits.js';
+import { readJson } from '../http/read-json.js';
+import type { Site } from '../site.js';
+import { type Offer, sessionsOf } from './sessions.js';
+
+const SESSION_HEADER = 'Mcp-Session-Id';
+
+const requestId = z.union([z.string(), z.number()]).optional();
+const envelope = z.object({
+  id: requestId,
+  method: z.string(),
+  params: z.object({ name: z.string().optional(), requestId }).optional(),
+});
+
+export interface McpEndpoint {
+  serve(c: Exchange): Promise<Response>;
+  close(): Promise<void>;
+}
+
+/** It keeps nothing between requests, so any process can answer any of them. */
+export function createMcpEndpoint(site: Site, runtime: Runtime): McpEndpoint {
+  const offerFor = sessionsOf(runtime);
+  const running = new Map<string, AbortController>();
+  const handler = createMcpHandler(({ authInfo }) => createMcpServer(authInfo?.extra?.offer as Offer), {
+    // The client is told what was wrong with its request, and the message may quote it.
+    onerror: ({ name }) => site.log.debug({ error: name }, 'An MCP request was not served.'),
+  });
+
+  async function serve(c: Exchange): Promise<Response> {
+    const agent = await admit(c, site, 'agent');
+    if (c.req.method !== 'POST')
+      throw new HttpError(405, 'method-not-allowed', 'MCP takes POST.', { Allow: 'POST' });
+    const parsedBody = await readJson(c, site.limits.maxBodyBytes);
+    // Each call in one would run, and all would count as one request.
+    if (Array.isArray(parsedBody))
+      throw new HttpError(400, 'invalid-request', 'Send one message in each request, not a batch.');
+    const { id, method, params } = envelope.safeParse(parsedBody).data ?? {};
+    const offer = offerFor(agent);
+    const { outgoing } = c.env;
+    const keyOf = (call: unknown): string =>
+      JSON.stringify([callerKey(agent), c.req.header(SESSION_HEADER), call]);
+
+    // A current client cancels by hanging up. An older one sends a notice that names the call by an id of its
+    // own, so it is given a session id, whose only use is to tell apart the clients that share a token.
+    if (method === 'initialize') outgoing.setHeader(SESSION_HEADER, randomUUID());
+    if (method === 'notifications/cancelled') running.get(keyOf(params?.requestId))?.abort();
+    const cancellation = new AbortController();
+    const key = keyOf(id);
+    if (method === 'tools/call') {
+      c.set('tool', offer.tools.find(({ name }) => name === params?.name)?.name);
+      running.set(key, cancellation);
+    }
+    const onClose = (): void => {
+      if (running.get(key) === cancellation) running.delete(key);
+      if (!outgoing.writableFinished) cancellation.abort();
+    };
+    if (outgoing.destroyed) onClose();
+    else outgoing.once('close', onClose);
+
+    const { headers } = c.req.raw;
+    return handler.fetch(new Request(c.req.url, { method: 'POST', headers, signal: cancellation.signal }), {
+      parsedBody,
+      authInfo: { token: '', clientId: agent.name, scopes: [], extra: { offer } },
+    });
+  }
+
+  return { serve, close: () => handler.close() };
+}

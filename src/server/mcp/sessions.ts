@@ -1,0 +1,25 @@
+import type { Access } from '../../contract/access.js';
+import { openSession } from '../../gateway/open-session.js';
+import type { Runtime } from '../../gateway/runtime.js';
+import type { Session } from '../../gateway/session.js';
+import type { Identity } from '../../identity/identity.js';
+import { callerKey } from '../http/rate-limits.js';
+
+const MOST_KEPT = 1000;
+
+export type Offer = Pick<Session, 'tools' | 'prompt'>;
+
+/** Each agent's tools and prompt, which cost more to build than a read. They are built again when the schema changes. */
+export function sessionsOf(runtime: Runtime): (agent: Identity) => Offer {
+  const kept = new Map<string, Offer & { readonly access: Access }>();
+  return (agent) => {
+    const key = callerKey(agent);
+    const access = runtime.reader.cachedAccess(agent.name);
+    const known = kept.get(key);
+    if (known?.access === access) return known;
+    const { tools, prompt } = openSession(runtime, { principal: agent.name, tenant: agent.tenant });
+    if (kept.size === MOST_KEPT) kept.clear();
+    kept.set(key, { access, tools, prompt });
+    return { tools, prompt };
+  };
+}

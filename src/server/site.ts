@@ -1,0 +1,38 @@
+import type { Logger } from 'pino';
+import type { Clock } from '../common/clock.js';
+import type { Runtime } from '../gateway/runtime.js';
+import type { Authenticate } from '../identity/authenticate.js';
+import type { OidcOptions } from '../identity/oidc.js';
+import type { Storage } from '../stores/storage.js';
+import type { SemanticLayer } from '../tools/semantic/semantic-layer.js';
+import type { Reviews } from '../writes/review/reviews.js';
+import type { LiveEventHub } from './api/live-events.js';
+import type { RateLimits } from './http/rate-limits.js';
+import type { ServerLimits } from './limits.js';
+
+export interface ServerOptions {
+  readonly storage: Storage;
+  readonly clock: Clock;
+  readonly log: Logger;
+  readonly limits: ServerLimits;
+  /** The contract to show. An inbox needs only a Docket. */
+  readonly shown?: { readonly layer: Pick<SemanticLayer, 'contract' | 'model'>; readonly digest: string };
+  /** With it, the server answers MCP and says so in its discovery documents. */
+  readonly gateway?: Runtime;
+  /** The origin at which people and agents reach the server, if that is not where it listens. */
+  readonly publicUrl?: string | undefined;
+  /** Other names that a request's `Host` may give. */
+  readonly allowHost?: readonly string[] | undefined;
+  readonly oidc?: OidcOptions | undefined;
+  readonly publishContract?: boolean | undefined;
+}
+
+/** What every handler of one server shares. */
+export interface Site extends ServerOptions {
+  /** The one that links name. */
+  readonly origin: string;
+  readonly authenticate: Authenticate;
+  readonly reviews: Reviews;
+  readonly events: LiveEventHub;
+  readonly rates: RateLimits;
+}

@@ -1,0 +1,55 @@
+import { getRequestListener } from '@hono/node-server';
+import { createAuthenticator } from '../identity/authenticate.js';
+import { createReviews } from '../writes/review/reviews.js';
+import { LiveEventHub } from './api/live-events.js';
+import { createApp } from './app.js';
+import { drain, listen } from './http/listen.js';
+import { RateLimits } from './http/rate-limits.js';
+import { setSecurityHeaders } from './http/security-headers.js';
+import { createMcpEndpoint } from './mcp/endpoint.js';
+import type { ServerOptions, Site } from './site.js';
+
+export interface RunningServer {
+  /** The one that links name. */
+  readonly origin: string;
+  /** Where it listens. */
+  readonly localOrigin: string;
+  /** The Docket and the gateway stay open. */
+  close(): Promise<void>;
+}
+
+export async function startServer(
+  options: ServerOptions,
+  host: string,
+  port: number,
+): Promise<RunningServer> {
+  const { storage, clock, limits, gateway, oidc } = options;
+  const authenticate = await createAuthenticator({ tokens: storage.tokens, oidc, clock });
+  const events = new LiveEventHub(clock);
+  const unsubscribe = await storage.subscribe((change) => events.publish(change));
+  const { server, origin: localOrigin } = await listen(host, port).catch((error: unknown) => {
+    unsubscribe();
+    throw error;
+  });
+
+  const origin = options.publicUrl ?? localOrigin;
+  const rates = new RateLimits(limits.rateLimit, clock);
+  const site: Site = { ...options, origin, authenticate, events, rates, reviews: createReviews(options) };
+  const mcp = gateway && createMcpEndpoint(site, gateway);
+  const answer = getRequestListener(createApp(site, mcp).fetch);
+  server.on('request', (request, response) => {
+    setSecurityHeaders(response, origin);
+    void answer(request, response);
+  });
+
+  return {
+    origin,
+    localOrigin,
+    async close() {
+      unsubscribe();
+      events.close();
+      await drain(server, limits.shutdownSeconds * 1000);
+      await mcp?.close();
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { createHmac } from 'node:crypto';
+import { messageOf, SetupError } from '../../common/setup-error.js';
+
+export const ANSWER_WITHIN_MS = 10_000;
+const SHORTEST_KEY = 16;
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+
+/** The URL is a credential too, so no message quotes it. */
+export interface Receiver {
+  readonly url: string;
+  readonly key: Buffer;
+}
+
+export interface Failure {
+  readonly cause: string;
+  readonly retryAfterMs: number;
+}
+
+export function receiverOf(given: string, secret = ''): Receiver {
+  const url = URL.parse(given);
+  const isSecure =
+    url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK_NAMES.includes(url.hostname));
+  if (!url || !isSecure || url.username !== '' || url.password !== '')
+    throw new SetupError('--webhook-url must be an https:// URL (or http:// on loopback), with no password.');
+  const text = secret.trim();
+  const key = text.startsWith('whsec_')
+    ? Buffer.from(text.slice('whsec_'.length), 'base64')
+    : Buffer.from(text);
+  if (key.length < SHORTEST_KEY)
+    throw new SetupError(
+      `A webhook is signed, so it needs a --webhook-secret of ${SHORTEST_KEY} bytes or more, such as whsec_ followed by the output of "openssl rand -base64 32".`,
+    );
+  return { url: url.href, key };
+}
+
+/** Signs as Standard Webhooks does. Null if the receiver took it. */
+export async function post(
+  { url, key }: Receiver,
+  id: string,
+  body: string,
+  now: Date,
+): Promise<Failure | null> {
+  const timestamp = String(Math.floor(now.getTime() / 1000));
+  const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      body,
+      headers: {
+        'Content-Type': 'application/json',
+        'Webhook-Id': id,
+        'Webhook-Timestamp': timestamp,
+        'Webhook-Signature': `v1,${signature}`,
+      },
+      redirect: 'manual',
+      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+    });
+    await response.body?.cancel();
+    if (response.ok) return null;
+    return {
+      cause: `status ${response.status}`,
+      retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || 0,
+    };
+  } catch (error) {
+    return { cause: messageOf((error as Error).cause ?? error), retryAfterMs: 0 };
+  }
+}
