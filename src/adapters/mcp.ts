@@ -26,8 +26,11 @@ export function createMcpServer(session: Pick<Session, 'tools' | 'prompt'>): Mcp
     const tool = session.tools.find(({ name }) => name === params.name);
     if (!tool)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
+    // The client has answered the offer of the review page. The state is only its own reply, handed back.
+    const heldReply = context.mcpReq.requestState<string>();
+    if (heldReply !== undefined) return JSON.parse(heldReply) as CallToolResult;
     const result = await tool.call(params.arguments, { signal: context.mcpReq.signal });
-    return offerReview(mcp, context, result.reviewUrl) ?? callResult(result);
+    return offerReview(mcp, context, result) ?? callResult(result);
   });
   return mcp;
 }
@@ -53,14 +56,16 @@ function callResult({ text, data, refusal }: ToolResult): CallToolResult {
 function offerReview(
   { server }: McpServer,
   { mcpReq }: ServerContext,
-  url: string | undefined,
+  result: ToolResult,
 ): ReturnType<typeof inputRequired> | null {
-  if (url === undefined || mcpReq.inputResponses) return null;
+  const url = result.reviewUrl;
+  if (url === undefined) return null;
   const envelope: { [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities } | undefined = mcpReq.envelope;
   const declared = envelope?.[CLIENT_CAPABILITIES_META_KEY];
-  // A current client answers by sending the call again, which finds the entry that this one filed.
+  // A current client answers by sending the call again; an older one is asked while the reply goes out.
   if (declared?.elicitation?.url)
     return inputRequired({
+      requestState: JSON.stringify(callResult(result)),
       inputRequests: { review: inputRequired.elicitUrl({ message: REVIEW_MESSAGE, url }) },
     });
   if (!declared && server.getClientCapabilities()?.elicitation?.url)

@@ -15,7 +15,7 @@ export type EngineName = 'duckdb' | 'sqlite' | 'postgres' | 'mysql';
 
 export const ENGINES: readonly EngineName[] = ['duckdb', 'sqlite', 'postgres', 'mysql'];
 
-const NEEDS: Record<EngineName, Need[]> = {
+export const NEEDS: Record<EngineName, Need[]> = {
   duckdb: [],
   sqlite: [],
   postgres: [postgresServer],

@@ -13,7 +13,10 @@ import { tableArguments, tableRefusal, type VisibleTable, visibleTable } from '.
 const DEFAULT_ROWS = 5;
 const MAX_ROWS = 100;
 
-const input = z.object({ ...tableArguments, limit: z.coerce.number().catch(DEFAULT_ROWS).optional() });
+const input = z.object({
+  ...tableArguments,
+  limit: z.preprocess((given) => given ?? undefined, z.coerce.number().catch(DEFAULT_ROWS)).optional(),
+});
 
 export function previewTableTool(context: ReadContext): Tool {
   const { principal, reader } = context;

@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { countersign } from '../support/cli.js';
+import { scratchFolder } from '../support/scratch.js';
+
+it('tells the story, and its printed command approves the write', async () => {
+  const demo = ['demo', '--once', '--dir', join(scratchFolder(), 'shop')];
+  const { status, stdout } = await countersign(demo);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(
+    /scripted[\s\S]*blocked-column[\s\S]*145\.75[\s\S]*evidence-mismatch[\s\S]*Nothing has changed yet/,
+  );
+  const approve = /docket approve .*/.exec(stdout)?.[0].split(' ') ?? [];
+  expect((await countersign(approve)).status).toBe(0);
+  expect((await countersign(demo)).stdout).toMatch(/Inês Carvalho +Rua do Souto 7 +Braga/);
+});
