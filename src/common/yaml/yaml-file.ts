@@ -1,5 +1,5 @@
 import { type Fault, InvalidFileError } from './fault.js';
-import type { Path, YamlEntry, YamlMap, YamlNode } from './node.js';
+import type { Path, YamlEntry, YamlMap, YamlNode, YamlScalar } from './node.js';
 
 /** A parsed file, and the faults found in it so far. */
 export class YamlFile {
@@ -49,6 +49,11 @@ export class YamlFile {
       else high = middle;
     }
     return low;
+  }
+
+  /** It stands in quotes, or came from a string in code. */
+  isQuoted({ offset, type }: YamlScalar): boolean {
+    return type === 'text' && (offset < 0 || /["']/.test(this.text.charAt(offset - 1)));
   }
 
   /** Records a fault, unless it only follows from one at or above `path`. */

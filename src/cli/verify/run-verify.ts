@@ -1,0 +1,90 @@
+import { openVerifier, type VerifierOptions } from '../../gateway/open-verifier.js';
+import type { Tolerances } from '../../verify/compare/tolerance.js';
+import { hasAssertion } from '../../verify/corpus/example.js';
+import { loadExamples } from '../../verify/corpus/load.js';
+import type { AnswerReport } from '../../verify/passes/check-answers.js';
+import type { ValidationReport } from '../../verify/passes/validate.js';
+import type { Section } from '../../verify/reports/section.js';
+import {
+  answerSection,
+  driftSection,
+  reconciliationSection,
+  staleSection,
+  validationSection,
+} from '../../verify/reports/sections.js';
+import { warn } from '../warn.js';
+import type { ReportFlags } from './flags.js';
+import { withProgress } from './progress.js';
+import { publish } from './publish.js';
+
+export interface VerifyFlags extends VerifierOptions, ReportFlags, Tolerances {
+  readonly examples: string;
+  readonly requireAnswers?: boolean;
+  readonly staleAfterDays?: number;
+  readonly failOnStale?: boolean;
+}
+
+interface ExampleJson {
+  readonly id: string;
+  readonly validation: string;
+  readonly answer: string | null;
+}
+
+export async function runVerify(flags: VerifyFlags): Promise<void> {
+  const { relTol, absTol, staleAfterDays, failOnStale = false } = flags;
+  const corpus = await loadExamples(flags.examples);
+  const verifier = await openVerifier(flags);
+  try {
+    verifier.warnings.forEach(warn);
+    const validation = await withProgress('Validating', (run) => verifier.validateExamples(corpus, run));
+    const answers = await withProgress('Checking answers', (run) =>
+      verifier.checkExampleAnswers(validation, { ...run, relTol, absTol }),
+    );
+    const reconciliation = await withProgress('Reconciling', verifier.reconcileMetrics);
+    const drift = await verifier.checkSchemaDrift();
+    const stale = verifier.findStale({ staleAfterDays });
+
+    const accuracy: Section =
+      flags.requireAnswers || corpus.some(hasAssertion)
+        ? answerSection(answers)
+        : { ...answerSection(answers), verdict: 'skipped' };
+    const examples = examplesJson(validation, answers);
+    await publish(
+      {
+        command: 'countersign verify',
+        overview: [
+          ['Example', 'Validation', 'Answer'],
+          ...examples.map(({ id, validation, answer }) => [id, validation, answer ?? '-']),
+        ],
+        sections: [
+          validationSection(validation),
+          accuracy,
+          reconciliationSection(reconciliation),
+          driftSection(drift),
+          staleSection(stale, failOnStale),
+        ],
+        json: { examples, details: detailsJson(validation, answers), reconciliation, drift, stale },
+      },
+      flags,
+    );
+  } finally {
+    await verifier.close();
+  }
+}
+
+function examplesJson(validation: ValidationReport, answers: AnswerReport): ExampleJson[] {
+  const statuses = new Map(answers.results.map(({ example, status }) => [example, status]));
+  return validation.results.map(({ example, label, status }) => ({
+    id: label,
+    validation: status,
+    answer: statuses.get(example) ?? null,
+  }));
+}
+
+function detailsJson(validation: ValidationReport, answers: AnswerReport): object {
+  const plain = ({ ok, results }: ValidationReport | AnswerReport): object => ({
+    ok,
+    results: results.map(({ example, label, ...result }) => ({ id: label, ...result })),
+  });
+  return { validation: plain(validation), answers: plain(answers) };
+}

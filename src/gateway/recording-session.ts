@@ -1,0 +1,113 @@
+// A session that saves what its agent does, and has tools by which the agent says what it is answering.
+import { z } from 'zod';
+import { SetupError } from '../common/setup-error.js';
+import { answer, defineTool, refuse } from '../tools/define-tool.js';
+import { Recorder } from '../tools/recorder.js';
+import type { Tool } from '../tools/tool.js';
+import { conclusionOf, faultInConclusion } from '../verify/attempts/attempt.js';
+import { attemptWriter, prepareAttemptFile } from '../verify/attempts/attempt-file.js';
+import type { Session, SessionOptions } from './session.js';
+
+export interface RecordingOptions {
+  /** The file that attempts are added to. */
+  readonly record: string;
+  /** The id or question of the one example that this process answers. */
+  readonly example?: string | undefined;
+  readonly recordRows?: boolean | undefined;
+}
+
+interface OpenAttempt {
+  readonly session: Session;
+  readonly recorder: Recorder;
+  readonly write: ReturnType<typeof attemptWriter>;
+}
+
+const startInput = z.object({
+  question: z.string().trim().min(1).max(10_000).describe("The user's question word for word, or its id"),
+});
+
+const submitInput = z.object({
+  answer: z.union([z.number(), z.string()]).nullish().describe('The answer, if it is one number'),
+  columns: z.array(z.string()).nullish(),
+  rows: z
+    .array(z.array(z.union([z.string(), z.number(), z.boolean(), z.null()])))
+    .nullish()
+    .describe('The answer, if it is a table: each row aligned with `columns`'),
+  text: z.string().nullish().describe('Your reply in words'),
+});
+
+const START = 'Call start_question first, each time that the user asks a question. ';
+const SUBMIT = 'Call submit_answer with your final answer before you reply.';
+
+/** `open` makes a session for the caller. Each attempt gets its own, and with it a fresh budget. */
+export function recordingSession(
+  open: (options: Pick<SessionOptions, 'recorder' | 'conversationId'>) => Session,
+  { record, example, recordRows }: RecordingOptions,
+): Pick<Session, 'tools' | 'prompt'> {
+  const listed = open({});
+  let current: OpenAttempt | null = null;
+
+  function begin(name: string | null): OpenAttempt {
+    const write = attemptWriter(record);
+    write({ event: 'start', example: name, principal: listed.principal });
+    const recorder: Recorder = new Recorder({
+      keepRows: recordRows,
+      onCall: (call) => write({ event: 'call', ...call, elapsedSeconds: recorder.elapsedSeconds }),
+    });
+    current = { write, recorder, session: open({ recorder, conversationId: crypto.randomUUID() }) };
+    return current;
+  }
+
+  const start = defineTool({
+    name: 'start_question',
+    description: 'Say which question you are about to answer. Call it before any other tool.',
+    readOnly: false,
+    input: startInput,
+    run({ question }) {
+      begin(question);
+      return answer({ started: true });
+    },
+  });
+
+  const submit = defineTool({
+    name: 'submit_answer',
+    description: 'Give your final answer: `answer` for one number, or `columns` and `rows` for a table.',
+    readOnly: false,
+    input: submitInput,
+    run({ answer: finalAnswer, columns: finalColumns, rows: finalRows, text }) {
+      const given = { finalAnswer, finalColumns, finalRows, finalText: text ?? '' };
+      const fault = faultInConclusion(given);
+      if (fault) return refuse('error', 'invalid-arguments', fault);
+      if (!current) return refuse('error', 'no-question', 'No question is open. Call start_question first.');
+      current.write({
+        event: 'answer',
+        ...conclusionOf(given),
+        elapsedSeconds: current.recorder.elapsedSeconds,
+      });
+      // What follows an answer must not be taken for the way to it.
+      if (example === undefined) current = null;
+      return answer({ recorded: true });
+    },
+  });
+
+  const own = example === undefined ? [start, submit] : [submit];
+  const clash = own.find(({ name }) => listed.tools.some((tool) => tool.name === name));
+  if (clash) throw new SetupError(`Recording needs the tool name ${clash.name}. Rename the declared write.`);
+  prepareAttemptFile(record);
+  const recorded = listed.tools.map(
+    (tool): Tool => ({
+      ...tool,
+      call: async (input, context) => (current ?? begin(null)).session.call(tool.name, input, context),
+    }),
+  );
+  return {
+    get prompt() {
+      return `${listed.prompt}\n\n${example === undefined ? START : ''}${SUBMIT}`;
+    },
+    get tools() {
+      // An agent that saw the tools and used none has still made an attempt. A mere probe has not.
+      if (example !== undefined && !current) begin(example);
+      return [...recorded, ...own];
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import {
+  anything,
+  boolean,
+  type Cursor,
+  type ExactJson,
+  list,
+  name,
+  nearest,
+  number,
+  object,
+  optional,
+  quoted,
+  readShape,
+  readYaml,
+  record,
+  required,
+  type Shape,
+  text,
+  withDefault,
+  type YamlFile,
+  yamlFromValue,
+} from '../../common/yaml/index.js';
+import { checkRows, expectedNumber, expectedRows } from './assertions.js';
+import { type Example, hasAssertion } from './example.js';
+
+const KEYS = {
+  id: optional(text),
+  question: withDefault(text, ''),
+  sql: required(text),
+  principal: optional(text),
+  expected: optional(expectedNumber),
+  expected_rows: optional(expectedRows),
+  ordered: withDefault(boolean, false),
+  rel_tol: optional(number({ min: 0 })),
+  abs_tol: optional(number({ min: 0 })),
+  time_scoped: withDefault(boolean, false),
+  expects_metrics: withDefault(list(name), []),
+  metadata: withDefault(record(anything), {}),
+};
+
+// Any short word is close to `id` or `sql`.
+const MISSPELLABLE = Object.keys(KEYS).filter(({ length }) => length > 3);
+
+const example: Shape<Example> = {
+  schema: {},
+  read(node, at) {
+    const own: [string, ExactJson][] = [];
+    const known = object(KEYS, (key, value) => {
+      // A misspelt `expected` kept as metadata would certify nothing, in silence.
+      const meant = /^x-/i.test(key) ? undefined : nearest(key, MISSPELLABLE);
+      if (meant && Math.abs(meant.length - key.length) <= 2 && meant[0] === key[0]?.toLowerCase())
+        at.fault(
+          `Unknown key ${quoted(key)}.`,
+          `Did you mean "${meant}"? If it is yours, start it with "x-".`,
+          key,
+        );
+      own.push([key, anything.read(value, at)]);
+    }).read(node, at);
+    const row = { ...known, metadata: { ...known.metadata, ...Object.fromEntries(own) } };
+    checkExample(row, at);
+    return row;
+  },
+};
+
+function checkExample(row: Example, at: Cursor): void {
+  if (row.sql.trim() === '') at.fault('The query is blank.', 'Write it, or remove the example.', 'sql');
+  if (row.expected && row.expected_rows)
+    at.fault('An example has "expected" or "expected_rows", never both.', 'Remove one.', 'expected_rows');
+  if (row.expected_rows) checkRows(row.expected_rows, row.ordered, at);
+  else if (row.ordered)
+    at.fault('Only "expected_rows" has an order.', 'Add it, or remove "ordered".', 'ordered');
+  if (hasAssertion(row)) return;
+  for (const key of ['rel_tol', 'abs_tol', 'time_scoped'] as const)
+    if (row[key] !== null && row[key] !== false)
+      at.fault(
+        `"${key}" needs an answer to apply to.`,
+        'Add "expected" or "expected_rows", or remove it.',
+        key,
+      );
+}
+
+const corpus: Shape<Example[]> = {
+  schema: {},
+  read(node, at) {
+    if (node.kind === 'list') return node.items.map((item, index) => at.read(index, example, item));
+    at.expected('a list of examples', node, 'Start each with "- ", as in "- sql: SELECT …".');
+    return [];
+  },
+};
+
+function readCorpus(file: YamlFile): Example[] {
+  const examples = readShape(file, corpus);
+  file.throwIfFaulty();
+  return examples;
+}
+
+/** Reads a corpus in YAML or JSON. Rejects with an `InvalidFileError` that has each fault's line and key. */
+export async function loadExamples(path: string): Promise<Example[]> {
+  return readCorpus(await readYaml(path));
+}
+
+/** Checks rows built in code as a file's would be. They have the file's keys. */
+export function parseExamples(rows: readonly object[]): Example[] {
+  return readCorpus(yamlFromValue(rows, 'examples'));
+}

@@ -1,0 +1,88 @@
+// Pass 1 for one row. Nothing here runs a query.
+import { messageOf } from '../../common/setup-error.js';
+import { EngineError } from '../../engines/engine-error.js';
+import type { CheckedQuery, Finding } from '../../guard/verdict.js';
+import type { Inspection, ReadRequest } from '../../reads/read-outcome.js';
+import type { Example } from '../corpus/example.js';
+import type { Target } from '../target.js';
+
+export type ValidationStatus = 'valid' | 'violation' | 'unverified' | 'unchecked';
+
+export interface Judgement {
+  readonly status: ValidationStatus;
+  readonly reasons: readonly string[];
+  readonly warnings: readonly string[];
+  /** The guard understood the query. */
+  readonly contractChecked: boolean;
+  /** The database had its say. */
+  readonly engineChecked: boolean;
+}
+
+/** A guard, with the database that stands behind it, if there is one. */
+export interface Inspector {
+  inspect(request: ReadRequest): Promise<Inspection>;
+  readonly planner: Pick<Target, 'engine' | 'timeoutMs'> | null;
+}
+
+const UNPARSEABLE = ['parse-error', 'unsupported-syntax'];
+const UNANSWERED = ['connection', 'timeout', 'cancelled', 'conflict'];
+
+const messages = (findings: readonly Finding[]): string[] => findings.map(({ message }) => message);
+
+const unchecked = (...reasons: string[]): Judgement => ({
+  status: 'unchecked',
+  reasons,
+  warnings: [],
+  contractChecked: false,
+  engineChecked: false,
+});
+
+export async function judgeExample(
+  { inspect, planner }: Inspector,
+  { sql, principal }: Example,
+): Promise<Judgement & { readonly query?: CheckedQuery | null }> {
+  try {
+    const { query, violations, warnings, engineError, engineChecked } = await inspect({ sql, principal });
+    const unparsed = violations.find(({ code }) => UNPARSEABLE.includes(code));
+    if (unparsed) return await planUnparsed(planner, { sql, principal }, unparsed.message);
+    // The guard answers for the engine, from the live catalog, where a table has blocked columns.
+    const failedSchema =
+      planner !== null && !query && violations.every(({ code }) => code === 'unknown-column');
+    return {
+      query,
+      status: query ? 'valid' : 'violation',
+      reasons: engineError === null ? messages(violations) : [rejected(engineError)],
+      warnings: messages(warnings),
+      contractChecked: true,
+      engineChecked: engineChecked || failedSchema,
+    };
+  } catch (error) {
+    return unchecked(messageOf(error));
+  }
+}
+
+/** Later lines repeat the query as the guard printed it, which its author would not recognise. */
+const rejected = (message: string): string => `The database rejects it: ${message.split('\n', 1)[0]}`;
+
+/** `Engine.plan` takes one query only, in a read-only transaction, and never analyses. */
+async function planUnparsed(
+  planner: Inspector['planner'],
+  { sql, principal }: ReadRequest,
+  cause: string,
+): Promise<Judgement> {
+  if (!planner) return unchecked(cause);
+  if (planner.engine.dialect === 'mysql')
+    return unchecked(cause, "It was not planned, since MySQL's EXPLAIN can run subqueries.");
+  const text = sql.trim().replace(/;$/, '');
+  if (text.includes(';'))
+    return unchecked(cause, 'It was not planned, since it may hold several statements.');
+  const planned = { contractChecked: false, engineChecked: true };
+  try {
+    await planner.engine.plan(text, { timeoutMs: planner.timeoutMs, principal });
+    const warning = `The database accepts it, but the guard cannot read it, and would refuse it. ${cause}`;
+    return { ...planned, status: 'unverified', reasons: [], warnings: [warning] };
+  } catch (error) {
+    if (!(error instanceof EngineError) || UNANSWERED.includes(error.fault)) throw error;
+    return { ...planned, status: 'violation', reasons: [cause, rejected(error.message)], warnings: [] };
+  }
+}

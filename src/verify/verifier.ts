@@ -1,0 +1,114 @@
+import { messageOf } from '../common/setup-error.js';
+import type { Contract } from '../contract/contract.js';
+import { createGuard } from '../guard/guard.js';
+import type { Metric, SemanticModel } from '../semantic/model.js';
+import { findStale, type StaleFinding } from '../semantic/staleness.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { Example } from './corpus/example.js';
+import { type DriftReport, driftReport, findDrift } from './drift.js';
+import type { DecomposedMetric } from './metrics/identity.js';
+import {
+  type ReconcileOptions,
+  type Reconciliation,
+  reconcile,
+  reconcilingGuard,
+} from './metrics/reconcile.js';
+import { type ReconciliationReport, reconcileDeclared } from './metrics/reconcile-declared.js';
+import { type AnswerOptions, type AnswerReport, checkAnswers } from './passes/check-answers.js';
+import type { Inspector } from './passes/judge-example.js';
+import { ValidationReport } from './passes/validate.js';
+import type { RunOptions, Target } from './target.js';
+
+export interface StaleOptions {
+  /** 90 by default. */
+  readonly staleAfterDays?: number | undefined;
+  readonly now?: Date | undefined;
+}
+
+/** What can be checked with no database. */
+export interface StaticVerifier {
+  /** What loaded but probably does not do what its author meant. */
+  readonly warnings: readonly string[];
+  /** Pass 1: the guard, then the database's planner if there is one. It runs no query. */
+  validateExamples(examples: readonly Example[], options?: RunOptions): Promise<ValidationReport>;
+  /** The domains, metrics and impacts that were never reviewed, or too long ago. */
+  findStale(options?: StaleOptions): StaleFinding[];
+  /** A metric of the semantic layer, for reconciliation and attribution. Throws if there is none. */
+  metric(name: string): Metric;
+}
+
+/** One contract on one database. Close it when done. */
+export interface Verifier extends StaticVerifier {
+  /** Pass 2: runs the valid examples that have certified answers, as the guard printed them. */
+  checkExampleAnswers(validation: ValidationReport, options?: AnswerOptions): Promise<AnswerReport>;
+  /** Checks that a metric equals its operands, each measured by a query. */
+  reconcileDecomposition(metric: DecomposedMetric, options: ReconcileOptions): Promise<Reconciliation>;
+  /** The same for each metric that has `reconcile`. */
+  reconcileMetrics(options?: RunOptions): Promise<ReconciliationReport>;
+  checkSchemaDrift(): Promise<DriftReport>;
+  close(): Promise<void>;
+}
+
+interface Subject {
+  readonly contract: Contract;
+  readonly model: SemanticModel;
+  readonly warnings: readonly string[];
+}
+
+function inspecting(
+  inspector: Inspector,
+  { contract, model, warnings }: Subject,
+  concurrency: number,
+): StaticVerifier {
+  return {
+    warnings,
+    validateExamples: (examples, options) =>
+      ValidationReport.of(examples, inspector, { ...options, concurrency, model }),
+    findStale: ({ now = new Date(), staleAfterDays } = {}) =>
+      findStale(contract.semantic.domains, model, now, staleAfterDays),
+    metric(name) {
+      const metric = model.metrics.find((each) => each.name === name);
+      if (!metric) throw new RangeError(`The semantic layer has no metric named ${name}.`);
+      return metric;
+    },
+  };
+}
+
+export function createStaticVerifier(subject: Subject, dialect: Dialect, lenient: boolean): StaticVerifier {
+  const { contract, model } = subject;
+  const guard = createGuard({
+    contract,
+    catalog: null,
+    dialect,
+    relationships: model.relationships,
+    lenient,
+  });
+  const inspector: Inspector = {
+    planner: null,
+    async inspect({ sql, principal }) {
+      const verdict = guard.check(sql, principal);
+      const query = verdict.allowed ? verdict.query : null;
+      return { ...verdict, query, engineChecked: false, engineError: null, plan: null };
+    },
+  };
+  return inspecting(inspector, { ...subject, warnings: [...subject.warnings, ...guard.startupWarnings] }, 1);
+}
+
+export function createVerifier(target: Target & Subject, close: () => Promise<void>): Verifier {
+  const { contract, model, reader, concurrency } = target;
+  const inspector: Inspector = { planner: target, inspect: (request) => reader.inspect(request) };
+  return {
+    ...inspecting(inspector, target, concurrency),
+    checkExampleAnswers: async (validation, options = {}) =>
+      checkAnswers(target, ValidationReport.clearedBy(inspector, validation), options),
+    reconcileDecomposition: async (metric, options) =>
+      reconcile(target, await reconcilingGuard(target), metric, options),
+    reconcileMetrics: (options = {}) => reconcileDeclared(target, options),
+    checkSchemaDrift: () =>
+      reader.catalog().then(
+        (catalog) => findDrift(contract, model, catalog),
+        (error: unknown) => driftReport([], [{ schema: null, table: null, reason: messageOf(error) }]),
+      ),
+    close,
+  };
+}
