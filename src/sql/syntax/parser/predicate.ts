@@ -130,18 +130,22 @@ export function between(p: Cursor, operand: Expr, negated: boolean, power: numbe
   return { kind: 'between', start: operand.start, negated, symmetric, operand, low, high };
 }
 
+function patternOperand(p: Cursor, power: number): Expr {
+  const operand = operators(p, power);
+  // MySQL refuses `a LIKE b NOT IN (c)`, and MariaDB groups it from the right, unlike `a LIKE b IN (c)`.
+  return p.dialect === 'mysql' && p.at('NOT') ? p.fail('parentheses around the match before NOT') : operand;
+}
+
 export function patternMatch(p: Cursor, left: Expr, word: string, negated: boolean, power: number): Expr {
   const name = word === 'SIMILAR' ? `SIMILAR ${p.expectAny('TO')}` : (SPELLINGS.get(word) ?? word);
   const operator = negated ? `NOT ${name}` : name;
   if (atQuantifier(p) && p.dialect !== 'duckdb') return quantified(p, left, operator);
-  // In MariaDB the pattern can be another predicate.
-  const floor = p.dialect === 'mysql' ? power - 1 : power;
-  const pattern = operators(p, floor);
+  const pattern = patternOperand(p, power);
   if (p.accept('ESCAPE'))
     return construct(
       'operator',
       ['', ` ${operator} `, ' ESCAPE ', ''],
-      [left, pattern, operators(p, floor)],
+      [left, pattern, patternOperand(p, power)],
       left.start,
     );
   const node = binary(operator, left, pattern);
