@@ -21,7 +21,7 @@ export function warnOfFanOut({ bound, report }: Inspection, repeats: readonly Re
   const outgoing = new Map<Source, Repeat[]>();
   for (const repeat of repeats) {
     // A subquery that is correlated with a row does not repeat it.
-    if (repeat.kept.source.block !== repeat.joined.source.block) continue;
+    if (repeat.kept.source.block !== repeat.joined.source.block || repeat.joined.source.filtersOnly) continue;
     outgoing.set(repeat.kept.source, [...(outgoing.get(repeat.kept.source) ?? []), repeat]);
   }
   const causes = new Map<Source, Repeat | undefined>();

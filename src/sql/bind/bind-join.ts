@@ -58,12 +58,12 @@ function bindSides(context: FromContext, lateral: Scope | null, join: Join): Nam
   if (keepsRight || type === 'positional') markOptional(block.sources.slice(start, middle));
   if (keepsLeft || type === 'positional') markOptional(block.sources.slice(middle, end));
 
+  if (type === 'semi' || type === 'anti') {
+    for (const source of block.sources.slice(middle, end)) source.filtersOnly = true;
+    return left;
+  }
   const swapped = binder.dialect === 'mysql' && type === 'right';
-  return type === 'semi' || type === 'anti'
-    ? left
-    : merged
-      ? { kind: 'joined', left, right, merged, swapped }
-      : sides;
+  return merged ? { kind: 'joined', left, right, merged, swapped } : sides;
 }
 
 function markOptional(sources: readonly Source[]): void {

@@ -131,7 +131,12 @@ function coveredColumns(binder: Binder, scope: Scope, star: Star): ListedColumn[
 export function readStar(binder: Binder, scope: Scope, star: Star): void {
   expandStar(binder, scope, star, newRelation(null));
   const given = binder.bound.stars.get(star);
-  for (const each of given ?? []) for (const slot of 'source' in each ? [each] : each.slots) slot.uses++;
+  const slots = (given ?? []).flatMap((each) => ('source' in each ? each : each.slots));
+  for (const slot of slots) slot.uses++;
+  const edited = [...star.exclude.map((ref) => ref.parts.at(-1)), ...star.replace.map((each) => each.column)];
+  const except = new Set(edited.map((name) => name?.key ?? ''));
+  for (const source of new Set(slots.map((slot) => slot.source)))
+    if (source.scan) readWhole(source, star.start, except);
   if (!given)
     for (const source of sourcesOf(scope.names)) for (const slot of source.slots.values()) slot.uses++;
   binder.bound.stars.set(star, null);

@@ -96,6 +96,8 @@ export interface Source {
   scan: Scan | null;
   /** It only renames other sources of its block, so reading it reads them. */
   renames: readonly Source[] | null;
+  /** It is the right side of a semi or anti join, and so adds no rows or columns. */
+  filtersOnly: boolean;
   /** An outer join can pad it with nulls. */
   optional: boolean;
   /** The conditions from this place in `block.conditions` onwards do not reach it. */

@@ -15,6 +15,7 @@ export function addSource(block: Block, name: Identifier | null, relation: Relat
     slots: new Map(),
     scan: null,
     renames: null,
+    filtersOnly: false,
     optional: false,
     sealedAt: Number.POSITIVE_INFINITY,
   };
@@ -132,7 +133,7 @@ export function noteMiss(source: Source, key: string, start: number): void {
 /** Notes that the query reads every column of a source, in a way that cannot be listed. */
 export function readWhole(source: Source, start: number, except = NO_KEYS): void {
   const reads = source.scan?.wideReads;
-  if (reads && reads[0]?.except !== NO_KEYS) reads.unshift({ start, except });
+  if (reads && reads.at(-1)?.except !== NO_KEYS) reads.push({ start, except });
   if (source.renames) for (const inner of source.renames) readWhole(inner, start);
 }
 
