@@ -130,7 +130,11 @@ class GovernedReader implements Reader {
         if (violations.length > 0) return { ...findings, violations, kind: 'blocked', stage: 'plan' };
       }
       const maxRows = Math.min(request.maxRows ?? Number.POSITIVE_INFINITY, this.limits.maxRows);
-      const result = await this.engine.read(query.sql, { ...call, maxRows, maxBytes: this.limits.maxBytes });
+      const read = await this.engine.read(query.sql, { ...call, maxRows, maxBytes: this.limits.maxBytes });
+      const result = {
+        ...read,
+        columns: read.columns.map((column) => ({ ...column, name: query.columnName(column.name) })),
+      };
       const checked = guard.checkResult(query, request.principal, { ...result, cut: result.cutBy !== null });
       const all = {
         violations: checked.violations,

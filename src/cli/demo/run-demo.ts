@@ -1,3 +1,5 @@
+import { findInbox } from '../../server/inbox/find-inbox.js';
+import { signInLink } from '../../server/links.js';
 import { openStorage } from '../../stores/open-storage.js';
 import type { Storage } from '../../stores/storage.js';
 import { createReviews } from '../../writes/review/reviews.js';
@@ -24,7 +26,7 @@ export async function runDemo({ once = false, dir }: DemoFlags): Promise<void> {
   );
   const storage = await openStorage(shop.docket);
   try {
-    const agent = await ScriptedAgent.connect(shop, []);
+    const agent = await ScriptedAgent.connect(shop, once ? ['--no-inbox'] : []);
     try {
       await tellStory(agent, shop, storage, once);
     } finally {
@@ -43,7 +45,12 @@ async function tellStory(agent: ScriptedAgent, shop: Shop, storage: Storage, onc
   if (view.status !== 'pending') return showOutcome(agent, entryId);
 
   const { token } = await storage.tokens.create({ ...REVIEWER, ttlMs: DAY_MS });
+  const origin = once ? null : await findInbox(storage.inboxes);
   step('6. You are the reviewer. To approve it:');
+  if (origin) {
+    const link = await signInLink(storage.signIns, origin, REVIEWER, entryId);
+    console.log(`Open this link, which signs you in once:\n\n${indented(link)}\n\nOr run:\n`);
+  }
   console.log(indented(ownCommand('docket', 'approve', entryId, '--token', token, '--docket', shop.docket)));
   if (once) {
     console.log(`\nAn approved write runs once a gateway is up. To see it run:\n`);

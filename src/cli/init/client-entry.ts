@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { absoluteUrl, redactUrl } from '../../engines/database-url.js';
 import { docketUrl } from '../open-docket.js';
+import { PROGRAM } from '../own-command.js';
 
 export interface Target {
   /** Absolute. */
@@ -10,10 +10,8 @@ export interface Target {
   readonly setup?: string | undefined;
 }
 
-/** How to start this very program from any folder, whether it is a clone or an installed package. */
+/** The flags that start the gateway from any folder. */
 export interface Launch {
-  readonly command: string;
-  readonly script: string;
   readonly readFlags: readonly string[];
   readonly docketFlags: readonly string[];
   /** What `COUNTERSIGN_DB` must hold, with a placeholder, when the URL cannot be printed. */
@@ -26,8 +24,6 @@ export function launchFor({ contract, db, setup }: Target): Launch {
   const url = db === undefined ? null : absoluteUrl(db.trim());
   const printable = url && redactUrl(url) === url ? url : null;
   return {
-    command: process.execPath,
-    script: fileURLToPath(new URL('../main.js', import.meta.url)),
     readFlags: [
       '--contract',
       contract,
@@ -43,11 +39,15 @@ export function launchFor({ contract, db, setup }: Target): Launch {
   };
 }
 
-export function clientEntry({ command, script, readFlags, docketFlags, dbVariable }: Launch): object {
-  const args = [script, 'mcp', ...readFlags, ...docketFlags];
+export function clientEntry({ readFlags, docketFlags, dbVariable }: Launch): object {
+  const args = [PROGRAM, 'mcp', ...readFlags, ...docketFlags];
   return {
     mcpServers: {
-      countersign: { command, args, ...(dbVariable && { env: { COUNTERSIGN_DB: dbVariable } }) },
+      countersign: {
+        command: process.execPath,
+        args,
+        ...(dbVariable && { env: { COUNTERSIGN_DB: dbVariable } }),
+      },
     },
   };
 }

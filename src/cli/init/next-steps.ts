@@ -2,6 +2,7 @@ import type { Outline } from '../../contract/starter/outline.js';
 import type { Starter } from '../../contract/starter/starter-contract.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { quoteName } from '../../sql/print/quote.js';
+import { ownCommand } from '../own-command.js';
 import { clientEntry, type Launch, PASSWORD_PLACEHOLDER } from './client-entry.js';
 
 export interface Written {
@@ -13,8 +14,7 @@ export interface Written {
 
 /** What `init` tells a person: what it wrote, the entry for their MCP client, and what to do next. */
 export function nextSteps({ file, outline, starter, dialect }: Written, launch: Launch): string {
-  const run = (...args: string[]): string =>
-    `\n     ${[launch.command, launch.script, ...args].map(shellWord).join(' ')}`;
+  const run = (...args: string[]): string => `\n     ${ownCommand(...args)}`;
   const { length } = outline.tables;
   const [first] = outline.tables;
   const count =
@@ -41,6 +41,3 @@ export function nextSteps({ file, outline, starter, dialect }: Written, launch: 
     .filter(Boolean)
     .join('\n\n');
 }
-
-const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

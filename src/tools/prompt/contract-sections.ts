@@ -1,17 +1,9 @@
-import type { Access } from '../../contract/access.js';
+import { type Access, inScope } from '../../contract/access.js';
 import type { Contract, Enforcement, PrincipalScope, Rule } from '../../contract/contract.js';
 import { groupBy, uniqueBy, whenSet } from '../../semantic/collections.js';
 import { element, hint, inline, section } from './xml.js';
 
 const MOST_LISTED = 100;
-
-function inScope(
-  { allowed_principals: only, blocked_principals: except }: PrincipalScope,
-  principal: string | null,
-): boolean {
-  if (!only && !except) return true;
-  return principal !== null && (only?.includes(principal) ?? !except?.includes(principal));
-}
 
 /** The first lines, and how many more there are. */
 function bounded(lines: readonly string[], what: string): readonly string[] {

@@ -3,6 +3,7 @@ import { filterLiteral } from '../../guard/filters/pin-value.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { printExpression } from '../../sql/print/print.js';
 import { quoteName } from '../../sql/print/quote.js';
+import { clampedInteger } from '../clamped-integer.js';
 import { defineTool, refuse } from '../define-tool.js';
 import type { Tool } from '../tool.js';
 import { budgetedRead } from './budgeted-read.js';
@@ -10,22 +11,16 @@ import { rowLayout } from './query-tools.js';
 import type { ReadContext } from './read-context.js';
 import { tableArguments, tableRefusal, type VisibleTable, visibleTable } from './visible-table.js';
 
-const DEFAULT_ROWS = 5;
-const MAX_ROWS = 100;
-
-const input = z.object({
-  ...tableArguments,
-  limit: z.preprocess((given) => given ?? undefined, z.coerce.number().catch(DEFAULT_ROWS)).optional(),
-});
+const input = z.object({ ...tableArguments, limit: clampedInteger(5, 100) });
 
 export function previewTableTool(context: ReadContext): Tool {
   const { principal, reader } = context;
   return defineTool({
     name: 'preview_table',
-    description: `Show a few of a table's rows (limit: ${DEFAULT_ROWS}, at most ${MAX_ROWS}).${rowLayout(context)}`,
+    description: `Show a few of a table's rows.${rowLayout(context)}`,
     readOnly: false,
     input,
-    async run({ schema, table: name, limit = DEFAULT_ROWS }, { signal }) {
+    async run({ schema, table: name, limit }, { signal }) {
       const visible = await visibleTable(context, { schema, name });
       if (!visible) return tableRefusal('preview_table', { schema, name });
       if (visible.columns.length === 0)
@@ -34,7 +29,7 @@ export function previewTableTool(context: ReadContext): Tool {
           'blocked-column',
           `BLOCKED — preview_table: you may read no column of ${schema}.${name}.`,
         );
-      const sql = previewSql(visible, Math.min(Math.max(Math.trunc(limit), 1), MAX_ROWS), reader.dialect);
+      const sql = previewSql(visible, limit, reader.dialect);
       // The guard judges this query like any other, so it refuses where a required filter has no values.
       return budgetedRead(
         context,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { JsonObject } from '../../common/json.js';
 import { whenSet } from '../../semantic/collections.js';
 import type { MetricGraph, Walk, WalkOptions } from '../../semantic/graph/metric-graph.js';
+import { clampedInteger } from '../clamped-integer.js';
 import { answer, defineTool, refuse } from '../define-tool.js';
 import type { Tool } from '../tool.js';
 import { type LookupContext, MOST_LISTED, notFound } from './lookup-context.js';
@@ -13,11 +14,8 @@ const KINDS = ['all', 'identity', 'influence'] as const;
 const input = z.object({
   metric_name: z.string(),
   direction: z.enum(['upstream', 'downstream']).nullish(),
-  // These two are checked when the tool runs: a depth is clamped, and an unknown metric is reported first.
-  max_depth: z
-    .unknown()
-    .optional()
-    .meta({ type: 'integer', default: DEFAULT_DEPTH, minimum: 1, maximum: MAX_DEPTH }),
+  max_depth: clampedInteger(DEFAULT_DEPTH, MAX_DEPTH),
+  // Checked when the tool runs, so that an unknown metric is reported first.
   kinds: z.unknown().optional().meta({ type: 'string', enum: KINDS }),
 });
 
@@ -36,7 +34,7 @@ export function traceMetricImpactsTool(context: LookupContext): Tool {
       if (!kinds) return refuse('error', 'invalid-arguments', `kinds must be one of ${KINDS.join(', ')}.`);
       const options = {
         direction: given.direction ?? 'upstream',
-        maxDepth: depthOf(given.max_depth),
+        maxDepth: given.max_depth,
         kinds,
         keep: MOST_LISTED,
       };
@@ -51,12 +49,6 @@ export function traceMetricImpactsTool(context: LookupContext): Tool {
       });
     },
   });
-}
-
-function depthOf(given: unknown): number {
-  const depth =
-    typeof given === 'number' || (typeof given === 'string' && given.trim()) ? Number(given) : Number.NaN;
-  return Number.isNaN(depth) ? DEFAULT_DEPTH : Math.min(MAX_DEPTH, Math.max(1, Math.trunc(depth)));
 }
 
 function describe({ depth, edge }: Walk['steps'][number]): JsonObject {

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+/** An argument that is never refused: it is held within its bounds, and what is no number takes the default. */
+export function clampedInteger(usual: number, maximum: number): z.ZodType<number> {
+  return z
+    .unknown()
+    .optional()
+    .meta({ type: 'integer', default: usual, minimum: 1, maximum })
+    .transform((given) => {
+      const number =
+        typeof given === 'number' || (typeof given === 'string' && given.trim()) ? Number(given) : Number.NaN;
+      return Number.isNaN(number) ? usual : Math.min(maximum, Math.max(1, Math.trunc(number)));
+    });
+}
