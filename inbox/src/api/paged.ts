@@ -1,0 +1,14 @@
+import { type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
+import { get } from './request.js';
+import type { Page } from './types.js';
+
+export function usePaged<Item>(path: string, query: Record<string, string>): UseInfiniteQueryResult<Item[]> {
+  return useInfiniteQuery({
+    queryKey: [path, query],
+    queryFn: ({ pageParam }) => get<Page<Item>>(path, { ...query, cursor: pageParam }),
+    initialPageParam: '',
+    getNextPageParam: ({ cursor }) => cursor,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    gcTime: 0,
+  });
+}

@@ -1,0 +1,43 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { setServerTime } from './clock.js';
+import { forgetSession, queryClient, SESSION_KEY } from './query-client.js';
+import { CSRF_KEY, get, isRefusal, request } from './request.js';
+import type { SignedIn, SignInRequest, WhoAmI } from './types.js';
+
+async function readSession(): Promise<WhoAmI | null> {
+  try {
+    const session = await get<WhoAmI>('session');
+    setServerTime(session.now);
+    return session;
+  } catch (error) {
+    if (isRefusal(error, 401)) return null;
+    throw error;
+  }
+}
+
+/** Null when no one is signed in. */
+export function useSession(): UseQueryResult<WhoAmI | null> {
+  return useQuery({ queryKey: SESSION_KEY, queryFn: readSession, staleTime: Number.POSITIVE_INFINITY });
+}
+
+export const checkSession = (): Promise<void> => queryClient.invalidateQueries({ queryKey: SESSION_KEY });
+
+export async function signIn(credential: SignInRequest): Promise<void> {
+  const { csrfToken, ...session } = await request<SignedIn>('POST', 'session', credential);
+  localStorage.setItem(CSRF_KEY, csrfToken);
+  setServerTime(session.now);
+  await queryClient.cancelQueries();
+  forgetSession();
+  queryClient.setQueryData(SESSION_KEY, session);
+}
+
+export async function signOut(): Promise<void> {
+  await request('DELETE', 'session');
+  localStorage.removeItem(CSRF_KEY);
+  forgetSession();
+}
+
+/** Tabs share one cookie, so each must show whoever signed in last. */
+export function followOtherTabs(): void {
+  window.addEventListener('storage', ({ key }) => key === CSRF_KEY && queryClient.resetQueries());
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import type { ReviewView } from '../api/types.js';
+import { Text } from '../text/text.js';
+import { proposerName } from '../text/words.js';
+import { Moment } from '../ui/time.js';
+import { settlementOf, VERBS } from './standing.js';
+
+function eventsOf(view: ReviewView): { at: string; what: string }[] {
+  const { status, approvals, decidedAt, expiresAt } = view;
+  const isToldByApprovals = approvals.length > 0 && (status === 'approved' || status === 'rejected');
+  const last = status === 'pending' ? 'Expires' : settlementOf(view);
+  return [
+    { at: view.filedAt, what: `Proposed by ${proposerName(view.proposer)}` },
+    ...approvals.map(({ kind, by, reason, at }) => ({
+      at,
+      what: `${VERBS[kind]} by ${by}${reason ? `: ${reason}` : ''}`,
+    })),
+    ...(isToldByApprovals ? [] : [{ at: decidedAt ?? expiresAt, what: last }]),
+  ];
+}
+
+export function Timeline({ view }: { view: ReviewView }): ReactNode {
+  return (
+    <section>
+      <h3>Record</h3>
+      <dl className="figures">
+        {eventsOf(view).map(({ at, what }) => (
+          <div key={what}>
+            <dt>
+              <Text>{what}</Text>
+            </dt>
+            <dd>
+              <Moment at={at} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <details>
+        <summary>Entry id and hash</summary>
+        <pre>
+          <Text>{`${view.entryId}\n${view.hash}`}</Text>
+        </pre>
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { ReviewView } from '../api/types.js';
+import { settlementOf } from '../card/standing.js';
+import { Text } from '../text/text.js';
+import { Notice } from '../ui/tone.js';
+import { ActButton } from './act-button.js';
+import { CorrectingActions, PendingActions, SettledActions } from './actions.js';
+import { ReasonDialog, type ReasonedAct } from './reason-dialog.js';
+import type { Review } from './use-review.js';
+
+export function DecisionBar({ review, next }: { review: Review; next: string | null }): ReactNode {
+  const { view, overtakenBy, corrections, error } = review;
+  const [asking, setAsking] = useState<ReasonedAct | null>(null);
+  const bar = useRef<HTMLElement>(null);
+  const openMode = corrections.active ? 'correcting' : view.status;
+  const mode = overtakenBy ? 'overtaken' : openMode;
+  // The buttons change with the mode, and the focus would be lost with the one that held it.
+  useEffect(() => {
+    const card = bar.current?.closest('article');
+    if (mode === 'correcting') card?.querySelector<HTMLElement>('.editor :enabled')?.focus();
+    else if (document.activeElement === document.body) card?.focus({ preventScroll: true });
+  }, [mode]);
+  const Actions = view.status === 'pending' ? PendingActions : SettledActions;
+  return (
+    <footer className="decision-bar" ref={bar}>
+      {error && !overtakenBy && !asking && (
+        <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />
+      )}
+      {overtakenBy && <Overtaken review={review} latest={overtakenBy} />}
+      {mode === 'correcting' && <CorrectingActions review={review} />}
+      {mode === view.status && <Actions review={review} next={next} ask={setAsking} />}
+      {asking && <ReasonDialog act={asking} review={review} onClose={() => setAsking(null)} />}
+    </footer>
+  );
+}
+
+function Overtaken({ review, latest }: { review: Review; latest: ReviewView }): ReactNode {
+  const what = latest.status === 'pending' ? 'The entry changed' : settlementOf(latest);
+  const canKeep = latest.status === 'expired' && review.corrections.count > 0;
+  return (
+    <>
+      <Notice tone="caution" title={<Text>{`${what} while you had it open`}</Text>} role="alert">
+        <p>{review.error ? 'Your decision was not recorded.' : 'The card shows it as it was before.'}</p>
+      </Notice>
+      <div className="actions">
+        <ActButton onAct={review.catchUp}>Show it as it is now</ActButton>
+        {canKeep && (
+          <ActButton look="primary" onAct={review.approve}>
+            Keep my corrections
+          </ActButton>
+        )}
+      </div>
+    </>
+  );
+}

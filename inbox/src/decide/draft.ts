@@ -1,0 +1,54 @@
+// A value is edited as text and sent as text, so no digit passes through a float. The server checks it.
+import type { FieldView, Json } from '../api/types.js';
+import { asMoney, documentText } from '../text/json-value.js';
+
+/** In a correction `null` leaves the field out of the write, so SQL's NULL has a spelling of its own. */
+export const SET_NULL = { $null: true } as const;
+
+export interface Draft {
+  readonly mode: 'value' | 'null' | 'omit';
+  readonly text: string;
+}
+
+export const currencyOf = ({ type, after }: FieldView): string | null =>
+  type ? type.currency : (asMoney(after)?.currency ?? null);
+
+export const isDocument = (field: FieldView): boolean =>
+  field.type
+    ? field.type.family === 'json'
+    : typeof field.after === 'object' && field.after !== null && !currencyOf(field);
+
+export function draftOf(field: FieldView): Draft {
+  const { after, cleared } = field;
+  if (after === null) return { mode: cleared ? 'omit' : 'null', text: '' };
+  if (isDocument(field)) return { mode: 'value', text: documentText(after) };
+  return { mode: 'value', text: asMoney(after)?.amount ?? String(after) };
+}
+
+export function differs(draft: Draft, field: FieldView): boolean {
+  const { mode, text } = draftOf(field);
+  return draft.mode !== mode || (mode === 'value' && draft.text !== text);
+}
+
+/** A host's own field has no column, so its correction keeps the JSON type of what was proposed. */
+function hostValue(text: string, field: FieldView): Json | Error {
+  const isNumber = typeof field.after === 'number' || (field.after === null && field.kind === 'number');
+  if (isNumber)
+    return String(Number(text)) === text.trim().replace(/(\.\d*[1-9])0+$|\.0+$/, '$1')
+      ? Number(text)
+      : new Error(`${field.name} must be a plain number that JSON keeps exactly.`);
+  if (typeof field.after !== 'boolean' && !isDocument(field)) return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return new Error(`${field.name} is not valid JSON.`);
+  }
+}
+
+export function amendmentOf({ mode, text }: Draft, field: FieldView): Json | Error {
+  if (mode !== 'value') return mode === 'null' && field.type ? SET_NULL : null;
+  const currency = currencyOf(field);
+  if (currency) return { amount: text.trim(), currency };
+  if (!field.type) return hostValue(text, field);
+  return isDocument(field) ? { $json: text } : text;
+}

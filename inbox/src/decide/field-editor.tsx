@@ -1,0 +1,91 @@
+import { type ChangeEvent, type ReactNode, useId } from 'react';
+import type { FieldView } from '../api/types.js';
+import { reveal, revealPlainly } from '../text/reveal.js';
+import { Text } from '../text/text.js';
+import { currencyOf, type Draft, draftOf, isDocument } from './draft.js';
+import type { Corrections } from './use-corrections.js';
+
+const LONGEST_ON_ONE_LINE = 60;
+// The browser's own pickers for these drop the zone and the microseconds.
+const EXAMPLES = new Map([
+  ['time', '14:30:00'],
+  ['timestamp', '2026-03-01T14:30:00'],
+  ['timestamptz', '2026-03-01T14:30:00Z'],
+]);
+
+interface EditorProps {
+  readonly field: FieldView;
+  readonly corrections: Corrections;
+  readonly fault: string | undefined;
+}
+
+export function FieldEditor(props: EditorProps): ReactNode {
+  const { field, corrections, fault } = props;
+  const hintId = useId();
+  const draft = corrections.draftFor(field);
+  const hidesSomething = !isDocument(field) && reveal(draft.text, 'value').some(({ standIn }) => standIn);
+  const example = EXAMPLES.get(field.type?.family ?? '');
+  const hint = [currencyOf(field), example ? `As in ${example}` : field.type?.name.toLowerCase()];
+  const toggle = (mode: Draft['mode'], label: string): ReactNode => (
+    <label>
+      <input
+        type="checkbox"
+        aria-label={`${label}: ${field.name}`}
+        checked={draft.mode === mode}
+        onChange={({ target }) =>
+          corrections.change(field, { ...draft, mode: target.checked ? mode : 'value' })
+        }
+      />
+      {label}
+    </label>
+  );
+  return (
+    <div className="editor">
+      <TypedInput {...props} hintId={hintId} />
+      <small id={hintId} data-fault={fault !== undefined}>
+        <Text>{fault ?? (field.type?.members ? '' : hint.filter(Boolean).join(' · '))}</Text>
+      </small>
+      {draft.mode === 'value' && hidesSomething && (
+        <small>
+          Exactly: <Text kind="value">{draft.text}</Text>
+        </small>
+      )}
+      <div className="editor-modes">
+        {((field.type?.nullable && !field.required) || draftOf(field).mode === 'null') &&
+          toggle('null', 'Set to NULL')}
+        {!field.required && toggle('omit', 'Leave out')}
+      </div>
+    </div>
+  );
+}
+
+function TypedInput({ field, corrections, fault, hintId }: EditorProps & { hintId: string }): ReactNode {
+  const { mode, text } = corrections.draftFor(field);
+  const shared = {
+    'aria-label': field.name,
+    'aria-describedby': hintId,
+    'aria-invalid': fault !== undefined,
+    disabled: mode !== 'value',
+    value: mode === 'value' ? text : '',
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>): void =>
+      corrections.change(field, { mode, text: target.value }),
+  };
+  const choices = corrections.choicesFor(field);
+  if (choices)
+    return (
+      <select {...shared}>
+        {!choices.includes(shared.value) && <option value={shared.value}>{shared.value}</option>}
+        {choices.map((choice) => (
+          <option key={choice} value={choice}>
+            {revealPlainly(choice)}
+          </option>
+        ))}
+      </select>
+    );
+  const proposed = draftOf(field).text;
+  const verbatim = { spellCheck: false, autoComplete: 'off', autoCapitalize: 'off' };
+  if (isDocument(field) || proposed.length > LONGEST_ON_ONE_LINE || /[\r\n]/.test(proposed))
+    return <textarea {...shared} {...verbatim} rows={4} data-document={isDocument(field)} />;
+  // Not type="number", which rounds, and reads "1,5" by the reviewer's locale.
+  return <input {...shared} {...verbatim} type={field.type?.family === 'date' ? 'date' : 'text'} />;
+}

@@ -1,0 +1,64 @@
+import { useState } from 'react';
+import { useLocation } from 'wouter';
+import { type ActRequest, useAct } from '../api/entries.js';
+import { ApiError } from '../api/request.js';
+import type { ReviewView } from '../api/types.js';
+import { entryPath } from '../shell/paths.js';
+import { type Corrections, useCorrections } from './use-corrections.js';
+
+export interface Review {
+  /** What is on the screen, and what a decision names. */
+  readonly view: ReviewView;
+  /** The entry as it now stands, if it was settled or changed while the reviewer was looking. */
+  readonly overtakenBy: ReviewView | null;
+  readonly corrections: Corrections;
+  /** What is wrong with the corrections. */
+  readonly faults: readonly string[];
+  readonly busy: boolean;
+  readonly error: Error | null;
+  approve(): void;
+  send(request: ActRequest, afterwards?: (error: Error | null) => void): void;
+  catchUp(): void;
+}
+
+/** Holds a pending card still: a live update may add an approval to it, but only the reviewer replaces it. */
+export function useReview(latest: ReviewView): Review {
+  const [view, setView] = useState(latest);
+  const [, navigate] = useLocation();
+  const corrections = useCorrections(view);
+  const act = useAct(view.entryId);
+  const isOvertaken = view.status === 'pending' && (latest.status !== 'pending' || latest.hash !== view.hash);
+  if (latest !== view && !isOvertaken) setView(latest);
+
+  const show = (next: ReviewView): void => {
+    corrections.discard();
+    act.reset();
+    if (next.entryId === view.entryId) setView(next);
+    else navigate(entryPath(next.entryId));
+  };
+  const send: Review['send'] = (request, afterwards) => {
+    if (!act.isPending)
+      act.mutate(request, { onSuccess: show, onSettled: (_, error) => afterwards?.(error) });
+  };
+  return {
+    view,
+    // The event for the reviewer's own decision can come before its answer.
+    overtakenBy: isOvertaken && !act.isPending ? latest : null,
+    corrections: {
+      ...corrections,
+      discard: () => {
+        corrections.discard();
+        act.reset();
+      },
+    },
+    faults: [...corrections.faults, ...(act.error instanceof ApiError ? act.error.faults : [])],
+    busy: act.isPending,
+    error: act.error,
+    approve: () => {
+      if (corrections.faults.length === 0)
+        send({ act: 'approve', hash: view.hash, amendments: corrections.amendments });
+    },
+    send,
+    catchUp: () => show(latest),
+  };
+}

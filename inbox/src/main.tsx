@@ -1,0 +1,24 @@
+import '@fontsource-variable/inter/wght.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/shell.css';
+import './styles/list.css';
+import './styles/card.css';
+import './styles/pages.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { queryClient } from './api/query-client.js';
+import { followOtherTabs } from './api/session.js';
+import { App } from './shell/app.js';
+import { applyChosenTheme } from './shell/theme.js';
+
+applyChosenTheme();
+followOtherTabs();
+
+const root = document.getElementById('root');
+if (root)
+  createRoot(root).render(
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>,
+  );

@@ -1,0 +1,71 @@
+import { Compass } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
+import { useLiveUpdates } from '../api/live.js';
+import { useSession } from '../api/session.js';
+import type { WhoAmI } from '../api/types.js';
+import { EntriesPage } from '../list/entries-page.js';
+import { LogPage } from '../log/log-page.js';
+import { Empty, Waiting } from '../ui/states.js';
+import { Notice } from '../ui/tone.js';
+import { SignIn } from './sign-in.js';
+import { useSignInLink } from './sign-in-link.js';
+import { TopBar } from './top-bar.js';
+
+// The graph's layout library is as large as the rest of the page.
+const ContractPage = lazy(() =>
+  import('../contract/contract-page.js').then((page) => ({ default: page.ContractPage })),
+);
+
+export function App(): ReactNode {
+  const link = useSignInLink();
+  const session = useSession();
+  if (link.isPending || session.data === undefined)
+    return (
+      <main>
+        <Waiting query={session} what="the inbox" />
+      </main>
+    );
+  if (!session.data) return <SignIn linkError={link.error} />;
+  return <Inbox key={`${session.data.tenant}/${session.data.name}`} reviewer={session.data} />;
+}
+
+/** An entry belongs to the list from which it was opened. */
+function useSection(): string {
+  const [path] = useLocation();
+  const [search] = useSearchParams();
+  if (!path.startsWith('/entries/')) return path;
+  return search.get('in') === 'history' ? '/history' : '/';
+}
+
+function Inbox({ reviewer }: { reviewer: WhoAmI }): ReactNode {
+  const connection = useLiveUpdates();
+  const section = useSection();
+  return (
+    <div className="inbox" data-connection={connection}>
+      <TopBar reviewer={reviewer} section={section} />
+      <main>
+        <Suspense>
+          <Section path={section} />
+        </Suspense>
+        {connection === 'lost' && (
+          <div className="connection">
+            <Notice tone="caution" title="Connection lost. Reconnecting…" role="alert" />
+          </div>
+        )}
+      </main>
+    </div>
+  );
+}
+
+function Section({ path }: { path: string }): ReactNode {
+  if (path === '/' || path === '/history') return <EntriesPage key={path} isHistory={path === '/history'} />;
+  if (path === '/log') return <LogPage />;
+  if (path === '/contract') return <ContractPage />;
+  if (path === '/sign-in') return <Redirect to="/" replace />;
+  return (
+    <Empty icon={Compass} title="There is no such page">
+      <Link href="/">Go to the queue</Link>
+    </Empty>
+  );
+}

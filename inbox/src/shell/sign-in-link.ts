@@ -1,0 +1,39 @@
+import { useMutation } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { useRoute } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
+import { signIn } from '../api/session.js';
+import { entryPath } from './paths.js';
+
+const WANTED_KEY = 'countersign.wanted-entry';
+
+/** A sign-in link opens in a new tab, which should lead to the entry that this one could not show. */
+export function useRememberedEntry(): boolean {
+  const entryId = useRoute('/entries/:id')[1]?.id;
+  useEffect(() => {
+    if (!entryId) return;
+    localStorage.setItem(WANTED_KEY, entryId);
+    return () => localStorage.removeItem(WANTED_KEY);
+  }, [entryId]);
+  return entryId !== undefined;
+}
+
+/** Redeems the code in the address, if there is one, and takes it out of the browser's history. */
+export function useSignInLink(): { readonly isPending: boolean; readonly error: Error | null } {
+  const { mutate, isPending, error } = useMutation({ mutationFn: signIn });
+  useEffect(() => {
+    const redeem = (): void => {
+      const fragment = new URLSearchParams(location.hash.slice(1));
+      const code = fragment.get('code');
+      if (!code) return;
+      const entryId = fragment.get('entry') ?? localStorage.getItem(WANTED_KEY);
+      localStorage.removeItem(WANTED_KEY);
+      navigate(entryId ? entryPath(entryId, '') : '/', { replace: true });
+      mutate({ code });
+    };
+    redeem();
+    window.addEventListener('hashchange', redeem);
+    return () => window.removeEventListener('hashchange', redeem);
+  }, [mutate]);
+  return { isPending, error };
+}

@@ -1,0 +1,52 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { signIn } from '../api/session.js';
+import { Text } from '../text/text.js';
+import { Notice } from '../ui/tone.js';
+import mark from './mark.svg';
+import { useRememberedEntry } from './sign-in-link.js';
+
+export function SignIn({ linkError }: { linkError: Error | null }): ReactNode {
+  const [token, setToken] = useState('');
+  const attempt = useMutation({ mutationFn: signIn });
+  const wantsEntry = useRememberedEntry();
+  const error = attempt.isIdle ? linkError : attempt.error;
+  return (
+    <main className="sign-in">
+      <title>Sign in · Countersign</title>
+      <img src={mark} alt="" width={40} height={40} />
+      <h1>{wantsEntry ? 'Sign in to review this write' : 'Sign in to Countersign'}</h1>
+      {wantsEntry && <p>An agent's link signs no one in. Once you have signed in, the write opens here.</p>}
+      {error && <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />}
+      <section className="panel">
+        <h2>With a one-time link</h2>
+        <p>
+          Run this in the contract's folder, or ask whoever runs the gateway to. Open the link that it prints.
+        </p>
+        <pre>countersign inbox</pre>
+      </section>
+      <form
+        className="panel"
+        onSubmit={(event) => {
+          event.preventDefault();
+          attempt.mutate({ token: token.trim() });
+        }}
+      >
+        <h2>With a token</h2>
+        <label className="field">
+          Reviewer's token
+          <input
+            type="password"
+            autoComplete="current-password"
+            required
+            value={token}
+            onChange={({ target }) => setToken(target.value)}
+          />
+        </label>
+        <button type="submit" className="button" data-look="primary" disabled={attempt.isPending}>
+          Sign in
+        </button>
+      </form>
+    </main>
+  );
+}
