@@ -51,17 +51,14 @@ for (const engine of ENGINES)
         expect([execution, key]).toEqual(['executed', { id: expect.any(Number) }]);
     });
 
-    it.runIf(engine === 'postgres')(
-      'never takes back a failure that reached the ledger',
-      { timeout: LONG },
-      async () => {
+    if (engine === 'postgres')
+      it('never takes back a failure that reached the ledger', { timeout: LONG }, async () => {
         const { approved, notes } = await killAtEveryStep(engine, 'stale');
         expect(new Set(approved.map(({ execution }) => execution))).toEqual(new Set(['executed', 'failed']));
         expect(notes.map((note) => note === 'written')).toEqual(
           approved.map(({ execution }) => execution === 'executed'),
         );
-      },
-    );
+      });
   });
 
 describeShop(

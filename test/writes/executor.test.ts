@@ -136,8 +136,26 @@ describeShop(
       expect(shop.errors).toMatchObject([{ fault: 'connection' }]);
     });
 
+    it('sees a cascade that was added since, and tells the database whose write it is', async () => {
+      const shop = await open();
+      await onPostgres(
+        target.url,
+        "ALTER TABLE customer ADD CHECK (current_setting('countersign.principal', true) <> 'group')",
+      );
+      const refused = await shop.approve(await shop.propose('update_customer', move, 'group'));
+      expect(refused.outcome?.code).toBe('check-failed');
+      const entryId = await shop.propose('update_customer', { key: { id: 1 }, values: { email: 'new' } });
+      await onPostgres(
+        target.url,
+        "CREATE TABLE mailing (email text REFERENCES customer (email) ON UPDATE CASCADE); INSERT INTO mailing VALUES ('ada@example.com')",
+      );
+      onTestFinished(async () => void (await onPostgres(target.url, 'DROP TABLE mailing')));
+      expect((await shop.approve(entryId)).outcome?.code).toBe('would-cascade');
+    });
+
     it('fails a value that a column, narrowed since, would round', async () => {
       const shop = await open();
+      await shop.approve(await shop.propose('update_customer', move));
       const entryId = await shop.propose('update_customer', { key: { id: 1 }, values: { credit: '1.25' } });
       await onPostgres(target.url, 'ALTER TABLE customer ALTER credit TYPE numeric(12,1)');
       expect((await shop.approve(entryId)).outcome?.code).toBe('schema-changed');

@@ -69,6 +69,23 @@ describeShop(
       );
     });
 
+    it('covers an update whose source is matched on the key', async () => {
+      const edit = (text: string) => `${text}
+  - name: credit_invoice
+    table: main.customer
+    operation: update
+    key: [id]
+    fields:
+      credit: { source: { column: main.invoice.total, match: { customer_id: id } } }
+      city: { source: { column: main.customer.city, match: { name: name } } }
+      name: {}
+    standing_orders: [{ id: any, version: "1" }]`;
+      const shop = await open({ edit });
+      const view = await shop.settled(await shop.propose('credit_invoice', { key: { id: 2 } }));
+      expect(view).toMatchObject({ execution: 'executed', fields: [{ before: '0.00', after: '25.00' }] });
+      expect((await shop.call('credit_invoice', { key: { id: 1 } })).text).toContain('several rows');
+    });
+
     it('never rests on a citation', async () => {
       const shop = await open({
         edit: (text) => text.replace('kind: {}', 'kind: { evidence_from: [main.invoice.billing_city] }'),
@@ -143,4 +160,22 @@ describeShop(
     });
   },
   ['sqlite'],
+);
+
+describeShop(
+  'once_per under a collation that ignores case',
+  (open) => {
+    it('counts the stored value, not what the agent typed', async () => {
+      const edit = (text: string) =>
+        text
+          .replace('match: { id: invoice_id }', 'match: { id: invoice_id, billing_city: kind }')
+          .replace('once_per: [invoice_id]', 'once_per: [kind]');
+      const shop = await open({ edit });
+      const statuses = [];
+      for (const kind of ['lyon', 'LYON'])
+        statuses.push((await shop.call('refund_invoice', { values: { invoice_id: 98, kind } })).data?.status);
+      expect(statuses).toEqual(['approved', 'pending']);
+    });
+  },
+  ['mysql'],
 );

@@ -3,14 +3,16 @@ import type { EntryView } from '../../gate/requests.js';
 import { canonicalHash } from '../../protocol/canonical.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
+import type { Catalog } from '../../sql/catalog.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import { APPLIED, detailOf, type FailureCode, type Outcome, WriteFailure } from '../outcome.js';
 import { addToLedger, type LedgerRow, setLedgerDetail, settleInLedger } from '../target/ledger.js';
-import { actAs, inTarget } from '../target/rows.js';
+import { inTarget } from '../target/rows.js';
 import { EXECUTOR } from '../write-gate.js';
-import { changeRow } from './change-row.js';
+import { changeRow, type Plan } from './change-row.js';
 import { planWrite } from './plan.js';
+import { planOnPostgres } from './postgres-planner.js';
 
 /** Null marks a fault that may pass, after which the entry is tried again. */
 const FAILURE_BY_FAULT: Record<EngineFault, FailureCode | null> = {
@@ -46,6 +48,7 @@ async function settle(
   attachment: WriteAttachment,
   recordHash: string,
 ): Promise<LedgerRow> {
+  const { reader, writer, databaseId } = context;
   const { entryId } = entry;
   const rowFor = (outcome: Outcome): LedgerRow => ({
     entryId,
@@ -55,12 +58,15 @@ async function settle(
     at: context.clock.now().toISOString(),
   });
   try {
-    const plan = await planWrite(context, entry, attachment);
-    return await inTarget(context.writer, async (target) => {
+    const plan = (catalog: Catalog): Plan => planWrite(context, entry, attachment, catalog);
+    const planned = writer.dialect === 'postgres' ? null : plan(await reader.catalog());
+    return await inTarget(writer, async (target) => {
       const claim = rowFor(APPLIED);
-      await addToLedger(target, context.databaseId, claim);
-      await actAs(target, attachment.principal);
-      const outcome = await changeRow(target, plan);
+      await addToLedger(target, databaseId, claim);
+      const outcome = await changeRow(
+        target,
+        planned ?? (await planOnPostgres(target, reader, attachment, plan)),
+      );
       if (outcome === APPLIED) return claim;
       const row = rowFor(outcome);
       await setLedgerDetail(target, entryId, row.detail);

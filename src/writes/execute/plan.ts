@@ -1,5 +1,6 @@
 import { durationMs } from '../../contract/duration.js';
 import type { DocketEntry } from '../../protocol/entry.js';
+import type { Catalog } from '../../sql/catalog.js';
 import { acceptedCells, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
@@ -19,13 +20,13 @@ function checkFit({ table }: BoundWrite, { column, value }: Cell): void {
     throw new WriteFailure('schema-changed', `${column.name} ${normal.message}.`);
 }
 
-/** Makes every check that needs no transaction. Throws a `WriteFailure`. */
-export async function planWrite(
+/** Makes every check that needs no row. Throws a `WriteFailure`. */
+export function planWrite(
   { contract, reader, clock }: WriteContext,
   entry: DocketEntry,
   attachment: WriteAttachment,
-): Promise<Plan> {
-  const catalog = await reader.catalog();
+  catalog: Catalog,
+): Plan {
   const binding = bindWrites(contract, catalog).get(entry.toolName);
   if (!binding) throw new WriteFailure('declaration-gone');
   if (binding.hash !== attachment.declarationHash) throw new WriteFailure('declaration-changed');

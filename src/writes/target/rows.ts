@@ -20,10 +20,11 @@ export function inTarget<Result>(
   );
 }
 
+export const ACT_AS = "SELECT pg_catalog.set_config('countersign.principal', $1, true)";
+
 /** Lets PostgreSQL's row-level security see whose write this is, as it does for a read. */
 export async function actAs(target: Target, principal: string | null): Promise<void> {
-  if (target.dialect === 'postgres')
-    await target.execute("SELECT set_config('countersign.principal', $1, true)", [principal ?? '']);
+  if (target.dialect === 'postgres') await target.execute(ACT_AS, [principal ?? '']);
 }
 
 export function cellsOf(columns: readonly ColumnSpec[], row: readonly Json[]): Cell[] {
