@@ -1,5 +1,11 @@
 // Matches the table names in a contract with the tables of a catalog, whoever the caller is.
-import { type Catalog, type CatalogColumn, LEDGER_TABLE, type TableName } from '../sql/catalog.js';
+import {
+  type Catalog,
+  type CatalogColumn,
+  DOCKET_SCHEMA,
+  LEDGER_TABLE,
+  type TableName,
+} from '../sql/catalog.js';
 import type { AllowedTables, Contract, Rule } from './contract.js';
 
 /** Each table is one object: the catalog's or, with no catalog, that of its first declaration. */
@@ -92,7 +98,7 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
     // A wildcard does not open the partitions of a table that is closed to the caller.
     const open = (table: TableName): boolean =>
       named.has(table) || (tables.has(table) && parentsOf(table).every(open));
-    return new Set([...tables].filter((table) => open(table) && table.name.toLowerCase() !== LEDGER_TABLE));
+    return new Set([...tables].filter((table) => open(table) && !isOurs(table, catalog)));
   }
 
   return {
@@ -104,6 +110,11 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
     governs: (rule, table) =>
       !ruleNamesTable(rule) || governedSet(rule).has(table) || rule.table?.toLowerCase() === dotted(table),
   };
+}
+
+/** The ledger, and the Docket where it shares a PostgreSQL database. No contract can open them. */
+function isOurs({ schema, name }: TableName, catalog: Catalog | null): boolean {
+  return name.toLowerCase() === LEDGER_TABLE || (catalog?.dialect === 'postgres' && schema === DOCKET_SCHEMA);
 }
 
 function closure(start: Iterable<TableName>, next: (table: TableName) => TableName[]): Set<TableName> {

@@ -3,6 +3,9 @@ import type { Dialect } from './dialect.js';
 /** The executor's ledger in the target database. No contract can make it readable. */
 export const LEDGER_TABLE = 'countersign_applied';
 
+/** Where a PostgreSQL Docket keeps its tables. No contract can make them readable. */
+export const DOCKET_SCHEMA = 'countersign';
+
 /** Names are spelt exactly as the database stores them. In MySQL the schema is the database. */
 export interface TableName {
   readonly schema: string;

@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { FINDING_CODES } from '../../src/guard/codes.js';
 import { createGuard } from '../../src/guard/guard.js';
+import { projectRoot } from '../support/needs.js';
 import { allowed, codesOf, guardOver } from './support/guards.js';
 import { contractOf, rule, shopContract, shopSql, TENANT } from './support/shop.js';
 
@@ -62,6 +66,16 @@ describe('the shape of a query', () => {
     );
   });
 
+  it.each([
+    ['SELECT COUNT(*) FROM plans WHERE EXISTS (SELECT * FROM orders)', true],
+    ['PIVOT (SELECT id, label FROM plans) ON label IN (acme) USING COUNT(*)', true],
+    ['FROM plans', false],
+    ['SELECT id FROM (SELECT p.* FROM plans p)', false],
+    ["SELECT COLUMNS('.*') FROM plans", false],
+  ])('%s names its columns: %s', async (sql, named) => {
+    expect((await shop([rule('star', null, { no_select_star: true })])).check(sql, null).allowed).toBe(named);
+  });
+
   it('warns or logs as the rule says, and only where its table is read', async () => {
     const guard = await shop([
       rule('star', 'main.plans', { no_select_star: true }, { enforcement: 'warn' }),
@@ -85,6 +99,11 @@ describe('the shape of a query', () => {
 });
 
 describe('refusals', () => {
+  it('have codes that are all documented', () => {
+    const page = readFileSync(join(projectRoot, 'docs', 'guard.md'), 'utf8');
+    expect(FINDING_CODES.filter((code) => !page.includes(`\`${code}\``))).toEqual([]);
+  });
+
   it('reveal no blocked column, closed table or value of another caller', async () => {
     const values = {
       required_filter_values: { column: 'tenant', values_by_principal: { ann: ['acme'], rob: ['rival'] } },

@@ -133,6 +133,14 @@ describeWith([postgresServer], 'partitions', () => {
   });
 });
 
+describeWith([postgresServer], 'a Docket in the same database', () => {
+  it('cannot be opened by name or by a wildcard', async () => {
+    const setup = 'CREATE SCHEMA countersign; CREATE TABLE countersign.tokens (hash text)';
+    const guard = await guardOver('postgres', setup, contractOf('countersign', ['*', 'tokens']));
+    expect(codesOf(guard.check('SELECT hash FROM countersign.tokens', null))).toEqual(['table-not-allowed']);
+  });
+});
+
 describe('a contract that does not fit its database', () => {
   it('is warned of, and a filter on a missing column closes the table', async () => {
     const rules = [rule('tenant', 'main.t', TENANT), rule('gone', 'main.gone', { require_limit: true })];

@@ -37,7 +37,7 @@ export async function readCatalog(query: OwnQuery): Promise<Catalog> {
 
   const [settings] = await query<{ database: string; collation: string; functions: string[] | null }>(
     `SELECT current_database() AS database, current_setting('default_collation') AS collation,
-       (SELECT list(DISTINCT lower(function_name)) FROM system.main.duckdb_functions() WHERE NOT internal) AS functions`,
+       (SELECT system.main.list(DISTINCT system.main.lower(function_name)) FROM system.main.duckdb_functions() WHERE NOT internal) AS functions`,
   );
   const tables = await query<TableRow>(
     `SELECT table_oid::text AS id, schema_name AS schema, table_name AS name, 'table' AS kind, comment, sql

@@ -2,7 +2,16 @@ import type { Inspection } from '../check.js';
 
 /** `COUNT(*)` and `EXISTS (SELECT *)` read no column, so the binder does not list them. */
 export function checkSelectStar({ bound, rules, report }: Inspection): void {
-  const [star] = bound.stars.keys();
+  if (bound.stars.size === 0) return;
+  // DuckDB's `PIVOT t ON …` has no select list in which columns could be named.
+  const unwritten = new Set(
+    bound.blocks.flatMap(({ select: { from, items } }) =>
+      from && 'statement' in from && from.statement ? items.map(({ expr }) => expr) : [],
+    ),
+  );
+  const star = [...bound.stars.keys()].find(
+    (each) => !(each.kind === 'star' && each.implicit && unwritten.has(each)),
+  );
   if (!star) return;
   for (const rule of rules)
     if (rule.query_check?.no_select_star)

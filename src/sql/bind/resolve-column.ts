@@ -65,12 +65,13 @@ function searchBare(search: Search, level: Scope, name: Identifier, whole = true
   const alias = level.aliases?.get(name.key);
   const found: Slot[] = [];
   if (level.names) findColumns(binder, level.names, name.key, found);
-  if (alias && level.aliasesFirst && found.length > 0) {
+  if (alias && level.aliasesFirst && whole) {
     // A grouped column of this name may win instead, but the GROUP BY has read it already.
     computeOnOutput(alias);
     for (const slot of found) slot.uses++;
     search.known = true;
-    offer(search, whole && alias.slots.every((slot) => found.includes(slot)) ? alias.slots : NONE);
+    const agree = found.length === 0 || alias.slots.every((slot) => found.includes(slot));
+    offer(search, agree ? alias.slots : NONE);
     return true;
   }
   if (offerColumns(search, found, whole)) return true;

@@ -142,6 +142,9 @@ ok * SELECT l.ssn FROM plans l JOIN people p ON p.id = l.id WHERE p.${ACME}
 ok * SELECT name AS ssn ${PEOPLE} ORDER BY ssn
 ok * SELECT COUNT(*) AS people ${PEOPLE} ORDER BY people
 ok dm SELECT boss, COUNT(*) AS ssn ${PEOPLE} GROUP BY boss HAVING ssn > 0
+ok dm SELECT boss, COUNT(*) AS people ${PEOPLE} GROUP BY boss HAVING people > 0
+ok d SELECT boss, 'x' AS people, COUNT(*) ${PEOPLE} GROUP BY ALL HAVING people::text NOT LIKE '%s1%'
+ok d SELECT 's5' AS ssn, COUNT(*) ${PEOPLE} GROUP BY ALL HAVING ssn > 's4'
 ok * SELECT id FROM plans WHERE EXISTS (SELECT * ${PEOPLE})
 ok * SELECT name AS ssn ${PEOPLE} UNION SELECT label FROM plans ORDER BY ssn
 ok d SELECT * EXCLUDE (ssn) ${PEOPLE}
