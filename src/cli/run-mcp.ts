@@ -1,5 +1,8 @@
 import { finished } from 'node:stream/promises';
+import { SetupError } from '../common/setup-error.js';
+import type { RecordingOptions } from '../gateway/recording-session.js';
 import { openRuntime } from '../gateway/runtime.js';
+import type { Session, SessionOptions } from '../gateway/session.js';
 import { MemoryBudgetStore } from '../reads/memory-budget-store.js';
 import { entryLink } from '../server/links.js';
 import { receiverOf } from '../server/webhook/receiver.js';
@@ -9,7 +12,7 @@ import type { WebhookFlags } from './serve/flags.js';
 import { untilStopped } from './until-stopped.js';
 import { warn } from './warn.js';
 
-export interface McpFlags extends GatewayFlags, WebhookFlags {
+export interface McpFlags extends GatewayFlags, WebhookFlags, Partial<RecordingOptions> {
   readonly principal?: string;
   readonly tenant: string;
   readonly port?: number;
@@ -17,6 +20,9 @@ export interface McpFlags extends GatewayFlags, WebhookFlags {
 }
 
 export async function runMcp({ principal, tenant, ...flags }: McpFlags): Promise<void> {
+  const { record } = flags;
+  if (record === undefined && (flags.example !== undefined || flags.recordRows))
+    throw new SetupError('--example and --record-rows need --record FILE.');
   const receiver = flags.webhookUrl ? receiverOf(flags.webhookUrl, flags.webhookSecret) : null;
   let origin: string | null = null;
   const reviewUrl = (entryId: string): string | null => origin && entryLink(origin, entryId);
@@ -37,8 +43,14 @@ export async function runMcp({ principal, tenant, ...flags }: McpFlags): Promise
   })().catch(runtime.onError);
   try {
     runtime.warnings.forEach(warn);
-    const { tools, prompt } = openSession(runtime, { principal, tenant });
-    const session = { tools: tools.map((tool) => callableAfter(extras, tool)), prompt };
+    const open = (options?: SessionOptions): Pick<Session, 'tools' | 'prompt' | 'principal'> => {
+      const opened = openSession(runtime, { principal, tenant, ...options });
+      return { ...opened, tools: opened.tools.map((tool) => callableAfter(extras, tool)) };
+    };
+    const session =
+      record === undefined
+        ? open()
+        : (await import('../gateway/recording-session.js')).recordingSession(open, { ...flags, record });
     const server = serveStdio(() => createMcpServer(session), { onerror: runtime.onError });
     await Promise.race([untilStopped(), finished(process.stdin).catch(runtime.onError)]);
     await server.close();

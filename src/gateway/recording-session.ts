@@ -16,8 +16,10 @@ export interface RecordingOptions {
   readonly recordRows?: boolean | undefined;
 }
 
+type Offer = Pick<Session, 'tools' | 'prompt'>;
+
 interface OpenAttempt {
-  readonly session: Session;
+  readonly tools: readonly Tool[];
   readonly recorder: Recorder;
   readonly write: ReturnType<typeof attemptWriter>;
 }
@@ -41,9 +43,9 @@ const SUBMIT = 'Call submit_answer with your final answer before you reply.';
 
 /** `open` makes a session for the caller. Each attempt gets its own, and with it a fresh budget. */
 export function recordingSession(
-  open: (options: Pick<SessionOptions, 'recorder' | 'conversationId'>) => Session,
+  open: (options: Pick<SessionOptions, 'recorder' | 'conversationId'>) => Offer & Pick<Session, 'principal'>,
   { record, example, recordRows }: RecordingOptions,
-): Pick<Session, 'tools' | 'prompt'> {
+): Offer {
   const listed = open({});
   let current: OpenAttempt | null = null;
 
@@ -54,7 +56,7 @@ export function recordingSession(
       keepRows: recordRows,
       onCall: (call) => write({ event: 'call', ...call, elapsedSeconds: recorder.elapsedSeconds }),
     });
-    current = { write, recorder, session: open({ recorder, conversationId: crypto.randomUUID() }) };
+    current = { write, recorder, tools: open({ recorder, conversationId: crypto.randomUUID() }).tools };
     return current;
   }
 
@@ -97,7 +99,10 @@ export function recordingSession(
   const recorded = listed.tools.map(
     (tool): Tool => ({
       ...tool,
-      call: async (input, context) => (current ?? begin(null)).session.call(tool.name, input, context),
+      async call(input, context) {
+        const { tools } = current ?? begin(null);
+        return (tools.find(({ name }) => name === tool.name) ?? tool).call(input, context);
+      },
     }),
   );
   return {

@@ -11,5 +11,8 @@ export function addMcpCommand(program: Command): void {
     .addOption(tenantFlag())
     .addOption(portFlag("the inbox's port (default: the one that this Docket had last, or any free one)"))
     .addOption(flag('--no-inbox', 'do not serve the inbox, even with declared writes'))
+    .addOption(flag('--record <file>', "add the agent's attempts to this file, for eval"))
+    .addOption(flag('--example <id>', 'with --record: the one example that this process answers'))
+    .addOption(flag('--record-rows', "with --record: also keep the rows of each attempt's first query"))
     .action(async (flags: McpFlags) => (await import('../run-mcp.js')).runMcp(flags));
 }
