@@ -4,6 +4,7 @@ import { systemPrompt } from '../tools/prompt/system-prompt.js';
 import { budgetRefusal } from '../tools/reads/budgeted-read.js';
 import { readTools } from '../tools/reads/read-tools.js';
 import { semanticTools } from '../tools/semantic/semantic-tools.js';
+import { guardedTool } from './guarded-tool.js';
 import type { Runtime } from './runtime.js';
 import type { Session, SessionOptions } from './session.js';
 import { type Supervision, supervised } from './supervise.js';
@@ -36,8 +37,9 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     onError: runtime.onError,
     before: options.budgetEveryTool ? async () => budgetRefusal(await budget.state()) : null,
   };
+  const reads = { reader, layer, principal, budget, rowFormat };
   const tools = [
-    ...readTools({ reader, layer, principal, budget, rowFormat }, layer.viewFor(access).metrics.length > 0),
+    ...readTools(reads, layer.viewFor(access).metrics.length > 0),
     ...semanticTools({
       layer,
       access,
@@ -70,6 +72,7 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
         refuse('error', 'unknown-tool', `There is no tool named ${name}. The tools are ${names()}.`)
       );
     },
+    guard: (tool) => supervised(guardedTool(tool, reads), supervision),
     recordTokens,
     async observeTokens(total, scope = '') {
       const highest = highestTotals.get(scope) ?? 0;

@@ -2,6 +2,7 @@ import type { Remaining } from '../reads/budget.js';
 import type { PromptOptions } from '../tools/prompt/system-prompt.js';
 import type { RowFormat } from '../tools/reads/read-context.js';
 import type { CallObserver, Tool, ToolContext, ToolResult } from '../tools/tool.js';
+import type { SqlTool } from './guarded-tool.js';
 
 export interface SessionOptions {
   /** Who the agent acts as. It must come from your own sign-in, never from the model. Anonymous by default. */
@@ -29,6 +30,11 @@ export interface Session {
   readonly prompt: string;
   /** Calls a tool by name. An unknown name is a refusal, like any other mistake of the model's. */
   call(tool: string, input?: unknown, context?: ToolContext): Promise<ToolResult>;
+  /**
+   * Puts the guard in front of a SQL tool of your own, under this session's principal, budget and audit log.
+   * The tool that it returns takes `{ sql }`.
+   */
+  guard(tool: SqlTool): Tool;
   /** Counts tokens against the contract's `token_budget`. */
   recordTokens(count: number): Promise<void>;
   /** The same for a running total: it counts only what exceeds the highest total seen for `scope`. */

@@ -1,3 +1,4 @@
+export type { AdapterCall, AdapterDriver } from './conformance/adapter-driver.js';
 export type { Mismatch } from './conformance/mismatch.js';
 export {
   type ConformanceOptions,

@@ -12,7 +12,7 @@ interface Flags {
 export function addConformanceCommand(program: Command): void {
   program
     .command('conformance')
-    .description("Run the Affiant protocol's fixtures on the write gate")
+    .description("Run the Affiant protocol's fixtures on the write gate and its adapters")
     .argument('<dir>', 'a folder with fixtures/, schemas/ and telemetry-keys.json')
     // It has no variable: COUNTERSIGN_DOCKET names the real Docket, which fixtures must stay out of.
     .option(
@@ -22,17 +22,19 @@ export function addConformanceCommand(program: Command): void {
     .addOption(jsonFlag())
     .action(async (folder: string, flags: Flags) => {
       const { runConformance } = await import('../../testing/conformance/run-conformance.js');
+      const { installedDrivers } = await import('../../adapters/conformance/installed-drivers.js');
+      const adapters = await installedDrivers();
       const report = await (flags.docket === undefined
-        ? runConformance(folder)
+        ? runConformance(folder, { adapters })
         : withDocket(flags, { create: true }, ({ docket }) =>
-            runConformance(folder, { docket: () => docket }),
+            runConformance(folder, { adapters, docket: () => docket }),
           ));
       console.log(flags.json ? JSON.stringify(report, null, 2) : describe(report));
       if (report.failed > 0) process.exitCode = BLOCKED_OR_FAILED;
     });
 }
 
-function describe({ results, passed, failed }: ConformanceReport): string {
+function describe({ results, adapters, passed, failed }: ConformanceReport): string {
   const lines = results.flatMap(({ id, outcome, diff = [] }) => [
     `${outcome.padEnd(6)}${id}`,
     ...diff.map(
@@ -40,5 +42,8 @@ function describe({ results, passed, failed }: ConformanceReport): string {
         `        ${at}: expected ${JSON.stringify(expected)}, got ${JSON.stringify(actual)}`,
     ),
   ]);
-  return [...lines, '', `${passed} passed, ${failed} failed`].join('\n');
+  const ranOn = `The adapter/ fixtures ran on: ${adapters.join(', ')}. An adapter whose framework is not installed is left out.`;
+  return [...lines, '', ...(adapters.length > 0 ? [ranOn] : []), `${passed} passed, ${failed} failed`].join(
+    '\n',
+  );
 }

@@ -25,7 +25,7 @@ export interface GivenGate {
   readonly sessions?: boolean;
 }
 
-interface GivenContext {
+export interface GivenContext {
   readonly tenantId: string;
   readonly conversationId: string;
   readonly channel: string;
@@ -44,6 +44,27 @@ export interface GivenTool {
   readonly omitExecute?: boolean;
   readonly operationLabel?: string;
   readonly fields: readonly SchemaField[];
+}
+
+export interface GivenDefinition extends GivenTool {
+  readonly description?: string;
+  readonly sdkKind?: 'function' | 'dynamic' | 'provider';
+  readonly readResult?: Json;
+}
+
+export interface AdapterBuildStep {
+  readonly kind: 'adapter-build';
+  readonly definitions: readonly GivenDefinition[];
+  readonly declared?: GivenGate['uncovered'];
+}
+
+export interface AdapterCallStep {
+  readonly kind: 'adapter-call';
+  readonly tool: string;
+  readonly args: JsonObject;
+  readonly context: 'turn' | GivenContext | null | { readonly malformed: Json };
+  readonly gate?: 'present' | 'absent';
+  readonly messages?: readonly { readonly approved: boolean }[];
 }
 
 export interface FileStep {
@@ -67,6 +88,8 @@ export type Step = Partial<Pick<GivenContext, 'tenantId' | 'conversationId' | 'p
   readonly refusal?: string | null;
 } & (
     | FileStep
+    | AdapterBuildStep
+    | AdapterCallStep
     | { readonly kind: 'wrap-execute'; readonly tool: GivenTool; readonly args: JsonObject }
     | {
         readonly kind: 'decide';

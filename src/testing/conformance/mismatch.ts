@@ -18,6 +18,8 @@ const MATCHERS = new Set([
   'affidavit',
   'amendedAffidavit',
   'lineage',
+  'outcome',
+  'modelOutput',
 ]);
 const LISTS_BY_NAME = new Set(['fields', 'presentation']);
 const MENTIONS = new Set(['telemetry', 'telemetryAbsent', 'warningsContain']);
@@ -37,7 +39,8 @@ export function match(at: string, matcher: unknown, actual: unknown): Mismatch[]
   return Object.entries(matcher).flatMap(([key, expected]) => {
     const [path, found] = [at === '' ? key : `${at}.${key}`, actual[key]];
     if (MATCHERS.has(key)) return match(path, expected, found);
-    if (LISTS_BY_NAME.has(key) && Array.isArray(expected) && Array.isArray(found))
+    if (key === 'messageContains') return lacks(path, String(expected), String(found ?? ''));
+    if (LISTS_BY_NAME.has(key) && at !== 'modelOutput' && Array.isArray(expected) && Array.isArray(found))
       return matchByName(path, expected, found);
     if (key === 'warningsContain' && Array.isArray(expected))
       return expected.flatMap((part) => lacks(path, part, String(found)));

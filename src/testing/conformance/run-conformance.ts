@@ -3,6 +3,8 @@ import { VERSION } from '../../common/version.js';
 import type { Docket } from '../../docket/docket.js';
 import { MemoryDocket } from '../../docket/memory-docket.js';
 import type { Awaitable } from '../../gate/ports.js';
+import type { AdapterDriver } from './adapter-driver.js';
+import type { Fixture } from './fixture.js';
 import type { Mismatch } from './mismatch.js';
 import { runFixture } from './run-fixture.js';
 import { runVector } from './run-vector.js';
@@ -14,6 +16,8 @@ export interface ConformanceOptions {
    * A `MemoryDocket` by default.
    */
   readonly docket?: (() => Awaitable<Docket>) | undefined;
+  /** An `adapter/` fixture must pass on each of these. With none, those fixtures are left out. */
+  readonly adapters?: readonly AdapterDriver[] | undefined;
   /** The ids of fixtures not to run. */
   readonly skip?: readonly string[] | undefined;
 }
@@ -30,6 +34,8 @@ export interface ConformanceReport {
   readonly implementation: { readonly name: string; readonly version: string };
   readonly protocolTag: string;
   readonly producedAt: string;
+  /** The adapters that the `adapter/` fixtures were run on. */
+  readonly adapters: readonly string[];
   readonly passed: number;
   /** Those that failed, and those that could not be run. */
   readonly failed: number;
@@ -44,12 +50,16 @@ export async function runConformance(
 ): Promise<ConformanceReport> {
   const suite = await loadSuite(folder);
   const results: FixtureResult[] = [];
-  for (const file of suite.files) {
+  const { adapters = [] } = options;
+  const files = suite.files.filter((file) => adapters.length > 0 || !needsAdapter(file));
+  if (files.length === 0)
+    throw new SetupError(`${folder} has only adapter/ fixtures. Pass \`adapters\` to run them.`);
+  for (const file of files) {
     const docket = await (options.docket?.() ?? new MemoryDocket());
     // Fixtures count entries and their tenants are purged, so real entries must not be in reach.
     if ((await docket.list({ allTenants: true }, { limit: 1 }, new Date(0))).length > 0)
       throw new SetupError('The Docket already holds entries. Run the fixtures on an empty, throwaway one.');
-    results.push(await runFile(suite, file, docket, options.skip ?? []));
+    results.push(await runFile(suite, file, docket, options));
   }
   const count = (outcome: FixtureResult['outcome']): number =>
     results.filter((result) => result.outcome === outcome).length;
@@ -64,6 +74,7 @@ export async function runConformance(
     implementation: { name: 'countersign', version: VERSION },
     protocolTag: 'v0.2.0',
     producedAt: new Date().toISOString(),
+    adapters: files.some(needsAdapter) ? adapters.map(({ name }) => name) : [],
     passed: summary.passed,
     failed: summary.failed + summary.errored,
     summary,
@@ -71,12 +82,28 @@ export async function runConformance(
   };
 }
 
+const needsAdapter = ({ name }: SuiteFile): boolean => name.startsWith('adapter/');
+
+async function runOnEach(
+  adapters: readonly AdapterDriver[],
+  suite: Suite,
+  fixture: Fixture,
+  docket: Docket,
+): Promise<Mismatch[]> {
+  const diff: Mismatch[] = [];
+  for (const adapter of adapters)
+    for (const mismatch of await runFixture(suite, fixture, docket, adapter))
+      diff.push({ ...mismatch, at: `${adapter.name}: ${mismatch.at}` });
+  return diff;
+}
+
 async function runFile(
   suite: Suite,
-  { path, name }: SuiteFile,
+  file: SuiteFile,
   docket: Docket,
-  skip: readonly string[],
+  { skip = [], adapters = [] }: ConformanceOptions,
 ): Promise<FixtureResult> {
+  const { path, name } = file;
   let id = name;
   try {
     const document = await readJson(path);
@@ -84,7 +111,11 @@ async function runFile(
     if (skip.includes(id)) return { id, passed: false, outcome: 'skipped' };
     const isVector = name.startsWith('canonical/');
     let diff = suite.validate(isVector ? 'canonical-vector' : 'fixture', document);
-    if (diff.length === 0) diff = isVector ? runVector(document) : await runFixture(suite, document, docket);
+    if (diff.length === 0) {
+      if (isVector) diff = runVector(document);
+      else if (needsAdapter(file)) diff = await runOnEach(adapters, suite, document, docket);
+      else diff = await runFixture(suite, document, docket);
+    }
     return diff.length === 0
       ? { id, passed: true, outcome: 'pass' }
       : { id, passed: false, outcome: 'fail', diff };

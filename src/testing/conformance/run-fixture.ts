@@ -3,9 +3,11 @@ import type { Gate } from '../../gate/gate.js';
 import { canonicalHash } from '../../protocol/canonical.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import { decisionResultOf } from '../../protocol/notification.js';
+import type { AdapterDriver } from './adapter-driver.js';
 import type { Expectation, Fixture } from './fixture.js';
 import { differs, lacks, type Mismatch, match, statesAFact } from './mismatch.js';
 import { observedCard, observedEntry } from './observed.js';
+import { observedCall } from './observed-call.js';
 import { Stage } from './stage.js';
 import { refusalOf, runStep, type StepResult } from './steps.js';
 import type { Suite } from './suite.js';
@@ -15,16 +17,22 @@ export async function runFixture(
   suite: Suite,
   { given, expect }: Fixture,
   docket: Docket,
+  driver?: AdapterDriver,
 ): Promise<Mismatch[]> {
   const faults = documentFaults(suite, expect);
   if (faults.length > 0) return faults;
-  const stage = new Stage(suite, given, docket);
+  const stage = new Stage(suite, given, docket, driver);
   try {
     const [result, observed] = await play(stage);
     const { error, telemetry, telemetryAbsent, ...clauses } = expect;
+    // `outcome` takes the place of `error`.
+    const statesOutcome = clauses.outcome !== undefined;
     return [
       ...stage.mismatches,
-      ...differs('error.code', error?.code ?? null, result.refusal?.code ?? null),
+      ...(statesOutcome ? [] : differs('thrown', null, result.thrown ?? null)),
+      ...(statesOutcome && !error
+        ? []
+        : differs('error.code', error?.code ?? null, result.refusal?.code ?? null)),
       ...lacks('error.messageContains', error?.messageContains ?? '', result.refusal?.message ?? ''),
       ...(telemetry ?? []).flatMap((key) => differs(`telemetry[${key}]`, true, stage.emitted.has(key))),
       ...(telemetryAbsent ?? []).flatMap((key) =>
@@ -54,7 +62,9 @@ async function play(stage: Stage): Promise<[StepResult, object]> {
   }
   const { prior = [], step, ctx } = stage.given;
   for (const [index, earlier] of prior.entries()) {
-    const { refusal } = await runStep(stage, gate, earlier);
+    const { refusal, thrown } = await runStep(stage, gate, earlier);
+    if (earlier.kind === 'adapter-call' && earlier.gate !== 'absent')
+      stage.note(differs(`given.prior[${index}].thrown`, null, thrown ?? null));
     stage.note(differs(`given.prior[${index}].refusal`, earlier.refusal ?? null, refusal?.code ?? null));
   }
   const result = await runStep(stage, gate, step);
@@ -74,6 +84,9 @@ async function play(stage: Stage): Promise<[StepResult, object]> {
     card: result.card ? observedCard(result.card) : null,
     expired: result.expired ?? null,
     page: result.page ?? null,
+    entries: await stage.docket.count({ tenantId: result.tenantId ?? stage.enter(step).tenantId }, stage.now),
+    hostExecuteRan: stage.adapter?.hostRan,
+    ...observedCall(result),
   };
   return [result, observed];
 }

@@ -2,7 +2,9 @@ import type { Docket } from '../../docket/docket.js';
 import { createGate } from '../../gate/create-gate.js';
 import type { Gate } from '../../gate/gate.js';
 import type { TurnContext } from '../../protocol/context.js';
-import type { Fixture, Step } from './fixture.js';
+import type { AdapterDriver } from './adapter-driver.js';
+import { AdapterSteps } from './adapter-steps.js';
+import type { Fixture, GivenContext, Step } from './fixture.js';
 import type { Mismatch } from './mismatch.js';
 import { scriptedPorts } from './scripted.js';
 import type { SchemaName, Suite } from './suite.js';
@@ -14,6 +16,7 @@ export class Stage {
   readonly labels = new Map<string, string>();
   /** Every tenant that a step has acted in. */
   readonly tenants = new Set<string>();
+  readonly adapter: AdapterSteps | undefined;
   now: Date;
   lastFiled: string | undefined;
   lastSuperseded: string | undefined;
@@ -22,7 +25,9 @@ export class Stage {
     readonly suite: Suite,
     readonly given: Fixture['given'],
     readonly docket: Docket,
+    driver?: AdapterDriver,
   ) {
+    this.adapter = driver && new AdapterSteps(this, driver);
     this.now = new Date(given.clock);
   }
 
@@ -44,6 +49,10 @@ export class Stage {
   /** Moves the clock if the step says so, and returns the step's context. */
   enter(step: Step): TurnContext {
     if (step.at !== undefined) this.now = new Date(step.at);
+    return this.turnOf({ ...this.given.ctx, ...step });
+  }
+
+  turnOf(given: GivenContext): TurnContext {
     const {
       tenantId,
       conversationId,
@@ -51,7 +60,7 @@ export class Stage {
       principal = null,
       utterance = '',
       messageId = 'msg-1',
-    } = { ...this.given.ctx, ...step };
+    } = given;
     this.tenants.add(tenantId);
     return {
       tenantId,

@@ -13,10 +13,16 @@ export interface StepResult {
   readonly refusal?: { readonly code: string; readonly message: string };
   /** The entry that the step filed or acted on. */
   readonly entryId?: string | undefined;
+  /** Where it filed, if the step has a context of its own. */
+  readonly tenantId?: string | undefined;
   /** Present if the step filed. */
   readonly card?: EvidenceCard;
   readonly expired?: { readonly count: number; readonly more: boolean };
   readonly page?: { readonly count: number; readonly more: boolean; readonly statuses: readonly Status[] };
+  /** Of a call through an adapter: what a read gave the host, what the model was given, or what was thrown. */
+  readonly read?: { readonly result: unknown };
+  readonly modelText?: string;
+  readonly thrown?: string;
 }
 
 const ACTS_ON_AN_ENTRY = new Set(['decide', 'resubmit', 'markExecuted', 'get']);
@@ -28,13 +34,14 @@ export function refusalOf(error: unknown): StepResult {
 
 export async function runStep(stage: Stage, gate: Gate, step: Step): Promise<StepResult> {
   const ctx = stage.enter(step);
+  if (stage.adapter) stage.adapter.hostRan = false;
   const target = step.entry === undefined ? stage.lastFiled : (stage.labels.get(step.entry) ?? step.entry);
   if (target === undefined && ACTS_ON_AN_ENTRY.has(step.kind))
     throw new Error(`The ${step.kind} step has no entry to act on.`);
   const result = await perform(stage, gate, step, target ?? '', ctx).catch(refusalOf);
   if (result.card) {
     stage.lastFiled = result.entryId;
-    await checkCard(stage, gate, result.card, result.entryId ?? '', ctx);
+    await checkCard(stage, gate, result.card, result.entryId ?? '', result.tenantId ?? ctx.tenantId);
   }
   const entryId = result.entryId ?? (ACTS_ON_AN_ENTRY.has(step.kind) ? target : undefined);
   if (step.as !== undefined && entryId !== undefined) stage.labels.set(step.as, entryId);
@@ -58,6 +65,12 @@ async function perform(
       stage.validate('tool-result', result);
       if (result.kind === 'error') return { refusal: result };
       return result.kind === 'write' ? result : {};
+    }
+    case 'adapter-build':
+    case 'adapter-call': {
+      const { adapter } = stage;
+      if (!adapter) throw new Error(`The ${step.kind} step belongs under adapter/.`);
+      return step.kind === 'adapter-build' ? adapter.build(gate, step) : adapter.call(gate, step);
     }
     case 'file': {
       const { entry, card } = await gate.file(scriptedProposal(step, ctx.turn.at), ctx);
@@ -100,10 +113,10 @@ async function checkCard(
   gate: Gate,
   card: EvidenceCard,
   entryId: string,
-  ctx: TurnContext,
+  tenantId: string,
 ): Promise<void> {
   stage.validate('evidence-card-request', card);
-  const entry = await gate.get(entryId, ctx);
+  const entry = await gate.get(entryId, { tenantId });
   if (!entry) return stage.note(differs('the filed entry is on the Docket', true, false));
   const accepted = acceptedState(entry);
   stage.note([

@@ -5,7 +5,7 @@ import { messageOf, SetupError } from '../../common/setup-error.js';
 import { PROTOCOL_VERSION } from '../../protocol/version.js';
 import type { Mismatch } from './mismatch.js';
 
-const FOLDERS = ['gate', 'decide', 'sequence-a', 'sequence-c', 'canonical'];
+const FOLDERS = ['gate', 'decide', 'sequence-a', 'sequence-c', 'canonical', 'adapter'];
 const RECORD_SCHEMAS = [
   'docket-entry',
   'evidence-card-request',

@@ -1,0 +1,94 @@
+// The guard in front of a host's own SQL tool.
+import { z } from 'zod';
+import type { JsonObject } from '../common/json.js';
+import { messageOf } from '../common/setup-error.js';
+import type { Access } from '../contract/access.js';
+import { ruleNamesTable } from '../contract/contract-tables.js';
+import { EngineError } from '../engines/engine-error.js';
+import type { CheckedQuery, Finding } from '../guard/verdict.js';
+import { scrubbedMessage } from '../reads/scrub.js';
+import { defineTool, refuse } from '../tools/define-tool.js';
+import { budgetRefusal } from '../tools/reads/budgeted-read.js';
+import { bulleted, findingJson, noticesJson, noticesText } from '../tools/reads/findings-text.js';
+import type { ReadContext } from '../tools/reads/read-context.js';
+import type { Tool, ToolContext, ToolRefusal, ToolResult } from '../tools/tool.js';
+
+/** A tool of your own that runs a query on the gateway's database, or on a replica of it. */
+export interface SqlTool {
+  readonly name: string;
+  readonly description: string;
+  /** `sql` is printed from the checked query, and is never the model's text. Return text or JSON for the model. */
+  run(sql: string, context: ToolContext): unknown;
+}
+
+const sqlInput = z.object({ sql: z.string() });
+
+export function guardedTool(host: SqlTool, { reader, budget, principal }: ReadContext): Tool {
+  async function costingARetry(
+    { kind, code }: ToolRefusal,
+    why: string,
+    detail?: JsonObject,
+  ): Promise<ToolResult> {
+    const { remaining } = await budget.charge({ retries: 1 });
+    return refuse(kind, code, `BLOCKED — ${why}\nRemaining: ${JSON.stringify(remaining)}`, detail);
+  }
+  const failed = (message: string): Promise<ToolResult> =>
+    costingARetry({ kind: 'error', code: 'query-failed' }, `Query execution failed: ${message}`);
+  const blocked = (violations: readonly Finding[]): Promise<ToolResult> =>
+    costingARetry(
+      { kind: 'blocked', code: violations[0]?.code ?? 'guard' },
+      `Violations:\n${bulleted(violations)}`,
+      {
+        violations: violations.map(findingJson),
+      },
+    );
+
+  return defineTool({
+    name: host.name,
+    description: host.description,
+    readOnly: false,
+    input: sqlInput,
+    async run({ sql }, context) {
+      const spent = budgetRefusal(await budget.state());
+      if (spent) return spent;
+      // This reads the schema afresh, in which a new column may have brought a table under a rule.
+      const access = await reader.access(principal);
+      const inspection = await reader.inspect({ sql, principal, signal: context.signal });
+      const { query, engineError } = inspection;
+      if (!query) return engineError === null ? blocked(inspection.violations) : failed(engineError);
+      const unchecked = uncheckable(query, access);
+      if (unchecked.length > 0) return blocked(unchecked);
+
+      let output: unknown;
+      try {
+        output = await host.run(query.sql, context);
+      } catch (error) {
+        if (context.signal?.aborted) return refuse('error', 'cancelled', 'The query was cancelled.');
+        return failed(scrubbedMessage(new EngineError('runtime', messageOf(error)), access));
+      }
+      await budget.charge({ costUsd: inspection.plan?.costUsd ?? 0 });
+      return {
+        text:
+          noticesText(inspection) +
+          (typeof output === 'string' ? output : JSON.stringify(output ?? null, exact)),
+        data: { row_count: Array.isArray(output) ? output.length : null, ...noticesJson(inspection) },
+        ...(query.relativeTime !== null && { relativeTime: query.relativeTime }),
+      };
+    },
+  });
+}
+
+const exact = (_key: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
+
+/** The gateway cannot read the host's rows, so a query whose rows a rule could withhold is not run. */
+function uncheckable({ tables }: CheckedQuery, access: Access): Finding[] {
+  const onItsTables = new Set(tables.flatMap((table) => access.rulesOn(table).rules));
+  return access.rules
+    .filter((rule) => rule.result_check && rule.enforcement === 'block')
+    .filter((rule) => !ruleNamesTable(rule) || onItsTables.has(rule))
+    .map(({ name }) => ({
+      code: 'result-check',
+      rule: name,
+      message: `Rule '${name}' checks this query's rows, which this tool cannot do. Use run_query.`,
+    }));
+}
