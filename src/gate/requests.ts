@@ -31,7 +31,7 @@ export interface FilingOptions {
   readonly labels?: Partial<Labels> | undefined;
   /** Held for good once the entry is approved, by anyone; an order that claims one then asks a person. */
   readonly onceKeys?: readonly string[] | undefined;
-  /** Refuses `too-many-pending` if `labels.proposer` already has this many pending for this tool. */
+  /** Refuses `too-many-pending` if `labels.proposer` already has this many pending for this tool. Entries with no proposer count together. */
   readonly maxPending?: number | undefined;
 }
 

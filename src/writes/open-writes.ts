@@ -1,6 +1,6 @@
 import type { Clock } from '../common/clock.js';
 import { SetupError } from '../common/setup-error.js';
-import type { Access } from '../contract/access.js';
+import { type Access, inScope } from '../contract/access.js';
 import type { Contract } from '../contract/contract.js';
 import type { WriteEngine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
@@ -12,7 +12,7 @@ import type { Storage } from '../stores/storage.js';
 import { StorageError } from '../stores/storage-error.js';
 import type { WriteCaller, WriteContext } from './context.js';
 import { bindAll } from './declarations/bind-write.js';
-import { type BoundWrite, mayPropose } from './declarations/bound-write.js';
+import type { BoundWrite } from './declarations/bound-write.js';
 import { EntryWatch } from './entry-watch.js';
 import { Executor } from './execute/executor.js';
 import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
@@ -102,7 +102,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const scrubbed = <Result>(work: Promise<Result>): Promise<Result> =>
     work.catch((error: unknown) => Promise.reject(forAgent(error, onError)));
   return {
-    declaredFor: (principal) => declared.filter(({ declaration }) => mayPropose(declaration, principal)),
+    declaredFor: (principal) => declared.filter(({ declaration }) => inScope(declaration, principal)),
     isRetired: declared.length === 0,
     accessOf: (principal) => reader.cachedAccess(principal),
     async propose(name, caller, request) {

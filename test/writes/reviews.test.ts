@@ -128,6 +128,20 @@ describeShop(
       await shop.propose('move_customer', move(101, 'Nice'));
     });
 
+    it('takes, caps and answers an anonymous agent, apart from named ones', async () => {
+      const shop = await open({
+        edit: (text) => text.replace('name: edit_line,', 'name: edit_line, max_pending: 1,'),
+      });
+      const edit = (note: string, principal: string | null) =>
+        shop.call('edit_line', { key: { invoice_id: 98, place: 1 }, values: { note } }, principal);
+      const entryId = String((await edit('a', null)).data?.entryId);
+      expect((await edit('b', null)).refusal?.code).toBe('too-many-pending');
+      expect((await edit('b', 'support')).data?.status).toBe('pending');
+      await shop.approve(entryId);
+      expect((await shop.call('get_write_status', { entryId }, null)).data?.execution).toBe('executed');
+      expect((await shop.call('get_write_status', { entryId })).refusal?.code).toBe('entry-not-found');
+    });
+
     it('ends a wait at its bound, or when it is cancelled', async () => {
       const shop = await open();
       const entryId = await shop.propose('raise_credit', raise);

@@ -43,10 +43,7 @@ export function checkProposal(proposal: Proposal): void {
   demand(Number.isInteger(conversationTurn ?? 0), 'conversationTurn must be an integer.');
   if (compositeRef !== undefined) checkName(compositeRef, 'compositeRef');
   if (createdAt !== undefined) checkInstant(createdAt, 'createdAt');
-  if (maxPending !== undefined) {
-    checkCount(maxPending, 'maxPending', 0);
-    demand(labels?.proposer, 'maxPending needs labels.proposer.');
-  }
+  if (maxPending !== undefined) checkCount(maxPending, 'maxPending', 0);
   for (const [label, value] of Object.entries(labels ?? {}))
     if ((value ?? null) !== null) checkName(value, `labels.${label}`);
   for (const warning of proposal.warnings ?? []) checkText(warning, 'A warning');

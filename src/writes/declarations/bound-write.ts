@@ -48,12 +48,6 @@ export function findNamed<Item>(
   return alike.find((item) => nameOf(item) === name) ?? (alike.length === 1 ? alike[0] : undefined);
 }
 
-export function mayPropose(write: DeclaredWrite, principal: string | null): boolean {
-  if (write.allowed_principals) return principal !== null && write.allowed_principals.includes(principal);
-  if (write.blocked_principals) return principal !== null && !write.blocked_principals.includes(principal);
-  return true;
-}
-
 export function mayRead(access: Access, table: TableName, column: string): boolean {
   return access.canRead(table) && !access.isBlocked(table, column);
 }

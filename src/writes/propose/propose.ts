@@ -1,10 +1,10 @@
+import { inScope } from '../../contract/access.js';
 import type { Tombstone } from '../../docket/row.js';
 import type { EntryView } from '../../gate/requests.js';
 import { deriveId } from '../../protocol/canonical.js';
 import { storeAttachment } from '../attachment.js';
 import type { WriteCaller, WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
-import { mayPropose } from '../declarations/bound-write.js';
 import { agentPrincipal, hasEnoughApprovers, operationFor, turnOf } from '../filing.js';
 import { onceKeys } from '../once-keys.js';
 import { valuesOf } from '../values/column-spec.js';
@@ -29,7 +29,7 @@ export async function propose(
   const { contract, contractDigest, reader, gate, clock, queue } = context;
   const { principal, tenant: tenantId } = caller;
   const declaration = contract.writes.find(({ name }) => name === toolName);
-  if (!declaration || !mayPropose(declaration, principal))
+  if (!declaration || !inScope(declaration, principal))
     throw new WriteRefusal('blocked', 'write-not-allowed', `You may not propose ${toolName}.`);
   const catalog = await reader.catalog();
   const write = bindWrites(contract, catalog).get(toolName)?.write;
