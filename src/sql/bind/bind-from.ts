@@ -101,7 +101,7 @@ function namesArray(binder: Binder, scope: Scope, ref: TableRef): boolean {
   const sources: Source[] = [];
   for (let level: Scope | null = scope; level; level = level.parent)
     if (level.names) findSources(binder, level.names, ref.name, 1, sources);
-  return ref.name.length > 1 && sources.length > 0 && ref.name[0]?.quote === '';
+  return ref.name.length > 1 && sources.length > 0 && ref.name[0]?.quote !== '`';
 }
 
 function findCte(binder: Binder, ref: TableRef): Relation | null {

@@ -1,0 +1,16 @@
+import { expect, it } from 'vitest';
+import { createGuard } from '../../src/guard/guard.js';
+import { codesOf } from './support/guards.js';
+import { shopContract } from './support/shop.js';
+
+it.each([
+  ['bigquery', "SELECT o.id, t FROM shop.orders o, o.tags t WHERE o.tenant = 'acme'", []],
+  ['bigquery', "SELECT t FROM shop.people p, p.ssn t WHERE p.tenant = 'acme'", ['blocked-column']],
+  ['bigquery', 'SELECT 1 FROM shop.plans shop, `shop.vault`', ['table-not-allowed']],
+  ['bigquery', 'SELECT id FROM `other-project.shop.plans`', ['table-not-allowed']],
+  ['snowflake', "SELECT name FROM shop.people WHERE tenant = 'acme'", []],
+  ['snowflake', "SELECT ssn FROM shop.people WHERE tenant = 'acme'", ['blocked-column']],
+] as const)('%s: %s', (dialect, sql, codes) => {
+  const guard = createGuard({ contract: shopContract('shop'), catalog: null, dialect });
+  expect(codesOf(guard.check(sql, 'ann'))).toEqual(codes);
+});
