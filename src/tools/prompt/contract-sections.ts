@@ -1,5 +1,5 @@
 import { type Access, inScope } from '../../contract/access.js';
-import type { Contract, Enforcement, PrincipalScope, Rule } from '../../contract/contract.js';
+import type { Contract, Enforcement, Rule } from '../../contract/contract.js';
 import { groupBy, uniqueBy, whenSet } from '../../semantic/collections.js';
 import { element, hint, inline, section } from './xml.js';
 
