@@ -9,6 +9,7 @@ export { freezeContract } from './contract/freeze.js';
 export { loadContract, parseContract } from './contract/load.js';
 export { type Gateway, openGateway } from './gateway/gateway.js';
 export type { GatewayOptions } from './gateway/gateway-options.js';
+export type { SqlTool } from './gateway/guarded-tool.js';
 export type { Session, SessionOptions } from './gateway/session.js';
 export type { Remaining } from './reads/budget.js';
 export type { PromptOptions } from './tools/prompt/system-prompt.js';

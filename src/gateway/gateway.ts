@@ -35,7 +35,8 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
     digest,
     warnings,
     reviews: createReviews(runtime),
-    session: (caller) => openSession(runtime, caller),
+    session: (caller) =>
+      openSession(runtime, { ...caller, budgetEveryTool: caller?.budgetEveryTool ?? true }),
     close,
   };
 }

@@ -13,7 +13,7 @@ export interface SessionOptions {
   readonly conversationId?: string | undefined;
   /** `compact` by default. */
   readonly rowFormat?: RowFormat | undefined;
-  /** Checks the budget before every tool, and not only before those that return rows. */
+  /** `false` checks the budget only before the tools that return rows, as `mcp` and `serve` do. */
   readonly budgetEveryTool?: boolean | undefined;
   /** Is told of every call: see `Recorder` in `countersign/verify`. */
   readonly recorder?: CallObserver | undefined;

@@ -25,9 +25,9 @@ it('stops at max_retries, for that principal alone, and counts no inspection', a
   expect(await code(GOOD, gateway.session({ principal: 'alice' }))).toBe('budget-exceeded');
   expect(await code(GOOD, gateway.session({ principal: 'bob' }))).toBe('ok');
   expect(await code(GOOD, gateway.session({ principal: 'alice', conversationId: 'another' }))).toBe('ok');
-  expect((await alice.call('list_tables')).refusal).toBeUndefined();
-  const strict = gateway.session({ principal: 'alice', budgetEveryTool: true });
-  expect((await strict.call('list_tables')).refusal?.code).toBe('budget-exceeded');
+  expect((await alice.call('list_tables')).refusal?.code).toBe('budget-exceeded');
+  const rowsOnly = gateway.session({ principal: 'alice', budgetEveryTool: false });
+  expect((await rowsOnly.call('list_tables')).refusal).toBeUndefined();
 });
 
 it('starts afresh even for an agent that never stops asking', async () => {
