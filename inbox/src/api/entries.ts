@@ -18,15 +18,19 @@ export async function refreshLists(): Promise<void> {
   await Promise.all(['entries', 'counts'].map((key) => queryClient.invalidateQueries({ queryKey: [key] })));
 }
 
+/** In milliseconds. Events do most of the work, but the one for an expiry comes only with the next sweep. */
+function nextLookAt({ status, execution, expiresAt }: ReviewView): number | false {
+  if (status === 'pending') return Math.min(Math.max(msUntil(expiresAt), 1000), 60_000);
+  return execution === 'unexecuted' && 5000;
+}
+
 export function useEntry(entryId: string): UseQueryResult<ReviewView> {
   return useQuery({
     queryKey: ['entry', entryId],
     queryFn: () => get<ReviewView>(pathOf(entryId)),
     // A card is never opened from an old copy.
     gcTime: 0,
-    // The event for an expiry comes only with the next sweep.
-    refetchInterval: ({ state: { data } }) =>
-      data?.status === 'pending' && Math.min(Math.max(msUntil(data.expiresAt), 1000), 60_000),
+    refetchInterval: ({ state: { data } }) => data !== undefined && nextLookAt(data),
   });
 }
 

@@ -51,7 +51,7 @@ export function Card({ latest, next }: { latest: ReviewView; next: string | null
           </blockquote>
           <figcaption>
             Proposed by <Text>{proposerName(view.proposer)}</Text>
-            {view.reason && '. These are its own words, and are not checked.'}
+            {view.reason && '. Nothing checks these words.'}
           </figcaption>
         </figure>
         {view.warnings.length > 0 && (

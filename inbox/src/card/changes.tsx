@@ -18,10 +18,14 @@ interface ChangesProps {
 export function Changes({ view, corrections, faults }: ChangesProps): ReactNode {
   const unvouched = unvouchedCount(view);
   const hasBefore = view.operation !== 'create';
+  const isPending = view.status === 'pending';
+  // A sentence that fields share is given once.
+  const isExplained = (field: FieldView): boolean =>
+    !corrections.active && view.fields.find(({ explanation }) => explanation === field.explanation) === field;
   return (
     <section>
       <div className="section-heading">
-        <h3>{view.status === 'pending' ? 'What will change' : 'The change'}</h3>
+        <h3>{isPending ? 'What will change' : 'The change'}</h3>
         <p className="graded" data-tone={unvouched > 0 ? 'caution' : 'good'}>
           {unvouched > 0
             ? `Nothing vouches for ${unvouched} of ${counted(view.fields.length, 'value')}`
@@ -33,13 +37,18 @@ export function Changes({ view, corrections, faults }: ChangesProps): ReactNode 
           <tr>
             <th scope="col">Field</th>
             {hasBefore && <th scope="col">Before</th>}
-            <th scope="col">{hasBefore ? 'After' : 'Value'}</th>
+            <th scope="col" className="after-heading">
+              {hasBefore ? 'After' : 'Value'}
+            </th>
             <th scope="col">Where it comes from</th>
           </tr>
         </thead>
         <tbody>
           {view.fields.map((field) => (
-            <tr key={field.name} data-vouched={field.vouchedFor || corrections.isChanged(field)}>
+            <tr
+              key={field.name}
+              data-doubtful={isPending && !field.vouchedFor && !corrections.isChanged(field)}
+            >
               <th scope="row">
                 <Text>{field.name}</Text>
               </th>
@@ -62,7 +71,11 @@ export function Changes({ view, corrections, faults }: ChangesProps): ReactNode 
                 {corrections.active && !field.amendable && <small>Cannot be corrected</small>}
               </td>
               <td className="grade">
-                {corrections.isChanged(field) ? <YourCorrection field={field} /> : <Grade field={field} />}
+                {corrections.isChanged(field) ? (
+                  <YourCorrection field={field} />
+                ) : (
+                  <Grade field={field} isExplained={isExplained(field)} />
+                )}
               </td>
             </tr>
           ))}
@@ -87,7 +100,7 @@ function After({ field, hasBefore }: { field: FieldView; hasBefore: boolean }): 
   );
 }
 
-function Grade({ field }: { field: FieldView }): ReactNode {
+function Grade({ field, isExplained }: { field: FieldView; isExplained: boolean }): ReactNode {
   return (
     <>
       <span className="graded" data-tone={field.vouchedFor ? 'good' : 'caution'}>
@@ -99,9 +112,11 @@ function Grade({ field }: { field: FieldView }): ReactNode {
           </span>
         ))}
       </span>
-      <small>
-        <Text>{field.explanation}</Text>
-      </small>
+      {isExplained && (
+        <small>
+          <Text>{field.explanation}</Text>
+        </small>
+      )}
     </>
   );
 }

@@ -53,23 +53,27 @@ export function drawingOf(edges: readonly MetricEdge[]): Drawing {
     });
   }
   for (const [index, edge] of edges.entries()) {
-    const room = { width: captionOf(edge).length * 6, height: 14, labelpos: 'c' };
+    const room = { width: captionOf(edge).length * 6 + 8, height: 14, labelpos: 'c' };
     graph.setEdge(idOf(edge.from), idOf(edge.to), room, String(index));
   }
   layout(graph);
-  const { width, height } = graph.graph();
   return {
-    width,
-    height,
+    width: graph.graph().width,
+    height: graph.graph().height,
     nodes: names.map((name) => graph.node(idOf(name))),
     edges: edges.map((edge, index) => {
       const id = String(index);
-      const { x, y, points } = graph.edge(idOf(edge.from), idOf(edge.to), id);
+      const { x, y, width, points } = graph.edge(idOf(edge.from), idOf(edge.to), id);
       const [from, to] = [graph.node(idOf(edge.from)), graph.node(idOf(edge.to))];
       const side = to.x > from.x ? 0.5 : -0.5;
       const route = [
         { x: from.x + side * from.width, y: from.y },
-        ...points.slice(1, -1),
+        // The line runs level under its caption.
+        ...points
+          .slice(1, -1)
+          .flatMap((point: Point) =>
+            point.x === x ? [-side, side].map((half) => ({ x: x + half * width, y: point.y })) : [point],
+          ),
         { x: to.x - side * to.width, y: to.y },
       ];
       return {

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useSession } from '../api/session.js';
 import type { ReviewView } from '../api/types.js';
 import { settlementOf } from '../card/standing.js';
 import { Text } from '../text/text.js';
@@ -12,15 +13,17 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
   const { view, overtakenBy, corrections, error } = review;
   const [asking, setAsking] = useState<ReasonedAct | null>(null);
   const bar = useRef<HTMLElement>(null);
+  const isSettled = view.status !== 'pending';
   const openMode = corrections.active ? 'correcting' : view.status;
   const mode = overtakenBy ? 'overtaken' : openMode;
   // The buttons change with the mode, and the focus would be lost with the one that held it.
   useEffect(() => {
     const card = bar.current?.closest('article');
+    if (isSettled) card?.scrollTo({ top: 0 });
     if (mode === 'correcting') card?.querySelector<HTMLElement>('.editor :enabled')?.focus();
     else if (document.activeElement === document.body) card?.focus({ preventScroll: true });
-  }, [mode]);
-  const Actions = view.status === 'pending' ? PendingActions : SettledActions;
+  }, [mode, isSettled]);
+  const Actions = isSettled ? SettledActions : PendingActions;
   return (
     <footer className="decision-bar" ref={bar}>
       {error && !overtakenBy && !asking && (
@@ -36,11 +39,15 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
 
 function Overtaken({ review, latest }: { review: Review; latest: ReviewView }): ReactNode {
   const what = latest.status === 'pending' ? 'The entry changed' : settlementOf(latest);
+  // A decision whose answer was lost on the way back did count.
+  const isOwn = latest.decision?.by === useSession().data?.name;
   const canKeep = latest.status === 'expired' && review.corrections.count > 0;
   return (
     <>
       <Notice tone="caution" title={<Text>{`${what} while you had it open`}</Text>} role="alert">
-        <p>{review.error ? 'Your decision was not recorded.' : 'The card shows it as it was before.'}</p>
+        <p>
+          {review.error && !isOwn ? 'Your decision was not recorded.' : 'The card shows it as it was before.'}
+        </p>
       </Notice>
       <div className="actions">
         <ActButton onAct={review.catchUp}>Show it as it is now</ActButton>

@@ -30,19 +30,29 @@ export function differs(draft: Draft, field: FieldView): boolean {
   return draft.mode !== mode || (mode === 'value' && draft.text !== text);
 }
 
-/** A host's own field has no column, so its correction keeps the JSON type of what was proposed. */
-function hostValue(text: string, field: FieldView): Json | Error {
-  const isNumber = typeof field.after === 'number' || (field.after === null && field.kind === 'number');
-  if (isNumber)
-    return String(Number(text)) === text.trim().replace(/(\.\d*[1-9])0+$|\.0+$/, '$1')
-      ? Number(text)
-      : new Error(`${field.name} must be a plain number that JSON keeps exactly.`);
-  if (typeof field.after !== 'boolean' && !isDocument(field)) return text;
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+
+const survivesParsing = (token: string): boolean =>
+  token.startsWith('"') || String(Number(token)) === token.replace(/(\.\d*[1-9])0+$|\.0+$/, '$1');
+
+function parsed(text: string): Json | undefined {
   try {
     return JSON.parse(text);
   } catch {
-    return new Error(`${field.name} is not valid JSON.`);
+    return undefined;
   }
+}
+
+/** A host's own field has no column, so its correction keeps the JSON type of what was proposed. */
+function hostValue(text: string, field: FieldView): Json | Error {
+  const { name, after, kind } = field;
+  const isNumber = typeof after === 'number' || (after === null && kind === 'number');
+  if (!isNumber && typeof after !== 'boolean' && !isDocument(field)) return text;
+  const value = parsed(text);
+  if (isNumber && typeof value !== 'number') return new Error(`${name} must be a number, such as 12.5.`);
+  if (value === undefined) return new Error(`${name} is not valid JSON.`);
+  const isExact = (text.match(STRING_OR_NUMBER) ?? []).every(survivesParsing);
+  return isExact ? value : new Error(`${name} has a number that JSON would not keep as it is written.`);
 }
 
 export function amendmentOf({ mode, text }: Draft, field: FieldView): Json | Error {

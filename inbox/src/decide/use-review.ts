@@ -28,7 +28,9 @@ export function useReview(latest: ReviewView): Review {
   const corrections = useCorrections(view);
   const act = useAct(view.entryId);
   const isOvertaken = view.status === 'pending' && (latest.status !== 'pending' || latest.hash !== view.hash);
-  if (latest !== view && !isOvertaken) setView(latest);
+  // The answer to the reviewer's own decision can be newer than `latest`.
+  const isAhead = view.status !== 'pending' && latest.status === 'pending';
+  if (latest !== view && !isOvertaken && !isAhead) setView(latest);
 
   const show = (next: ReviewView): void => {
     corrections.discard();

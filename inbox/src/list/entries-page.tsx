@@ -41,7 +41,7 @@ export function EntriesPage({ isHistory }: { isHistory: boolean }): ReactNode {
   const isFiltered = Boolean(filters.write || filters.proposer || filters.status);
   const isEmpty = query.data !== undefined && entries.length === 0;
   return (
-    <div className="entries" data-open={openId !== undefined}>
+    <div className="entries" data-open={openId !== undefined} data-empty={isEmpty}>
       <h1 className="for-readers">The {name}</h1>
       <div className="entry-list">
         <FilterBar isHistory={isHistory} entries={entries} />

@@ -1,21 +1,18 @@
 import { Compass } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
 import { useLiveUpdates } from '../api/live.js';
 import { useSession } from '../api/session.js';
 import type { WhoAmI } from '../api/types.js';
+import { ContractPage } from '../contract/contract-page.js';
 import { EntriesPage } from '../list/entries-page.js';
 import { LogPage } from '../log/log-page.js';
 import { Empty, Waiting } from '../ui/states.js';
 import { Notice } from '../ui/tone.js';
+import { CrashNet } from './crash-net.js';
 import { SignIn } from './sign-in.js';
 import { useSignInLink } from './sign-in-link.js';
 import { TopBar } from './top-bar.js';
-
-// The graph's layout library is as large as the rest of the page.
-const ContractPage = lazy(() =>
-  import('../contract/contract-page.js').then((page) => ({ default: page.ContractPage })),
-);
 
 export function App(): ReactNode {
   const link = useSignInLink();
@@ -45,9 +42,9 @@ function Inbox({ reviewer }: { reviewer: WhoAmI }): ReactNode {
     <div className="inbox" data-connection={connection}>
       <TopBar reviewer={reviewer} section={section} />
       <main>
-        <Suspense>
+        <CrashNet key={section}>
           <Section path={section} />
-        </Suspense>
+        </CrashNet>
         {connection === 'lost' && (
           <div className="connection">
             <Notice tone="caution" title="Connection lost. Reconnecting…" role="alert" />

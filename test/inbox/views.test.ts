@@ -1,0 +1,129 @@
+// With COUNTERSIGN_TEST_SCREENSHOTS=FOLDER, it also saves a picture of every view.
+import { join } from 'node:path';
+import axe from 'axe-core';
+import type { Page } from 'playwright-core';
+import { expect, it } from 'vitest';
+import { describeWith, projectRoot } from '../support/needs.js';
+import {
+  button,
+  cardShows,
+  chromiumProgram,
+  DESKTOP,
+  expectEntries,
+  launchBrowser,
+  PHONE,
+  shows,
+} from './support/browser.js';
+import { ACCOUNT_CHANGE, serveShop } from './support/shop.js';
+
+const pictures = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
+const LOOKS = [
+  { size: 'desktop', viewport: DESKTOP, colorScheme: 'light' },
+  { size: 'desktop', viewport: DESKTOP, colorScheme: 'dark' },
+  { size: 'phone', viewport: PHONE, colorScheme: 'light' },
+  { size: 'phone', viewport: PHONE, colorScheme: 'dark' },
+] as const;
+
+const SIDEWAYS_SCROLL = `[...document.querySelectorAll('html, main, .card, .entry-list, dialog')]
+  .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className || box.tagName)`;
+
+async function inspect(page: Page, view: string, subject = 'main') {
+  await page.evaluate(`window.axe || void (0, function () { ${axe.source} })()`);
+  for (const { size, viewport, colorScheme } of LOOKS) {
+    const name = `${view}-${size}-${colorScheme}`;
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme });
+    await page.locator(subject).evaluate((element) => element.scrollIntoView({ block: 'nearest' }));
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      );
+    expect.soft(serious, name).toEqual([]);
+    expect.soft(await page.evaluate(SIDEWAYS_SCROLL), name).toEqual([]);
+    if (pictures) await page.screenshot({ path: join(pictures, `${name}.png`) });
+  }
+  await page.setViewportSize(DESKTOP);
+}
+
+describeWith([chromiumProgram], 'every view, at both widths, in light and dark', () => {
+  const openShop = serveShop();
+  const { visitor, reviewer } = launchBrowser();
+
+  it('passes axe in the queue, and gives the picture for the README', async () => {
+    const shop = await openShop();
+    const move = await shop.proposeMove(1);
+    await shop.propose('refund_order', { values: { order_id: 105 }, reason: 'The parcel never arrived.' });
+    const deletion = await shop.propose('delete_customer', { key: { id: 42 } });
+    await shop.propose('change_account', { key: { id: 7 }, values: { plan: 'plus' } });
+    await shop.decideAs('omar', deletion, { decision: 'approve' });
+    const page = await reviewer(shop, 'dana', move, { viewport: { width: 1240, height: 930 } });
+    await expectEntries(page, 4);
+    await page.getByRole('link', { name: 'Queue 4' }).waitFor();
+    if (process.env.MODE === 'readme')
+      await page.screenshot({ path: join(projectRoot, 'docs', 'images', 'inbox.png') });
+    await inspect(page, 'card');
+    await button(page, 'Reject').click();
+    await inspect(page, 'reject');
+    await page.keyboard.press('Escape');
+    await page.getByRole('link', { name: 'Refund order' }).click();
+    await cardShows(page, 'did not apply');
+    await inspect(page, 'create');
+    await page.getByRole('link', { name: 'Delete customer' }).click();
+    await cardShows(page, '1 of 2 approvals');
+    await inspect(page, 'delete');
+    await page.getByRole('link', { name: 'Queue' }).click();
+    await inspect(page, 'queue');
+  });
+
+  it('passes axe while correcting, and once decided', async () => {
+    const shop = await openShop();
+    const values = { ...ACCOUNT_CHANGE, note: `Prefers\u200B phone ${'x'.repeat(120)} ` };
+    const entryId = await shop.propose('change_account', { key: { id: 1 }, values });
+    const page = await reviewer(shop, 'dana', entryId);
+    await button(page, 'Correct').click();
+    await page.getByLabel('points', { exact: true }).fill('2.5');
+    await button(page, 'Approve with 1 correction').click();
+    await cardShows(page, 'must be a whole number');
+    await inspect(page, 'correcting');
+    await shop.decideAs('omar', entryId, { decision: 'approve', amendments: { plan: 'business' } });
+    await cardShows(page, 'while you had it open');
+    await inspect(page, 'overtaken');
+    await shop.decideAs('omar', await shop.proposeMove(2), { decision: 'reject', reason: 'A gift.' });
+    await page.goto(`/entries/${entryId}?in=history`);
+    await cardShows(page, 'The write was applied.');
+    await inspect(page, 'history');
+  });
+
+  it('passes axe on the other pages', async () => {
+    const shop = await openShop();
+    const stranger = await visitor(shop);
+    await stranger.goto('/entries/any');
+    await shows(stranger, 'With a token');
+    await inspect(stranger, 'sign-in');
+    for (const columns of ['name, city', 'email', 'nothing'])
+      await shop.rows(`SELECT ${columns}\nFROM customers WHERE id < 4`);
+    const page = await reviewer(shop, 'dana');
+    await shows(page, 'Nothing is waiting');
+    await inspect(page, 'empty');
+    await page.goto('/log');
+    await shows(page, 'blocked-column');
+    await inspect(page, 'log');
+    await page.goto('/contract');
+    await shows(page, 'Writes');
+    await inspect(page, 'contract');
+    await page.getByLabel('Metric to centre on').selectOption('order_count');
+    await inspect(page, 'graph', '.graph');
+  });
+
+  it('keeps a chosen theme', async () => {
+    const page = await reviewer(await openShop(), 'dana');
+    const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+    const light = await background();
+    await button(page, 'Switch between light and dark').click();
+    await page.reload();
+    await shows(page, 'Nothing is waiting');
+    expect(await background()).not.toBe(light);
+  });
+});
