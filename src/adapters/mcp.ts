@@ -9,7 +9,7 @@ import {
   ProtocolErrorCode,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { VERSION } from '../common/version.js';
+import { VERSION } from '../common/package.js';
 import type { Session } from '../gateway/session.js';
 import type { Tool, ToolResult } from '../tools/tool.js';
 

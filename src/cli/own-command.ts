@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
+import { packagePath } from '../common/package.js';
 
 /** This program's script, in a clone or an installed package. */
-export const PROGRAM: string = createRequire(import.meta.url).resolve('#dist/cli/main.js');
+export const PROGRAM: string = packagePath('dist', 'cli', 'main.js');
 
 const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../common/version.js';
+import { VERSION } from '../common/package.js';
 import { addAuditCommand } from './commands/audit.js';
 import { addCheckCommand } from './commands/check.js';
 import { addConformanceCommand } from './commands/conformance.js';

@@ -1,5 +1,5 @@
 import { Client, InMemoryTransport, ProtocolError } from '@modelcontextprotocol/client';
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/package.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { AdapterDriver } from '../../testing/conformance/adapter-driver.js';
 import { gatedTools } from '../claude-agent-sdk.js';

@@ -2,7 +2,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Json, JsonObject } from '../../common/json.js';
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/package.js';
 import { PROGRAM } from '../own-command.js';
 import { resultTable } from '../result-table.js';
 import { indented, step } from './narration.js';

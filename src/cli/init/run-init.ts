@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { packagePath } from '../../common/package.js';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import { importOutline } from '../../contract/starter/import-outline.js';
 import { matchCatalog } from '../../contract/starter/match-catalog.js';
@@ -82,8 +82,7 @@ const portablePath = (from: string, to: string): string => relative(from, to).re
 
 /** Relative where the package is installed in this project, so that the line holds in every checkout. */
 function schemaLocation(folder: string): string {
-  const root = dirname(createRequire(import.meta.url).resolve('countersign/package.json'));
-  const schema = join(root, 'schema', 'contract.schema.json');
+  const schema = packagePath('schema', 'contract.schema.json');
   const near = portablePath(folder, schema);
   return /^(?:\.\.\/)*node_modules\/\S+$/.test(near) ? near : pathToFileURL(schema).href;
 }

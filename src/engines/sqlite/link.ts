@@ -1,10 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { createRequire } from 'node:module';
+import { packagePath } from '../../common/package.js';
 import { EngineError, StaleConnectionError } from '../engine-error.js';
 import type { Link } from '../pool.js';
 import type { Calls, Opening, Reply } from './messages.js';
 
-const PROGRAM = createRequire(import.meta.url).resolve('#dist/engines/sqlite/child.js');
+const PROGRAM = packagePath('dist', 'engines', 'sqlite', 'child.js');
 
 /** A child process with one SQLite connection. */
 export class SqliteLink implements Link {

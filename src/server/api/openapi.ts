@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/package.js';
 import { CSRF_HEADER } from '../http/session-cookie.js';
 import { ANSWERS, type AnswerName } from './answer-schemas.js';
 import type { Route } from './route.js';

@@ -1,9 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { serveStatic } from '@hono/node-server/serve-static';
 import type { Hono } from 'hono';
+import { packagePath } from '../../common/package.js';
 import type { Env } from '../http/context.js';
 
-const ROOT = fileURLToPath(new URL('../../../dist/inbox/', import.meta.url));
+const ROOT = packagePath('dist', 'inbox');
 const PAGES = ['/', '/entries/:id', '/history', '/log', '/contract', '/sign-in'];
 
 /** The page holds no data, so it needs no credential. */

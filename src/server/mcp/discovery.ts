@@ -1,6 +1,6 @@
 // What anyone may learn without a credential: where MCP is, who issues its tokens, and the contract's name and digest.
 import type { Hono } from 'hono';
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/package.js';
 import { ardCatalog, ardEntry } from '../../contract/ard.js';
 import { canonicalContract } from '../../contract/digest.js';
 import type { Runtime } from '../../gateway/runtime.js';

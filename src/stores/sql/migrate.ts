@@ -1,5 +1,5 @@
+import { VERSION } from '../../common/package.js';
 import { SetupError } from '../../common/setup-error.js';
-import { VERSION } from '../../common/version.js';
 import { type Database, query, type Work } from './database.js';
 import { MIGRATIONS, type Migration } from './migrations.js';
 
@@ -20,7 +20,7 @@ interface Applied {
 
 export const noDocketAt = (label: string): SetupError =>
   new SetupError(
-    `There is no Docket at ${label}, and this command never creates one. Pass the --docket that the gateway uses.`,
+    `There is no Docket at ${label}, and this command never creates one. Start the gateway first, or pass the --docket that it uses.`,
   );
 
 /** Brings the database to this release's format. One that is there already is only read. */

@@ -1,5 +1,5 @@
+import { VERSION } from '../../common/package.js';
 import { messageOf, SetupError } from '../../common/setup-error.js';
-import { VERSION } from '../../common/version.js';
 import type { Docket } from '../../docket/docket.js';
 import { MemoryDocket } from '../../docket/memory-docket.js';
 import type { Awaitable } from '../../gate/ports.js';

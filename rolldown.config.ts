@@ -1,0 +1,10 @@
+import { defineConfig } from 'rolldown';
+
+// Node spends most of a short command finding and loading modules, so the program's own are bundled.
+export default defineConfig({
+  input: 'src/cli/main.ts',
+  platform: 'node',
+  external: /^[^./]/,
+  logLevel: 'warn',
+  output: { dir: 'dist/cli', cleanDir: true, minify: { mangle: false, compress: false } },
+});
