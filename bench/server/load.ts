@@ -5,7 +5,7 @@ import { type Comparison, median } from '../measure.js';
 import { AGENTS, recordCall, runAgents } from './agents.js';
 
 const SECONDS = Number(process.env.COUNTERSIGN_BENCH_SECONDS ?? 60);
-const TURNS = 7;
+const TURNS = Math.ceil(SECONDS / 9);
 
 const megabytesOf = (pid?: number) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 

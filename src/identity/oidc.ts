@@ -1,6 +1,7 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { z } from 'zod';
 import type { Clock } from '../common/clock.js';
+import { secureUrl } from '../common/secure-url.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
 import type { Identity } from './identity.js';
 import { faultOfName } from './names.js';
@@ -34,7 +35,6 @@ const ALGORITHMS = [
   'EdDSA',
   'Ed25519',
 ];
-const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 const CLOCK_TOLERANCE_SECONDS = 30;
 const LAST_INSTANT_MS = 8.64e15;
 const discoveryDocument = z.object({ issuer: z.string(), jwks_uri: z.string() });
@@ -45,11 +45,11 @@ export async function openOidc(
   clock: Clock,
 ): Promise<(jwt: string) => Promise<Identity | null>> {
   const { issuer, audience } = options;
-  secureUrl(issuer, 'issuer');
+  secureUrl(issuer, 'The OIDC issuer');
   if (audience.trim() === '')
     throw new SetupError('OIDC needs an audience: the name that its tokens give this gateway.');
   const remoteKeys = createRemoteJWKSet(
-    secureUrl(options.jwksUrl ?? (await discoverKeys(issuer)), 'key set'),
+    secureUrl(options.jwksUrl ?? (await discoverKeys(issuer)), 'The OIDC key set'),
   );
   const keyFor: JWTVerifyGetKey = (header, token) =>
     remoteKeys(header, token).catch((error) => {
@@ -76,16 +76,6 @@ export async function openOidc(
       throw error;
     }
   };
-}
-
-function secureUrl(text: string, what: string): URL {
-  const url = URL.parse(text);
-  const isSecure =
-    url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.includes(url.hostname));
-  if (url && isSecure && url.username === '' && url.password === '') return url;
-  throw new SetupError(
-    `The OIDC ${what} must be an https:// URL (or http:// on loopback), with no password.`,
-  );
 }
 
 async function discoverKeys(issuer: string): Promise<string> {

@@ -11,12 +11,11 @@ import { startServe } from '../support/serve.js';
 import { makeShop } from './shop.js';
 import { ask, connectAgent, eventually, mockServer, watch } from './site.js';
 
-// A rolled-back insert leaves no row here, so the rows count the writes that were committed.
-const COUNT_WRITES = `
-  CREATE TABLE written (id integer);
-  CREATE FUNCTION count_write() RETURNS trigger LANGUAGE plpgsql AS $$
-    BEGIN PERFORM pg_advisory_xact_lock(1); INSERT INTO written VALUES (NEW.id); RETURN NEW; END $$;
-  CREATE TRIGGER counted AFTER INSERT ON notes FOR EACH ROW EXECUTE FUNCTION count_write()`;
+// `notes` has no unique key, so a write that ran twice would leave two rows.
+const WAIT_FOR_LOCK = `
+  CREATE FUNCTION wait_for_lock() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END $$;
+  CREATE TRIGGER held AFTER INSERT ON notes FOR EACH ROW EXECUTE FUNCTION wait_for_lock()`;
 
 const ownPostgres = { present: findProgram('initdb') !== undefined, remedy: 'install PostgreSQL' };
 
@@ -26,7 +25,7 @@ describeWith([ownPostgres], 'three servers on one PostgreSQL Docket', () => {
     onTestFinished(() => postgres.stop());
     const [db, docket] = [await createDatabase(postgres.url), await createDatabase(postgres.url)];
     const { flags } = await makeShop(scratchFolder(), db);
-    await onPostgres(db, COUNT_WRITES);
+    await onPostgres(db, WAIT_FOR_LOCK);
     const notices: { event: string; entryId: string }[] = [];
     const hook = await mockServer(async (request, response) => {
       notices.push(JSON.parse(await text(request)).countersign);
@@ -103,7 +102,7 @@ describeWith([ownPostgres], 'three servers on one PostgreSQL Docket', () => {
     });
     const later = await eventually(() => propose(third.origin, 2));
     await shown({ entryId: later.entryId, status: 'pending' });
-    expect(await onPostgres(db, 'SELECT id FROM written')).toEqual([{ id: 1 }]);
+    expect(await onPostgres(db, 'SELECT id FROM notes')).toEqual([{ id: 1 }]);
 
     // Only a notice that the kill or the restart interrupted may come twice.
     await eventually(() =>

@@ -6,7 +6,7 @@ import { onPostgres } from '../support/databases.js';
 
 const TABLES = `
   CREATE TABLE customers (id integer PRIMARY KEY, region text NOT NULL, city text NOT NULL, email text);
-  CREATE TABLE notes (customer_id integer NOT NULL, body text NOT NULL, id integer PRIMARY KEY);
+  CREATE TABLE notes (customer_id integer NOT NULL, body text NOT NULL, id integer NOT NULL);
   INSERT INTO customers VALUES (1, 'north', 'Porto', 'a@example.com'), (2, 'south', 'Faro', 'b@example.com');`;
 
 const contractFor = (schema: string) => `name: shop

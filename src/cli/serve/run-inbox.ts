@@ -58,7 +58,7 @@ async function noInbox({ inboxes }: Storage): Promise<SetupError> {
     ? ` If ${served.origin} is up but out of reach from here, pass it as --public-url.`
     : '';
   return new SetupError(
-    `No inbox is running for this Docket. Start your MCP client or "countersign serve", or add --serve to run one here.${elsewhere}`,
+    `No inbox is running for this Docket. Start "countersign serve", or your MCP client with a contract that declares a write; or add --serve to run one here.${elsewhere}`,
   );
 }
 

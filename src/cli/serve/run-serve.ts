@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { openRuntime } from '../../gateway/runtime.js';
 import { entryLink } from '../../server/links.js';
 import { createLog, logFailure } from '../../server/log.js';
@@ -14,6 +15,8 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   const { host, port, publicUrl, publishContract, webhookUrl } = flags;
   const oidc = oidcOptions(flags);
   const receiver = webhookUrl ? receiverOf(webhookUrl, flags.webhookSecret) : null;
+  // Under load V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const log = createLog(flags.logLevel);
   let origin: string | null = null;
   const gateway = await openRuntime({

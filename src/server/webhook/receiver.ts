@@ -1,9 +1,9 @@
 import { createHmac } from 'node:crypto';
+import { secureUrl } from '../../common/secure-url.js';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 
 export const ANSWER_WITHIN_MS = 10_000;
 const SHORTEST_KEY = 16;
-const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 /** The URL is a credential too, so no message quotes it. */
 export interface Receiver {
@@ -17,11 +17,7 @@ export interface Failure {
 }
 
 export function receiverOf(given: string, secret = ''): Receiver {
-  const url = URL.parse(given);
-  const isSecure =
-    url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK_NAMES.includes(url.hostname));
-  if (!url || !isSecure || url.username !== '' || url.password !== '')
-    throw new SetupError('--webhook-url must be an https:// URL (or http:// on loopback), with no password.');
+  const url = secureUrl(given, '--webhook-url');
   const text = secret.trim();
   const key = text.startsWith('whsec_')
     ? Buffer.from(text.slice('whsec_'.length), 'base64')
