@@ -109,6 +109,7 @@ describeShop(
       const again = await shop.reviews.resubmit(reviewer('lead'), entryId);
       expect((await shop.reviews.resubmit(reviewer('finance'), entryId)).entryId).toBe(again.entryId);
       expect((await shop.call('get_write_status', { entryId })).data?.resubmittedAs).toBe(again.entryId);
+      expect(again.fields.at(-1)?.explanation).toBe('lead typed this value.');
       await shop.approve(again.entryId);
       expect(await shop.sql('SELECT city, name, credit FROM customer WHERE id = 1')).toEqual([
         ['Paris', 'Y', 2],
@@ -194,7 +195,7 @@ describeShop(
       expect(await shop.approve(entry.entryId, { amendments: { to: 'b' } })).toMatchObject({
         execution: 'unexecuted',
         decision: { by: 'lead' },
-        fields: [{ proposed: 'a', after: 'b', type: null, gradeLabel: 'Corrected by a reviewer' }],
+        fields: [{ proposed: 'a', after: 'b', type: null, explanation: 'lead typed this value.' }],
       });
     });
   },

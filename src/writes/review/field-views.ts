@@ -19,6 +19,9 @@ const WORDING: Record<Source, Wording> = {
   Empty: ['Unknown', 'Nothing is known of where it came from.'],
 };
 
+// The protocol fixes the wording of these notes, and a tag names its person nowhere else.
+const PERSON_IN_NOTE = /^(?:Amended by (.+)|Prefilled from the amendment (.+) carried) on Docket entry /;
+
 const UNVOUCHED: readonly Source[] = ['Inferred', 'Default', 'Empty'];
 
 function wordingOf(
@@ -27,7 +30,10 @@ function wordingOf(
   attachment: WriteAttachment | null,
 ): Wording {
   const [label, general] = WORDING[source];
-  if (binding?.kind === 'reviewer-act') return ['Corrected by a reviewer', `${note ?? general}.`];
+  if (binding?.kind === 'reviewer-act') {
+    const [, amender, lateAmender] = PERSON_IN_NOTE.exec(note ?? '') ?? [];
+    return ['Corrected by a reviewer', `${amender ?? lateAmender ?? 'A reviewer'} typed this value.`];
+  }
   if (!attachment) return [label, note ? `${general} ${note}` : general];
   if (attachment.undoes !== null)
     return ['Restored', 'It is what the row held before the write that this undoes.'];
