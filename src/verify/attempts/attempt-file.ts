@@ -8,8 +8,11 @@ import { type Attempt, type Conclusion, conclusionOf } from './attempt.js';
 
 export const ATTEMPTS_VERSION = 1;
 
-/** Every line starts so, which is how one that was cut short is known. */
-export const LINE_START = '{"version":';
+const LINE_START = `{"version":${ATTEMPTS_VERSION},"attempt":"`;
+
+/** It starts as every line does, as far as it goes. */
+export const startsLikeEvent = (text: string): boolean =>
+  LINE_START.startsWith(text.slice(0, LINE_START.length));
 
 export type AttemptEvent =
   /** `example` is an id or a question. Without `principal`, the host vouches for it. */
@@ -28,9 +31,9 @@ export function prepareAttemptFile(path: string): void {
         return buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, length, position));
       };
       const { size } = fstatSync(descriptor);
-      const head = bytesAt(0, 1024).trimStart().split('\n', 1).join();
-      const isOurs = LINE_START.startsWith(head) || /^\{\s*"version"\s*:(?:\d*$|.*"a)/.test(head);
-      if (!isOurs) throw new Error('it holds something other than attempts');
+      const [head = ''] = bytesAt(0, 1024).trimStart().split('\n', 1);
+      if (!startsLikeEvent(head.replace(/\s/g, '')))
+        throw new Error('it holds something other than attempts');
       if (size > 0 && bytesAt(size - 1, 1) !== '\n') appendFileSync(descriptor, '\n');
     } finally {
       closeSync(descriptor);

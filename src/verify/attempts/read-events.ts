@@ -5,7 +5,7 @@ import { MAX_JSON_BYTES } from '../../common/yaml/limits.js';
 import { CALL_OUTCOMES } from '../../tools/recorder.js';
 import { numberIn } from '../../tools/scalar.js';
 import { faultInConclusion } from './attempt.js';
-import { ATTEMPTS_VERSION, LINE_START } from './attempt-file.js';
+import { ATTEMPTS_VERSION, startsLikeEvent } from './attempt-file.js';
 
 // What `JSON.parse` gave needs no walk to show that it is JSON.
 const rows = z.array(z.array(z.custom<Json>()));
@@ -79,8 +79,7 @@ export async function readEvents(file: string): Promise<SavedEvent[]> {
     } catch {
       const attempt = TORN.exec(text)?.[1];
       if (attempt) events.push({ event: 'torn', attempt, line });
-      else if (!text.startsWith(LINE_START) && !LINE_START.startsWith(text)) fault('This line is not JSON.');
-      else if (text.length > 60 || text === '{') fault('This line is not whole JSON.');
+      else if (!startsLikeEvent(text)) fault('This line is not JSON.');
       continue;
     }
     const version: unknown = Reflect.get(Object(value), 'version');
