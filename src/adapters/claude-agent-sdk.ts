@@ -1,4 +1,5 @@
 // The adapter for the Claude Agent SDK, whose tools come as in-process MCP servers.
+// biome-ignore lint/style/noRestrictedImports: this is the MCP package's server folder, not ours.
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Gate } from '../gate/gate.js';
@@ -94,8 +95,12 @@ function serve(name: string, tools: readonly AdaptedTool[], options: ServerOptio
     prompt: '',
     tools: tools.map((tool) => ({
       ...tool,
-      call: async (input, call) =>
-        tool.call(input, { context: await options?.context?.(), signal: call?.signal }).catch(keepCode),
+      async call(input, call) {
+        const context = await options.context?.();
+        const { text, refusal } = await tool.call(input, { context, signal: call?.signal }).catch(keepCode);
+        // Given a structured result too, the SDK shows the model that in place of the text.
+        return { text, ...(refusal && { refusal }) };
+      },
     })),
   });
   // The SDK's types name the class of the older MCP package, but all that it calls is `connect`.

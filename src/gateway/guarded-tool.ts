@@ -67,11 +67,14 @@ export function guardedTool(host: SqlTool, { reader, budget, principal }: ReadCo
         return failed(scrubbedMessage(new EngineError('runtime', messageOf(error)), access));
       }
       await budget.charge({ costUsd: inspection.plan?.costUsd ?? 0 });
+      const text = typeof output === 'string' ? output : JSON.stringify(output ?? null, exact);
       return {
-        text:
-          noticesText(inspection) +
-          (typeof output === 'string' ? output : JSON.stringify(output ?? null, exact)),
-        data: { row_count: Array.isArray(output) ? output.length : null, ...noticesJson(inspection) },
+        text: noticesText(inspection) + text,
+        data: {
+          output: text,
+          row_count: Array.isArray(output) ? output.length : null,
+          ...noticesJson(inspection),
+        },
         ...(query.relativeTime !== null && { relativeTime: query.relativeTime }),
       };
     },

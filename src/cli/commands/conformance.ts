@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { ConformanceReport } from '../../testing/conformance/run-conformance.js';
 import { BLOCKED_OR_FAILED } from '../exit-status.js';
@@ -23,7 +25,8 @@ export function addConformanceCommand(program: Command): void {
     .action(async (folder: string, flags: Flags) => {
       const { runConformance } = await import('../../testing/conformance/run-conformance.js');
       const { installedDrivers } = await import('../../adapters/conformance/installed-drivers.js');
-      const adapters = await installedDrivers();
+      // Frameworks take seconds to load.
+      const adapters = existsSync(join(folder, 'fixtures', 'adapter')) ? await installedDrivers() : [];
       const report = await (flags.docket === undefined
         ? runConformance(folder, { adapters })
         : withDocket(flags, { create: true }, ({ docket }) =>
