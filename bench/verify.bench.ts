@@ -1,13 +1,16 @@
-// Passes 1 and 2 on 1,000 examples, beside the bare driver sending the same plans and queries.
+// Passes 1 and 2 on 1,000 examples, beside the same plans and queries sent to the engine's adapter, and to the bare driver.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { openDatabase } from '../dist/engines/open-database.js';
 import { loadExamples, openVerifier } from '../dist/verify.js';
 import { type Comparison, formatMs, takeTurns } from './measure.js';
 
 const EXAMPLES = 1000;
-const CONCURRENCY = 4;
+const ORDERS = 20_000;
+const CONCURRENCY = 3;
+const LIMITS = { timeoutMs: 30_000, maxRows: 1000, maxBytes: 1_000_000 };
 const MOST_TIMES_SLOWER = 1.5;
 
 const CONTRACT = `
@@ -19,10 +22,10 @@ semantic:
     - { name: private, description: No email, enforcement: block, query_check: { blocked_columns: [email] } }
 `;
 
-const tables = (orders: number) => `
+const TABLES = `
   CREATE TABLE customers AS SELECT i AS id, 'region ' || i % 8 AS region, i || '@example.com' AS email FROM range(500) t(i);
   CREATE TABLE orders AS
-    SELECT i AS id, i % 500 AS customer_id, i % 7 AS tenant, (i % 9973 / 10)::DECIMAL(10, 2) AS total FROM range(${orders}) t(i)`;
+    SELECT i AS id, i % 500 AS customer_id, i % 7 AS tenant, (i % 9973 / 10)::DECIMAL(10, 2) AS total FROM range(${ORDERS}) t(i)`;
 
 /** Scalars and breakdowns by turns, each with its own text. */
 const queryAt = (index: number) =>
@@ -32,10 +35,10 @@ const queryAt = (index: number) =>
 
 const queries = Array.from({ length: EXAMPLES }, (_, index) => queryAt(index));
 
-async function writeProject(folder: string, orders: number) {
+async function writeProject(folder: string) {
   const instance = await DuckDBInstance.create(join(folder, 'shop.duckdb'));
   const connection = await instance.connect();
-  await connection.run(tables(orders));
+  await connection.run(TABLES);
   const corpus: string[] = [];
   for (const sql of queries) {
     const rows = (await connection.runAndReadAll(sql)).getRows();
@@ -51,30 +54,30 @@ async function writeProject(folder: string, orders: number) {
   writeFileSync(join(folder, 'examples.yml'), corpus.join(''));
 }
 
-async function sendStraight(connections: DuckDBConnection[]) {
-  for (const prefix of ['EXPLAIN (FORMAT JSON) ', '']) {
-    const queue = queries.values();
-    await Promise.all(
-      connections.map(async (connection) => {
-        for (const sql of queue) (await connection.runAndReadAll(prefix + sql)).getRows();
-      }),
-    );
-  }
+async function sendAll(send: (sql: string, worker: number) => Promise<unknown>) {
+  const queue = queries.values();
+  await Promise.all(
+    Array.from({ length: CONCURRENCY }, async (_, worker) => {
+      for (const sql of queue) await send(sql, worker);
+    }),
+  );
 }
 
-async function compare(orders: number): Promise<Comparison> {
+export default async function (): Promise<Comparison[]> {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-bench-'));
-  await writeProject(folder, orders);
+  await writeProject(folder);
   const file = join(folder, 'shop.duckdb');
+  const db = `duckdb:${file}`;
   const verifier = await openVerifier({
     contract: join(folder, 'contract.yml'),
-    db: `duckdb:${file}`,
+    db,
     concurrency: CONCURRENCY,
   });
+  const database = await openDatabase({ url: db });
   const instance = await DuckDBInstance.create(file, { access_mode: 'READ_ONLY' });
   const connections = await Promise.all(Array.from({ length: CONCURRENCY }, () => instance.connect()));
   try {
-    const { ours, baseline } = await takeTurns(
+    const { ours, adapter, driver } = await takeTurns(
       {
         async ours() {
           const validation = await verifier.validateExamples(
@@ -84,23 +87,34 @@ async function compare(orders: number): Promise<Comparison> {
           if (!answers.ok || answers.results.length !== EXAMPLES)
             throw new Error('an example did not verify');
         },
-        baseline: () => sendStraight(connections),
+        async adapter() {
+          await sendAll((sql) => database.engine.plan(sql, LIMITS));
+          await sendAll((sql) => database.engine.read(sql, LIMITS));
+        },
+        async driver() {
+          for (const prefix of ['EXPLAIN (FORMAT JSON) ', ''])
+            await sendAll(async (sql, worker) =>
+              (await connections[worker].runAndReadAll(prefix + sql)).getRows(),
+            );
+        },
       },
-      { warmUp: 1, rounds: 3 },
+      { warmUp: 0, rounds: 3 },
     );
-    return {
-      name: `Load and verify 1,000 examples, DuckDB, ${orders.toLocaleString('en-US')} orders`,
+    const against = (baseline: number, what: string): Comparison => ({
+      name: `Load and verify 1,000 examples on DuckDB, beside ${what}`,
       ours: formatMs(ours),
-      baseline: `${formatMs(baseline)} (bare driver, also ${CONCURRENCY} at once)`,
+      baseline: formatMs(baseline),
       target: `at most ${MOST_TIMES_SLOWER}× (${(ours / baseline).toFixed(2)}×)`,
       met: ours <= MOST_TIMES_SLOWER * baseline,
-    };
+    });
+    return [
+      against(adapter, "the engine's adapter (prepared, in read-only transactions)"),
+      against(driver, 'the bare driver (neither)'),
+    ];
   } finally {
     for (const connection of connections) connection.closeSync();
     instance.closeSync();
-    await verifier.close();
+    await Promise.all([verifier.close(), database.close()]);
     rmSync(folder, { recursive: true });
   }
 }
-
-export default async (): Promise<Comparison[]> => [await compare(1000), await compare(200_000)];

@@ -8,7 +8,7 @@ export interface LoadedAttempts {
   readonly attempts: readonly Attempt[];
   /** Those that name no one example of the corpus, each with its file and line. */
   readonly unmatched: readonly string[];
-  /** Calls made before any question was started. */
+  /** Damaged lines, and calls made before any question was started. */
   readonly warnings: readonly string[];
 }
 
@@ -36,6 +36,9 @@ export async function loadAttempts(
   for (const path of new Set([paths].flat()))
     for (const events of groupBy(await readEvents(path), ({ attempt }) => [attempt]).values()) {
       const place = `${path}:${events[0]?.line}`;
+      for (const { event, line } of events)
+        if (event === 'torn')
+          warnings.push(`${path}:${line}: This line is not whole JSON, so its attempt fails.`);
       const [start, ...otherStarts] = events.filter((each) => each.event === 'start');
       if (!start || otherStarts.length > 0) {
         unmatched.push(`${place}: The attempt must have exactly one "start" line.`);
