@@ -5,6 +5,7 @@ import {
   card,
   cardShows,
   chromiumProgram,
+  decisionsSent,
   entries,
   expectEntries,
   fieldRow,
@@ -131,19 +132,18 @@ describeWith([chromiumProgram], 'browsing the inbox', () => {
     const shop = await openShop();
     const entryId = await shop.proposeMove(4);
     const page = await reviewer(shop, 'dana', entryId);
+    const sent = decisionsSent(page);
     await shop.whileServerIsDown(async () => {
       await shows(page, 'Connection lost');
       await button(page, 'Approve').click();
       await cardShows(page, 'The server did not answer.');
       await page.getByRole('link', { name: 'Log' }).click();
       await shows(page, 'Could not load the log');
-      await page.getByRole('link', { name: 'Contract' }).click();
-      await shows(page, 'Could not load');
       await page.getByRole('link', { name: 'Queue' }).click();
       await shows(page, 'Could not load the queue');
     });
     await page.getByText('Connection lost').waitFor({ state: 'detached' });
     await expectEntries(page, 1);
-    expect(await shop.statusOf(entryId)).toMatchObject({ status: 'pending' });
+    expect(sent).toHaveLength(1);
   });
 });

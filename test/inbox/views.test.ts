@@ -58,7 +58,7 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     const deletion = await shop.propose('delete_customer', { key: { id: 42 } });
     await shop.propose('change_account', { key: { id: 7 }, values: { plan: 'plus' } });
     await shop.decideAs('omar', deletion, { decision: 'approve' });
-    const page = await reviewer(shop, 'dana', move, { viewport: { width: 1240, height: 930 } });
+    const page = await reviewer(shop, 'dana', move, { viewport: { width: 1280, height: 950 } });
     await expectEntries(page, 4);
     await page.getByRole('link', { name: 'Queue 4' }).waitFor();
     if (process.env.MODE === 'readme')

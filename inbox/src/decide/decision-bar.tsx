@@ -42,12 +42,13 @@ function Overtaken({ review, latest }: { review: Review; latest: ReviewView }): 
   // A decision whose answer was lost on the way back did count.
   const isOwn = latest.decision?.by === useSession().data?.name;
   const canKeep = latest.status === 'expired' && review.corrections.count > 0;
+  const refused = canKeep
+    ? 'Your corrections were not kept. Check that each value fits its column.'
+    : 'Your decision was not recorded.';
   return (
     <>
       <Notice tone="caution" title={<Text>{`${what} while you had it open`}</Text>} role="alert">
-        <p>
-          {review.error && !isOwn ? 'Your decision was not recorded.' : 'The card shows it as it was before.'}
-        </p>
+        <p>{review.error && !isOwn ? refused : 'The card shows it as it was before.'}</p>
       </Notice>
       <div className="actions">
         <ActButton onAct={review.catchUp}>Show it as it is now</ActButton>

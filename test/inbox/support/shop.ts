@@ -5,7 +5,6 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { openStorage } from '#dist/stores/open-storage.js';
 import { countersign } from '../../support/cli.js';
-import { projectRoot } from '../../support/needs.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { startServe } from '../../support/serve.js';
 
@@ -43,10 +42,16 @@ function movableClock(folder: string) {
   writeFileSync(
     module,
     `import { readFileSync } from 'node:fs';
-     import { systemClock } from '${pathToFileURL(join(projectRoot, 'dist/common/clock.js'))}';
-     systemClock.now = () => new Date(Date.now() + 60_000 * readFileSync(${JSON.stringify(file)}, 'utf8'));`,
+     const now = () => Date.now() + 60_000 * readFileSync(${JSON.stringify(file)}, 'utf8');
+     globalThis.Date = new Proxy(Date, {
+       construct: (real, given, made) => Reflect.construct(real, given.length > 0 ? given : [now()], made),
+     });`,
   );
-  return { nodeArgs: ['--import', pathToFileURL(module).href], advance };
+  return {
+    nodeArgs: ['--import', pathToFileURL(module).href],
+    advance,
+    now: () => new Date(Date.now() + 60_000 * ahead),
+  };
 }
 
 /** One built `serve` for the suite. Each test calls the result for a tenant of its own. */
@@ -65,7 +70,7 @@ export function serveShop() {
   let tenants = 0;
   beforeAll(async () => {
     server = await start([]);
-    storage = await openStorage(docket);
+    storage = await openStorage(docket, { clock });
   });
   afterAll(async () => {
     await storage?.close();
