@@ -25,7 +25,7 @@ export function launchBrowser() {
   });
   afterAll(() => browser?.close());
 
-  async function visitor(shop: Shop, options: BrowserContextOptions = {}) {
+  async function visitor(shop: Pick<Shop, 'origin'>, options: BrowserContextOptions = {}) {
     const context = await browser.newContext({
       baseURL: shop.origin,
       viewport: DESKTOP,
