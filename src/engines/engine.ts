@@ -62,15 +62,31 @@ export interface StatementResult extends Pick<ReadResult, 'columns' | 'rows'> {
   readonly insertId?: string;
 }
 
+export interface StatementOptions {
+  /** Its text is one of a few, and no schema change alters its types, so its plan may be kept. */
+  readonly keepPlan?: boolean;
+}
+
 export interface WriteTransaction {
-  /** Runs one statement. Placeholders are `$1`, `$2`… in PostgreSQL and DuckDB, `?` elsewhere. */
-  execute(sql: string, parameters?: readonly Parameter[]): Promise<StatementResult>;
+  /**
+   * Runs one statement. Placeholders are `$1`, `$2`… in PostgreSQL and DuckDB, `?` elsewhere. Statements
+   * that are given without waiting run in order. In PostgreSQL they share a round trip. A failure ends the
+   * transaction.
+   */
+  execute(
+    sql: string,
+    parameters?: readonly Parameter[],
+    options?: StatementOptions,
+  ): Promise<StatementResult>;
 }
 
 /** The writing side of one database, on connections of its own. */
 export interface WriteEngine {
   readonly dialect: Dialect;
-  /** Commits durably when `work` resolves, and rolls back when it rejects. */
+  /**
+   * Commits durably when `work` resolves, and rolls back when it rejects. If the connection turns out to
+   * have been dead before the first statement, `work` is run again on a new one.
+   */
   transaction<T>(work: (transaction: WriteTransaction) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }

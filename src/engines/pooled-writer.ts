@@ -1,16 +1,34 @@
 import type { Dialect } from '../sql/dialect.js';
-import type { Parameter, StatementResult, WriteEngine, WriteTransaction } from './engine.js';
+import type {
+  Parameter,
+  StatementOptions,
+  StatementResult,
+  WriteEngine,
+  WriteTransaction,
+} from './engine.js';
 import { EngineError, StaleConnectionError } from './engine-error.js';
 import type { Link, Pool } from './pool.js';
 
+export interface WriteStatement extends StatementOptions {
+  readonly sql: string;
+  readonly parameters: readonly Parameter[];
+}
+
 /** How one engine runs a write transaction on one of its connections. */
-export interface WriteSteps<L> {
-  begin(link: L): Promise<unknown>;
-  execute(link: L, sql: string, parameters: readonly Parameter[]): Promise<StatementResult>;
+export type WriteSteps<L> = {
   /** Rejects unless the transaction really was committed. */
   commit(link: L): Promise<unknown>;
   rollback(link: L): Promise<unknown>;
-}
+} & (
+  | {
+      begin(link: L): Promise<unknown>;
+      execute(link: L, sql: string, parameters: readonly Parameter[]): Promise<StatementResult>;
+    }
+  | {
+      /** Sends the statements in one round trip. The first of a transaction's also begins it. */
+      pipeline(link: L, statements: readonly WriteStatement[], isFirst: boolean): Promise<StatementResult[]>;
+    }
+);
 
 const TRANSACTION_TIMEOUT_MS = 120_000;
 
@@ -34,37 +52,61 @@ async function transact<L extends Link, T>(
   steps: WriteSteps<L>,
   work: (transaction: WriteTransaction) => Promise<T>,
 ): Promise<T> {
-  await steps.begin(link);
-  let ended: EngineError | null = null;
+  if ('begin' in steps) await steps.begin(link);
+  let hasBegun = 'begin' in steps;
+  let ended: unknown = null;
   let queue: Promise<unknown> = Promise.resolve();
-  const step = <R>(run: () => Promise<R>): Promise<R> => {
+  const step = <R>(run: (isFirst: boolean) => Promise<R>): Promise<R> => {
     const result = queue.then(async () => {
       if (ended) throw ended;
+      const isFirst = !hasBegun;
+      hasBegun = true;
       try {
-        return await run();
+        return await run(isFirst);
       } catch (error) {
         // Past BEGIN, nothing may be sent again.
-        if (error instanceof StaleConnectionError) throw new EngineError('connection', error.message);
-        // MySQL rolls back a deadlocked transaction, and would run what follows in a new one.
-        if (error instanceof EngineError && error.fault === 'conflict') ended = error;
-        throw error;
+        const isLost = error instanceof StaleConnectionError && !isFirst;
+        // MySQL and SQLite can roll back by themselves, and would commit each statement that followed.
+        ended = isLost ? new EngineError('connection', error.message) : error;
+        throw ended;
       }
     });
     queue = result.catch(() => {});
     return result;
   };
 
+  let unsent: { readonly statements: WriteStatement[]; readonly results: Promise<StatementResult[]> } | null =
+    null;
+  const execute: WriteTransaction['execute'] = async (sql, parameters = [], options = {}) => {
+    if (ended) throw ended;
+    if ('execute' in steps) return step(() => steps.execute(link, sql, parameters));
+    const statements = unsent?.statements ?? [];
+    const position = statements.push({ sql, parameters, ...options }) - 1;
+    unsent ??= {
+      statements,
+      results: step((isFirst) => {
+        unsent = null;
+        return steps.pipeline(link, statements, isFirst);
+      }),
+    };
+    return (await unsent.results)[position] as StatementResult;
+  };
+  const end = (): void => {
+    ended = new EngineError('invalid', 'The transaction has ended.');
+  };
+
   try {
-    const result = await work({
-      execute: (sql, parameters = []) => step(() => steps.execute(link, sql, parameters)),
+    const result = await work({ execute });
+    await step(async (isEmpty) => {
+      end();
+      if (!isEmpty) await steps.commit(link);
     });
-    await step(() => steps.commit(link));
     return result;
   } catch (error) {
+    // Ended first, since a statement that came after the rollback would commit by itself.
+    end();
     await queue;
     await steps.rollback(link).catch(() => link.close());
     throw error;
-  } finally {
-    ended = new EngineError('invalid', 'The transaction has ended.');
   }
 }

@@ -25,7 +25,8 @@ export const FAILURES = {
   'already-settled': 'This same call was settled before, under a record that the Docket no longer holds.',
 } as const;
 
-export type FailureCode = keyof typeof FAILURES;
+/** Why an approved write was not carried out. */
+export type WriteFailureCode = keyof typeof FAILURES;
 
 export interface ChangedValue {
   readonly field: string;
@@ -36,7 +37,7 @@ export interface ChangedValue {
 /** What became of a write. The ledger and the entry's `executionDetail` both hold it, as JSON text. */
 export interface Outcome {
   readonly version: 1;
-  readonly code: 'applied' | FailureCode;
+  readonly code: 'applied' | WriteFailureCode;
   /** For a reviewer. It can quote stored values. */
   readonly message: string;
   readonly changes?: readonly ChangedValue[];
@@ -52,7 +53,7 @@ export class WriteFailure extends Error {
   override name = 'WriteFailure';
   readonly outcome: Outcome;
 
-  constructor(code: FailureCode, particulars = '', changes?: readonly ChangedValue[]) {
+  constructor(code: WriteFailureCode, particulars = '', changes?: readonly ChangedValue[]) {
     super([FAILURES[code], particulars, 'Nothing was written.'].filter(Boolean).join(' '));
     this.outcome = { version: 1, code, message: this.message, ...(changes && { changes }) };
   }

@@ -65,6 +65,32 @@ for (const name of ENGINES) {
       expect(await faultOf(ended.execute('DELETE FROM entries'))).toBe('invalid');
     });
 
+    it('answers statements that were given together, each with its own result', async () => {
+      const results = await bank.writer.transaction(({ execute }) =>
+        Promise.all([
+          execute('UPDATE accounts SET balance = 0 WHERE id = 1'),
+          execute('SELECT id FROM accounts WHERE id = 1', [], { keepPlan: true }),
+          execute('SELECT id FROM accounts WHERE id = 1', [], { keepPlan: true }),
+        ]),
+      );
+      expect(results).toMatchObject([{ changed: 1 }, { rows: [[1]] }, { rows: [[1]] }]);
+    });
+
+    it('runs nothing that a failed transaction still had in hand', async () => {
+      let straggler: Promise<unknown> = Promise.resolve();
+      const work = bank.writer.transaction(async ({ execute }) => {
+        const first = execute('SELECT 1');
+        straggler = faultOf(
+          first.then(() => execute('SELECT 2')).then(() => execute('INSERT INTO accounts VALUES (8, 0)')),
+        );
+        await first;
+        throw new Error('given up');
+      });
+      await expect(work).rejects.toThrow('given up');
+      expect(await straggler).toBe('invalid');
+      expect(await bank.value('SELECT count(*) FROM accounts WHERE id = 8')).toBe(0);
+    });
+
     it('loses none of 50 concurrent writes', async () => {
       await Promise.all(
         Array.from({ length: 50 }, () => run('UPDATE accounts SET balance = balance + 1 WHERE id = 1')),

@@ -9,6 +9,8 @@ import { postgresError } from './errors.js';
 export interface Statement {
   readonly text: string;
   readonly values?: (string | Buffer | null)[];
+  /** It is parsed and planned once for each pinned session. */
+  readonly keepPlan?: boolean | undefined;
 }
 
 /** What one statement gave, as PostgreSQL's own text. */
@@ -25,8 +27,11 @@ const CANCEL_REQUEST = 80877102;
 
 export class PostgresLink implements Link {
   usable = true;
-  /** Its session holds the settings that reads need. */
+  /** No pooler shares its session, which therefore keeps settings and plans. */
   pinned = false;
+  /** The names of its prepared statements, by their text. */
+  private readonly prepared = new Map<string, string>();
+  private namesUsed = 0;
   private busy = false;
   private closing: Promise<void> | undefined;
 
@@ -51,7 +56,17 @@ export class PostgresLink implements Link {
   }
 
   /** Sends all the statements in one round trip, and answers with the result of the one at `wanted`. */
-  send(statements: readonly Statement[], wanted = 0, wireLimit = Infinity): Promise<Answer> {
+  async send(statements: readonly Statement[], wanted = 0, wireLimit = Infinity): Promise<Answer> {
+    return (await this.sendAll(statements, wanted, wanted + 1, wireLimit))[0] as Answer;
+  }
+
+  /** The same, with the results of the statements from `start` up to `end`. */
+  sendAll(
+    statements: readonly Statement[],
+    start: number,
+    end = statements.length,
+    wireLimit = Infinity,
+  ): Promise<Answer[]> {
     if (!this.usable) return Promise.reject(new StaleConnectionError('The connection has been lost.'));
     if (statements.some(({ text }) => text.includes('\0')))
       return Promise.reject(
@@ -60,13 +75,20 @@ export class PostgresLink implements Link {
     const { connection } = this.client;
     const { stream } = connection;
     return new Promise((resolve, reject) => {
-      const answer: Answer = { fields: [], rows: [], tag: '', flooded: false };
+      const answers = statements
+        .slice(start, end)
+        .map((): Answer => ({ fields: [], rows: [], tag: '', flooded: false }));
+      const parsing: { readonly index: number; readonly name: string; readonly text: string }[] = [];
       let [parsed, completed, received] = [0, 0, 0];
-      const onParsed = (): void => void parsed++;
+      const current = (): Answer | undefined => answers[completed - start];
+      const onParsed = (): void => {
+        const statement = parsing[parsed++];
+        if (statement?.name) this.prepared.set(statement.text, statement.name);
+      };
       const onData = (chunk: Buffer): void => {
         received += chunk.length;
-        if (received <= wireLimit || completed > wanted) return;
-        answer.flooded = true;
+        if (received <= wireLimit || completed >= end) return;
+        for (const answer of answers) answer.flooded = true;
         void this.close();
         stream.destroy();
         finish();
@@ -76,10 +98,12 @@ export class PostgresLink implements Link {
         connection.off('parseComplete', onParsed);
         stream.off('data', onData);
         if (error) reject(error);
-        else resolve(answer);
+        else resolve(answers);
       };
       const onCompleted = ({ text = '' }: { text?: string }): void => {
-        if (completed++ === wanted) answer.tag = text;
+        const answer = current();
+        if (answer) answer.tag = text;
+        completed++;
       };
 
       // The driver's interface for custom exchanges, which pg-cursor also uses.
@@ -88,20 +112,26 @@ export class PostgresLink implements Link {
           connection.on('parseComplete', onParsed);
           stream.on('data', onData);
           stream.cork();
-          for (const [index, { text, values }] of statements.entries()) {
-            connection.parse({ name: '', text, types: [] }, true);
-            connection.bind({ values }, true);
-            if (index === wanted) connection.describe({ type: 'P' }, true);
+          for (const [index, { text, values, keepPlan }] of statements.entries()) {
+            const known = this.prepared.get(text);
+            const name = known ?? (keepPlan && this.pinned ? `countersign_${this.namesUsed++}` : '');
+            if (!known) {
+              parsing.push({ index, name, text });
+              connection.parse({ name, text, types: [] }, true);
+            }
+            connection.bind({ statement: name, values }, true);
+            if (index >= start && index < end) connection.describe({ type: 'P' }, true);
             connection.execute({}, true);
           }
           connection.sync();
           stream.uncork();
         },
         handleRowDescription: ({ fields }: { fields: pg.FieldDef[] }): void => {
-          answer.fields = fields;
+          const answer = current();
+          if (answer) answer.fields = fields;
         },
         handleDataRow: ({ fields }: { fields: (string | null)[] }): void => {
-          if (completed === wanted) answer.rows.push(fields);
+          current()?.rows.push(fields);
         },
         handleCommandComplete: onCompleted,
         handleEmptyQuery: (): void => onCompleted({}),
@@ -109,9 +139,11 @@ export class PostgresLink implements Link {
         handleCopyData: (): void => {},
         handleReadyForQuery: (): void => finish(),
         handleError: (cause: unknown): void => {
-          const error = postgresError(cause, parsed === completed);
+          const error = postgresError(cause, parsing[parsed]?.index === completed);
           const lost = error.fault === 'connection';
-          finish(lost && parsed === 0 ? new StaleConnectionError(error.message, { cause }) : error);
+          finish(
+            lost && parsed + completed === 0 ? new StaleConnectionError(error.message, { cause }) : error,
+          );
           if (lost) void this.close();
         },
       };

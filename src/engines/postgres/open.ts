@@ -1,5 +1,5 @@
 import type { Catalog } from '../../sql/catalog.js';
-import type { CallOptions, Engine, Parameter, WriteEngine } from '../engine.js';
+import type { CallOptions, Engine, Parameter, StatementResult, WriteEngine } from '../engine.js';
 import { EngineError } from '../engine-error.js';
 import { OWN_CALL, SERVER_READERS, SERVER_WRITERS, UNCAPPED, wireLimit } from '../limits.js';
 import { Pool } from '../pool.js';
@@ -106,16 +106,31 @@ async function rolledBackOnFailure<T>(link: PostgresLink, work: Promise<T>): Pro
 
 export function openWriter(url: string): Promise<WriteEngine> {
   const decoder = new ResultDecoder();
-  return pooledWriter('postgres', new Pool(SERVER_WRITERS, () => PostgresLink.connect(url)), {
-    begin: (link) => rolledBackOnFailure(link, link.send(BEGIN_WRITE)),
-    execute: async (link, text, parameters) => {
-      const answer = await link.send([{ text, values: parameters.map(onWire) }]);
-      const { columns, rows } = await decoder.decode(answer, UNCAPPED, (statement) => link.send([statement]));
-      return {
-        columns,
-        rows,
-        changed: Number(/^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(answer.tag)?.[1] ?? 0),
-      };
+  const pool = new Pool(SERVER_WRITERS, async () => {
+    const link = await PostgresLink.connect(url);
+    link.pinned = await link.isDirect().catch(async (error: unknown) => {
+      await link.close();
+      throw error;
+    });
+    return link;
+  });
+  return pooledWriter('postgres', pool, {
+    pipeline: async (link, statements, isFirst) => {
+      const opening = isFirst ? BEGIN_WRITE : [];
+      const own = statements.map(({ sql, parameters, keepPlan }) => ({
+        text: sql,
+        values: parameters.map(onWire),
+        keepPlan,
+      }));
+      const results: StatementResult[] = [];
+      for (const answer of await link.sendAll([...opening, ...own], opening.length)) {
+        const { columns, rows } = await decoder.decode(answer, UNCAPPED, (statement) =>
+          link.send([statement]),
+        );
+        const changed = Number(/^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(answer.tag)?.[1] ?? 0);
+        results.push({ columns, rows, changed });
+      }
+      return results;
     },
     commit: async (link) => {
       const { tag } = await link.send([{ text: 'COMMIT' }]);

@@ -54,4 +54,4 @@ export const BEGIN_WRITE: readonly Statement[] = [
     text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)
            WHERE pg_catalog.current_setting('synchronous_commit') = 'off'`,
   },
-];
+].map((statement) => ({ ...statement, keepPlan: true }));

@@ -6,16 +6,16 @@ import { Refusal } from '../../protocol/refusal.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
-import { APPLIED, detailOf, type FailureCode, type Outcome, WriteFailure } from '../outcome.js';
+import { APPLIED, detailOf, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
 import { addToLedger, type LedgerRow, setLedgerDetail, settleInLedger } from '../target/ledger.js';
-import { inTarget } from '../target/rows.js';
+import { inTarget, type Target } from '../target/rows.js';
 import { EXECUTOR } from '../write-gate.js';
-import { changeRow, type Plan } from './change-row.js';
+import { changeRow } from './change-row.js';
 import { planWrite } from './plan.js';
-import { planOnPostgres } from './postgres-planner.js';
+import { confirmStamp, lastStamped, stampedCatalog } from './table-stamp.js';
 
 /** Null marks a fault that may pass, after which the entry is tried again. */
-const FAILURE_BY_FAULT: Record<EngineFault, FailureCode | null> = {
+const FAILURE_BY_FAULT: Record<EngineFault, WriteFailureCode | null> = {
   timeout: null,
   cancelled: null,
   connection: null,
@@ -30,6 +30,7 @@ const FAILURE_BY_FAULT: Record<EngineFault, FailureCode | null> = {
   runtime: 'database-refused',
 };
 
+/** Throws the error again unless it is final. */
 function failureOf(error: unknown): Outcome {
   if (error instanceof WriteFailure) return error.outcome;
   if (!(error instanceof EngineError)) throw error;
@@ -57,21 +58,37 @@ async function settle(
     detail: detailOf(outcome),
     at: context.clock.now().toISOString(),
   });
-  try {
-    const plan = (catalog: Catalog): Plan => planWrite(context, entry, attachment, catalog);
-    const planned = writer.dialect === 'postgres' ? null : plan(await reader.catalog());
-    return await inTarget(writer, async (target) => {
+  const change = async (target: Target, catalog: Catalog): Promise<Outcome> =>
+    changeRow(target, planWrite(context, entry, attachment, catalog));
+  const claimAnd = (work: (target: Target) => Promise<Outcome>): Promise<LedgerRow> =>
+    inTarget(writer, async (target) => {
       const claim = rowFor(APPLIED);
-      await addToLedger(target, databaseId, claim);
-      const outcome = await changeRow(
-        target,
-        planned ?? (await planOnPostgres(target, reader, attachment, plan)),
-      );
+      // Not awaited first, so that it shares a round trip. If it fails, the work is rolled back with it.
+      const [, outcome] = await Promise.all([addToLedger(target, databaseId, claim), work(target)]);
       if (outcome === APPLIED) return claim;
       const row = rowFor(outcome);
       await setLedgerDetail(target, entryId, row.detail);
       return row;
     });
+
+  const known = lastStamped(reader, attachment);
+  try {
+    if (known)
+      return await claimAnd(
+        async (target) =>
+          (await Promise.all([confirmStamp(target, attachment, known), change(target, known.catalog)]))[1],
+      );
+  } catch (error) {
+    // A failure is final, so it never rests on an old catalog: an enum, say, may have gained the value.
+    failureOf(error);
+  }
+  try {
+    if (writer.dialect === 'postgres')
+      return await claimAnd(async (target) =>
+        change(target, await stampedCatalog(target, reader, attachment)),
+      );
+    const catalog = await reader.catalog();
+    return await claimAnd((target) => change(target, catalog));
   } catch (error) {
     return settleInLedger(context, rowFor(failureOf(error)));
   }

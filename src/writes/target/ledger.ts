@@ -54,6 +54,7 @@ export async function addToLedger(target: Target, databaseId: string, row: Ledge
   const { changed } = await target.execute(
     `INSERT INTO ${LEDGER_TABLE} ${COLUMNS} SELECT ${marks(dialect, row)} FROM ${LEDGER_TABLE} WHERE ${isThisDatabase}`,
     values,
+    { keepPlan: true },
   );
   if (changed !== 1)
     throw new SetupError(

@@ -16,7 +16,7 @@ export function inTarget<Result>(
   work: (target: Target) => Promise<Result>,
 ): Promise<Result> {
   return writer.transaction((transaction) =>
-    work({ dialect: writer.dialect, execute: (sql, parameters) => transaction.execute(sql, parameters) }),
+    work({ dialect: writer.dialect, execute: (...statement) => transaction.execute(...statement) }),
   );
 }
 
