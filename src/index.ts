@@ -14,5 +14,7 @@ export type { Session, SessionOptions } from './gateway/session.js';
 export type { Remaining } from './reads/budget.js';
 export type { PromptOptions } from './tools/prompt/system-prompt.js';
 export type { Tool, ToolContext, ToolRefusal, ToolResult } from './tools/tool.js';
+export type { WriteFailureCode } from './writes/outcome.js';
 export { ReviewError } from './writes/review/review-error.js';
 export type { ReviewView } from './writes/review/review-view.js';
+export type { WriteRefusalCode } from './writes/write-refusal.js';

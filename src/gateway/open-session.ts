@@ -47,7 +47,7 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
       clock,
       staleAfterDays: settings.staleAfterDays,
     }),
-    ...runtime.writeTools({ principal, tenant, conversationId }),
+    ...runtime.writeTools({ principal, tenant, conversationId, budget }),
   ].map((tool) => supervised(tool, supervision));
 
   const highestTotals = new Map<string, number>();

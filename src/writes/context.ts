@@ -2,6 +2,7 @@ import type { Clock } from '../common/clock.js';
 import type { Contract } from '../contract/contract.js';
 import type { WriteEngine } from '../engines/engine.js';
 import type { Gate } from '../gate/gate.js';
+import type { Budget } from '../reads/budget.js';
 import type { Reader } from '../reads/reader.js';
 
 /** What proposing and executing share: one contract, one target database, one Docket. */
@@ -25,4 +26,6 @@ export interface WriteCaller {
   readonly tenant: string;
   /** By default one that is stable for the principal, so that a call sent again finds its entry. */
   readonly conversationId?: string | undefined;
+  /** Its citations are charged to this, like its other reads. */
+  readonly budget?: Budget | undefined;
 }

@@ -37,9 +37,13 @@ export function operationFor(attachment: WriteAttachment, prepared: readonly Pre
   return { kind: 'update', entityId: isPlain ? String(single) : canonicalJson(valuesOf(key)), ...shared };
 }
 
+/** In any letter case, since a token and a sign-in may spell one person's name differently. */
+export const isProposer = (reviewer: string, proposer: string | null): boolean =>
+  reviewer.toLowerCase() === proposer?.toLowerCase();
+
 /** The listed reviewers who may approve: whoever proposed a write never can. */
 export function approversOf({ review, proposer }: WriteAttachment): readonly string[] | null {
-  return review.reviewers?.filter((name) => name !== proposer) ?? null;
+  return review.reviewers?.filter((name) => !isProposer(name, proposer)) ?? null;
 }
 
 export function hasEnoughApprovers(attachment: WriteAttachment): boolean {

@@ -20,7 +20,7 @@ import type { WriteRequest } from './propose/arguments.js';
 import { propose } from './propose/propose.js';
 import { openLedger } from './target/ledger.js';
 import { createWriteGate } from './write-gate.js';
-import { WriteRefusal } from './write-refusal.js';
+import { WriteRefusal, type WriteRefusalCode } from './write-refusal.js';
 import { statusForAgent, type WriteStatus } from './write-status.js';
 
 export interface WritesOptions {
@@ -66,7 +66,7 @@ function forAgent(error: unknown, onError: WritesOptions['onError']): unknown {
   if (error instanceof CallerError) return new WriteRefusal('error', 'invalid-arguments', error.message);
   if (!(error instanceof EngineError || error instanceof StorageError)) return error;
   onError(error);
-  const [code, cause] =
+  const [code, cause]: [WriteRefusalCode, string] =
     error instanceof EngineError
       ? ['database-error', `The database failed (${error.fault}).`]
       : ['docket-unavailable', 'The Docket is unavailable.'];

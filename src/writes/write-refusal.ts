@@ -1,4 +1,26 @@
 import type { JsonObject } from '../common/json.js';
+import type { RefusalCode } from '../protocol/refusal.js';
+
+/** The `code` with which a write tool refuses a call. */
+export type WriteRefusalCode =
+  | RefusalCode
+  | 'write-not-allowed'
+  | 'invalid-arguments'
+  | 'invalid-value'
+  | 'row-not-found'
+  | 'outside-row-rules'
+  | 'key-blocked'
+  | 'would-cascade'
+  | 'evidence-blocked'
+  | 'evidence-failed'
+  | 'evidence-not-one-row'
+  | 'evidence-mismatch'
+  | 'evidence-required'
+  | 'budget-exceeded'
+  | 'no-reviewer'
+  | 'schema-changed'
+  | 'database-error'
+  | 'docket-unavailable';
 
 /** Why an agent's call filed or changed nothing. It shows only what that agent may read. */
 export class WriteRefusal extends Error {
@@ -7,7 +29,7 @@ export class WriteRefusal extends Error {
   constructor(
     /** `blocked` is governance refusing; `error` is a bad call or a failure. */
     readonly kind: 'blocked' | 'error',
-    readonly code: string,
+    readonly code: WriteRefusalCode,
     message: string,
     readonly detail: JsonObject = {},
   ) {

@@ -11,7 +11,7 @@ import {
 } from '../protocol/entry.js';
 import { acceptedCells, readAttachment, type WriteAttachment } from './attachment.js';
 import { mayRead } from './declarations/bound-write.js';
-import { FAILURES, outcomeOf } from './outcome.js';
+import { FAILURES, outcomeOf, type WriteFailureCode } from './outcome.js';
 import { type ColumnSpec, valuesOf } from './values/column-spec.js';
 
 /** All that an agent learns of its entry: never a card, a previous value or the database's own words. */
@@ -33,7 +33,7 @@ export type WriteStatus = {
   readonly notWritten?: readonly string[];
   /** A created row's key. */
   readonly key?: JsonObject;
-  readonly failure?: { readonly code: string; readonly message: string };
+  readonly failure?: { readonly code: WriteFailureCode; readonly message: string };
   /** The entry that a reviewer filed in place of this expired one. */
   readonly resubmittedAs?: string;
 };

@@ -75,7 +75,7 @@ describe('entries', () => {
       'null',
       '[]',
       { decision: 'maybe' },
-      { decision: 'reject' },
+      { decision: 'reject', amendments: { city: 'Évora' } },
       { decision: 'approve', amendment: { city: 'Évora' } },
       { decision: 'approve', amendments: ['Évora'] },
       { decision: 'approve', amendments: { email: 'x' } },

@@ -4,41 +4,47 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import type { ReviewView } from '../../src/writes/review/review-view.js';
-import { createdWith, ENGINES, type EngineName } from '../engines/subjects.js';
+import { createdWith, ENGINES, type EngineName, NEEDS } from '../engines/subjects.js';
 import { onMysql } from '../support/databases.js';
 import { describeWith } from '../support/needs.js';
-import { freshPostgres, mysqlServer, postgresServer } from '../support/servers.js';
+import { freshPostgres } from '../support/servers.js';
 import { freshSqliteDocket, manualClock, openForTest } from '../support/storage.js';
 import { describeShop, reviewer } from './shop.js';
 import { contractFor, schemaFor, schemaName } from './shop-definition.js';
 
 const SCRIPT = fileURLToPath(new URL('gateway-process.js', import.meta.url));
-const NEEDS = { duckdb: [], sqlite: [], postgres: [postgresServer], mysql: [mysqlServer] };
 const LONG = 600_000;
 
 const start = (settings: object) =>
   spawn(process.execPath, [SCRIPT, JSON.stringify(settings)], { stdio: ['pipe', 'pipe', 'inherit'] });
 
-/** Starts a gateway again and again, each dying one step later than the last, until one lives. */
+async function live(settings: object) {
+  const child = start(settings);
+  const [output, exit] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  return { output, exit };
+}
+
+/** Kills a gateway at each step between approval and the report, and starts each of them again. */
 async function killAtEveryStep(engine: EngineName, scenario: string) {
   const db = await createdWith(engine, schemaFor(engine));
   const schema = schemaName(engine, db);
   if (engine === 'mysql') onTestFinished(async () => void (await onMysql(db, `DROP DATABASE ${schema}`)));
   const settings = { db, docket: await freshSqliteDocket(), contractText: contractFor(schema), scenario };
-  for (let fatalStep = 1; ; fatalStep++) {
-    const child = start({ ...settings, fatalStep });
-    const [output, [status, signal]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
-    if (signal === 'SIGKILL') continue;
-    expect(status).toBe(0);
-    const end: { entries: ReviewView[]; ledger: string[][]; refunds: string[]; notes: string[] } =
-      JSON.parse(output);
-    const approved = end.entries.filter((entry) => entry.status === 'approved');
-    expect(approved).toHaveLength(fatalStep);
-    expect(end.ledger.toSorted()).toEqual(
-      approved.map(({ entryId, execution }) => [entryId, execution]).toSorted(),
-    );
-    return { ...end, approved };
-  }
+  const first = await live({ ...settings, life: 'die' });
+  expect(first.exit).toEqual([null, 'SIGKILL']);
+  const gateways = Number(first.output);
+  const second = await live({ ...settings, life: 'recover', gateways });
+  expect(second.exit).toEqual([0, null]);
+
+  const end: { entries: ReviewView[]; ledger: string[][]; refunds: string[]; notes: string[] } = JSON.parse(
+    second.output,
+  );
+  const approved = end.entries.filter((entry) => entry.status === 'approved');
+  expect(approved).toHaveLength(gateways);
+  expect(end.ledger.toSorted()).toEqual(
+    approved.map(({ entryId, execution }) => [entryId, execution]).toSorted(),
+  );
+  return { ...end, approved };
 }
 
 for (const engine of ENGINES)
@@ -46,7 +52,7 @@ for (const engine of ENGINES)
     it('makes each approved write exactly once, and no other', { timeout: LONG }, async () => {
       const { approved, refunds } = await killAtEveryStep(engine, 'create');
       expect(approved.length).toBeGreaterThan(9);
-      expect(refunds).toEqual(approved.map((_, index) => `yes ${index + 1}`));
+      expect(refunds.toSorted()).toEqual(approved.map((_, index) => `yes ${index + 1}`).toSorted());
       for (const { execution, key } of approved)
         expect([execution, key]).toEqual(['executed', { id: expect.any(Number) }]);
     });
@@ -82,7 +88,7 @@ describeShop(
           db: target.url,
           docket,
           contractText: contractFor('public'),
-          scenario: 'serve',
+          life: 'serve',
         });
         onTestFinished(() => void child.kill('SIGKILL'));
         await once(child.stdout, 'data');

@@ -1,5 +1,9 @@
-// One life of a gateway. It first finishes what the last life left, then files writes of its own, approves
-// one, and is killed that many steps later. The steps are counted by wrapping the real engine and Docket.
+// Gateways in a process that a test can kill. Steps are counted by wrapping the real engine and Docket.
+//
+// `die` runs one gateway after another. Each approves a write and freezes one step later than the last,
+// holding its transaction open, until one reaches the end. Then the process kills itself, and all of them.
+// `recover` starts each of them again. `serve` is one plain executor.
+import { copyFileSync } from 'node:fs';
 import { systemClock } from '../../dist/common/clock.js';
 import { parseContract } from '../../dist/contract/load.js';
 import { openDatabase } from '../../dist/engines/open-database.js';
@@ -8,81 +12,120 @@ import { openStorage } from '../../dist/stores/open-storage.js';
 import { openWrites } from '../../dist/writes/open-writes.js';
 import { createReviews } from '../../dist/writes/review/reviews.js';
 
-const { db, docket, contractText, scenario, fatalStep } = JSON.parse(process.argv[2]);
+const { life, db, docket, contractText, scenario, gateways } = JSON.parse(process.argv[2]);
 const lead = { role: 'reviewer', name: 'lead', tenant: 'default' };
 const agent = { principal: 'support', tenant: 'default' };
-
-let steps = null;
-function step(result) {
-  if (steps !== null && ++steps === fatalStep) process.kill(process.pid, 'SIGKILL');
-  return result;
-}
-
 const contract = parseContract(contractText);
-const database = await openDatabase({ url: db, writable: true });
 const storage = await openStorage(docket);
-const sql = async (text) => (await database.writer.transaction((each) => each.execute(text))).rows;
+const readers = new Map();
 
-// A row that was stale when the last life died is now as the reviewer saw it, which must not revive a failure.
-await sql("UPDATE line SET note = 'seen' WHERE note = 'stale'");
-
-for (const method of ['list', 'update']) {
-  const real = storage.docket[method].bind(storage.docket);
-  storage.docket[method] = (...parts) => real(...parts).then(step);
+/** A file has one writer at a time, so each gateway gets a copy. On a server they differ by contract. */
+async function openGateway(number, step = (run) => run()) {
+  const [, path] = /^(?:sqlite|duckdb):(.+)/.exec(db) ?? [];
+  if (path && life === 'die') copyFileSync(path, `${path}${number}`);
+  const url = path ? `${db}${number}` : db;
+  const database = await openDatabase({ url, writable: true });
+  if (!readers.has(url)) readers.set(url, await openReader({ contract, engine: database.engine }));
+  const sql = async (text) => (await database.writer.transaction((each) => each.execute(text))).rows;
+  const stepped = (owner, ...methods) =>
+    new Proxy(owner, {
+      get: (_, name) =>
+        methods.includes(name) ? (...parts) => step(() => owner[name](...parts)) : owner[name].bind(owner),
+    });
+  const docket = stepped(storage.docket, 'list', 'update');
+  const start = () =>
+    openWrites({
+      contract: { ...contract, name: `shop${number}` },
+      contractDigest: 'sha256:test',
+      reader: readers.get(url),
+      writer: {
+        ...database.writer,
+        transaction: (work) =>
+          step(() =>
+            database.writer.transaction(async (real) => {
+              await step(() => {});
+              return work(stepped(real, 'execute'));
+            }),
+          ),
+      },
+      storage: { docket, subscribe: (listener) => storage.subscribe(listener) },
+      clock: systemClock,
+      reviewUrl: () => null,
+      onError: console.error,
+    });
+  return { url, database, sql, start, reviews: createReviews({ storage: { docket } }) };
 }
-const writes = await openWrites({
-  contract,
-  contractDigest: 'sha256:test',
-  reader: await openReader({ contract, engine: database.engine }),
-  writer: {
-    ...database.writer,
-    transaction: (work) =>
-      database.writer
-        .transaction((real) => work(step({ execute: (...parts) => real.execute(...parts).then(step) })))
-        .finally(step),
-  },
-  storage,
-  clock: systemClock,
-  reviewUrl: () => null,
-  onError: console.error,
-});
-await writes.executeApproved();
-const reviews = createReviews({ storage });
-const propose = async (name, request) => (await writes.propose(name, agent, request)).status.entryId;
-const refund = (kind) =>
-  propose('refund_invoice', { values: { invoice_id: 99, kind: `${kind} ${fatalStep}` } });
 
-const SCENARIOS = {
-  async create() {
-    await refund('waits');
-    await reviews.decide(lead, await refund('no'), { decision: 'reject', reason: 'No.' });
-    return refund('yes');
-  },
-  async stale() {
-    await sql(`INSERT INTO line VALUES (500, ${fatalStep}, 'seen')`);
-    const key = { invoice_id: 500, place: fatalStep };
-    const entryId = await propose('edit_line', { key, values: { note: 'written' } });
-    await sql(`UPDATE line SET note = 'stale' WHERE invoice_id = 500 AND place = ${fatalStep}`);
+async function file(number, { sql, reviews }, writes) {
+  const propose = async (name, request) => (await writes.propose(name, agent, request)).status.entryId;
+  if (scenario === 'stale') {
+    await sql(`INSERT INTO line VALUES (500, ${number}, 'seen')`);
+    const entryId = await propose('edit_line', {
+      key: { invoice_id: 500, place: number },
+      values: { note: 'written' },
+    });
+    await sql(`UPDATE line SET note = 'stale' WHERE invoice_id = 500 AND place = ${number}`);
     return entryId;
-  },
-};
+  }
+  const refund = (kind) =>
+    propose('refund_invoice', { values: { invoice_id: 99, kind: `${kind} ${number}` } });
+  await refund('waits');
+  await reviews.decide(lead, await refund('no'), { decision: 'reject', reason: 'No.' });
+  return refund('yes');
+}
 
-if (scenario === 'serve') {
-  console.log('ready');
-  for await (const _ of process.stdin);
-} else {
-  const entryId = await SCENARIOS[scenario]();
-  steps = 0;
-  await reviews.decide(lead, entryId, { decision: 'approve' });
+/** Resolves to whether the gateway froze before its write was reported. */
+async function runUntilStep(fatalStep) {
+  let steps = Number.NEGATIVE_INFINITY;
+  let freeze;
+  const frozen = new Promise((resolve) => {
+    freeze = () => new Promise(() => resolve(true));
+  });
+  const gateway = await openGateway(fatalStep, async (run) => {
+    if (steps >= fatalStep) await freeze();
+    try {
+      return await run();
+    } finally {
+      if (++steps >= fatalStep) await freeze();
+    }
+  });
+  const writes = await gateway.start();
+  const entryId = await file(fatalStep, gateway, writes);
   await writes.executeApproved();
-  steps = null;
+  steps = 0;
+  const approval = gateway.reviews.decide(lead, entryId, { decision: 'approve' });
+  return Promise.race([frozen, approval.then(() => writes.executeApproved()).then(() => false)]);
+}
+
+if (life === 'die') {
+  let fatalStep = 1;
+  while (await runUntilStep(fatalStep)) fatalStep++;
+  process.stdout.write(String(fatalStep), () => process.kill(process.pid, 'SIGKILL'));
+} else if (life === 'recover') {
+  const opened = [];
+  for (let number = 1; number <= gateways; number++) {
+    const gateway = await openGateway(number);
+    opened.push(gateway);
+    // A row that was stale is now as the reviewer saw it, which must not revive a failure.
+    await gateway.sql("UPDATE line SET note = 'seen' WHERE note = 'stale'");
+    const writes = await gateway.start();
+    await writes.executeApproved();
+    await writes.close();
+  }
+  const databases = [...new Map(opened.map((gateway) => [gateway.url, gateway])).values()];
+  const rows = async (text) => (await Promise.all(databases.map(({ sql }) => sql(text)))).flat();
   console.log(
     JSON.stringify({
-      entries: (await reviews.list(lead, { limit: 1000 })).items,
-      ledger: await sql("SELECT entry_id, outcome FROM countersign_applied WHERE entry_id <> 'database'"),
-      refunds: (await sql('SELECT kind FROM refund ORDER BY id')).flat(),
-      notes: (await sql('SELECT note FROM line WHERE invoice_id = 500 ORDER BY place')).flat(),
+      entries: (await createReviews({ storage }).list(lead, { limit: 1000 })).items,
+      ledger: await rows("SELECT entry_id, outcome FROM countersign_applied WHERE entry_id <> 'database'"),
+      refunds: (await rows('SELECT kind FROM refund')).flat(),
+      notes: (await rows('SELECT note FROM line WHERE invoice_id = 500 ORDER BY place')).flat(),
     }),
   );
+  for (const part of [storage, ...opened.map(({ database }) => database)]) await part.close();
+} else {
+  await (await openGateway('')).start();
+  console.log('ready');
+  for await (const _ of process.stdin);
+  process.exit();
 }
-for (const part of [writes, storage, database]) await part.close();

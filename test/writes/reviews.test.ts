@@ -42,15 +42,20 @@ describeShop(
         { city: null },
         { city: { $null: true } },
         { name: 'x' },
+        { city: 'x', CITY: 'y' },
       ])
         await expect(shop.approve(entryId, { amendments })).rejects.toMatchObject({ status: 400 });
-      await expect(shop.approve(entryId, { decision: 'reject', reason: ' ' })).rejects.toMatchObject({
-        status: 400,
-      });
       await expect(shop.approve(entryId, { hash: '0'.repeat(64) })).rejects.toMatchObject({ status: 409 });
       expect((await shop.approve(entryId, { hash: (await shop.view(entryId)).hash })).execution).toBe(
         'executed',
       );
+    });
+
+    it('knows the proposer in any letter case, and takes a rejection with no reason', async () => {
+      const shop = await open();
+      const entryId = await shop.propose('update_customer', { key: { id: 1 }, values: { city: 'Lyon' } });
+      await expect(shop.approve(entryId, {}, 'Support')).rejects.toMatchObject({ status: 403 });
+      expect((await shop.approve(entryId, { decision: 'reject' })).status).toBe('rejected');
     });
 
     it('needs every one of several approvals, and takes no corrections', async () => {

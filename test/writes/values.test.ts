@@ -69,6 +69,7 @@ const KEPT: [Name, unknown, unknown][] = [
   ['instant', '2025-03-01T00:30:00.000001-0530', '2025-03-01T06:00:00.000001Z'],
   ['json', { $json: '{"a": 1.50}' }, { a: 1.5 }],
   ['json', { $json: '[9007199254740993]' }, { $json: '[9007199254740993]' }],
+  ['json', { currency: 'EUR', amount: 5 }, { $json: '{"amount":5,"currency":"EUR"}' }],
   ['json', { $json: 'null' }, { $json: 'null' }],
 ];
 

@@ -32,6 +32,7 @@ export function addDocketCommand(program: Command): void {
     withDocketFlags(docket.command(name).description(description))
       .argument(...ENTRY_ID)
       .addOption(flag('--token <token>', 'a reviewer\'s token, from "token create"').makeOptionMandatory())
+      .addOption(flag('--tenant <name>', "act only if this is the token's tenant"))
       .addOption(jsonFlag())
       .action(async (id, flags) => (await import('../docket/act.js'))[name](id, flags));
 

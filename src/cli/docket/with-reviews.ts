@@ -57,7 +57,13 @@ export function asReviewer(
   flags: ReviewFlags,
   work: (reviews: Reviews, reviewer: Reviewer) => Promise<Printed>,
 ): Promise<void> {
-  return run(flags, async (storage) =>
-    work(createReviews({ storage }), await identify(storage, flags.token)),
-  );
+  return run(flags, async (storage) => {
+    const reviewer = await identify(storage, flags.token);
+    if (flags.tenant !== undefined && flags.tenant !== reviewer.tenant)
+      throw new ReviewError(
+        'decision-unauthorized',
+        `This token is for the tenant "${reviewer.tenant}", not "${flags.tenant}".`,
+      );
+    return work(createReviews({ storage }), reviewer);
+  });
 }

@@ -77,7 +77,7 @@ export const ENTRY_ROUTES: readonly Route[] = [
     body: z.strictObject({
       decision: z.enum(['approve', 'reject']),
       amendments: amendments.nullish().transform((given) => given ?? undefined),
-      reason: optionalText.describe('A rejection needs one'),
+      reason: optionalText.describe('The agent is told it'),
       hash: optionalText.describe('Of the entry as the reviewer saw it'),
     }),
     answer: 'Entry',

@@ -2,11 +2,10 @@ import type { WriteStatus } from '../../writes/write-status.js';
 
 const AGAIN = 'To propose it again on purpose, send a new request_id.';
 
-function pendingText({ entryId, approvals, expiresAt }: WriteStatus, reviewUrl: string | null): string {
+function pendingText({ approvals, expiresAt }: WriteStatus, where: string): string {
   const who = approvals
     ? `It needs ${approvals.required} approvals and has ${approvals.given}`
     : 'A person must approve it';
-  const where = reviewUrl ?? `countersign docket show ${entryId}`;
   return `Nothing has changed yet. ${who}; it expires at ${expiresAt}. Tell the user that it is waiting, and use get_write_status to learn the outcome.\nWhere a person can review it: ${where}`;
 }
 
@@ -21,10 +20,10 @@ function approvedText({ execution, standingOrder, failure }: WriteStatus): strin
 }
 
 /** What became of an entry, and what the agent should do next. */
-export function statusText(status: WriteStatus, reviewUrl: string | null): string {
+export function statusText(status: WriteStatus, whereToReview: string): string {
   switch (status.status) {
     case 'pending':
-      return pendingText(status, reviewUrl);
+      return pendingText(status, whereToReview);
     case 'approved':
       return approvedText(status);
     case 'rejected':

@@ -18,7 +18,12 @@ const LONGEST_WAIT_SECONDS = 50;
 const writeInput = z.strictObject({
   key: z.unknown().optional(),
   values: z.unknown().optional(),
-  evidence: z.array(z.string()).max(MOST_CITATIONS).nullish(),
+  evidence: z
+    .preprocess(
+      (given) => (typeof given === 'string' ? [given] : given),
+      z.array(z.string()).max(MOST_CITATIONS).nullish(),
+    )
+    .optional(),
   reason: z.string().max(LONGEST_REASON).nullish(),
   request_id: z.union([z.string().max(LONGEST_REQUEST_ID), z.int()]).nullish(),
 });
@@ -58,10 +63,20 @@ async function orRefusal(work: () => Promise<ToolResult>): Promise<ToolResult> {
   }
 }
 
-function report(writes: Writes, status: WriteStatus, lead: string, more: JsonObject = {}): ToolResult {
+function report(
+  writes: Writes,
+  { tenant }: WriteCaller,
+  status: WriteStatus,
+  lead = '',
+  more: JsonObject = {},
+): ToolResult {
   const reviewUrl = status.status === 'pending' ? writes.reviewUrl(status.entryId) : null;
-  const data = { ...status, ...more, ...(reviewUrl !== null && { reviewUrl }) };
-  return { text: `${lead}${statusText(status, reviewUrl)}\n${JSON.stringify(data)}`, data };
+  const facts = { ...status, ...more, ...(reviewUrl !== null && { reviewUrl }) };
+  const ofTenant = tenant === 'default' ? '' : ` --tenant ${JSON.stringify(tenant)}`;
+  const message =
+    lead + statusText(status, reviewUrl ?? `countersign docket show ${status.entryId}${ofTenant}`);
+  // Some clients show a model the structured result in place of the text.
+  return { text: `${message}\n${JSON.stringify(facts)}`, data: { ...facts, message } };
 }
 
 function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): Tool {
@@ -89,7 +104,7 @@ function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): T
           signal,
         });
         const lead = created ? 'Filed. ' : 'This same call was already filed, and was not filed again. ';
-        const result = report(writes, status, lead, {
+        const result = report(writes, caller, status, lead, {
           replayed: !created,
           ...(warnings.length > 0 && { warnings }),
         });
@@ -116,7 +131,7 @@ export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
       run: ({ entryId, wait_seconds: seconds }, { signal }) =>
         orRefusal(async () => {
           const waitMs = seconds === undefined ? undefined : Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
-          return report(writes, await writes.status(entryId, caller, { waitMs, signal }), '');
+          return report(writes, caller, await writes.status(entryId, caller, { waitMs, signal }));
         }),
     }),
     defineTool({
@@ -125,7 +140,7 @@ export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
       readOnly: false,
       input: withdrawInput,
       run: ({ entryId, reason }) =>
-        orRefusal(async () => report(writes, await writes.withdraw(entryId, caller, reason), '')),
+        orRefusal(async () => report(writes, caller, await writes.withdraw(entryId, caller, reason))),
     }),
   ];
 }

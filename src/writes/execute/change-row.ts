@@ -1,8 +1,9 @@
+import type { Access } from '../../contract/access.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
 import type { SourceReading, WriteAttachment } from '../attachment.js';
 import { dotted } from '../declarations/bound-write.js';
-import { APPLIED, type ChangedValue, type FailureCode, type Outcome, WriteFailure } from '../outcome.js';
-import { tablesReachedBy } from '../target/cascades.js';
+import { APPLIED, type ChangedValue, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
+import { leavesRowRules, tablesReachedBy } from '../target/cascades.js';
 import type { RowRule } from '../target/row-rules.js';
 import { cellsOf, findRows, type Target } from '../target/rows.js';
 import { insert, remove, update } from '../target/statements.js';
@@ -14,6 +15,7 @@ import { showBriefly } from '../values/show-value.js';
 export interface Plan {
   readonly attachment: WriteAttachment;
   readonly catalog: Catalog;
+  readonly access: Access;
   readonly table: CatalogTable;
   readonly cells: readonly Cell[];
   /** What the reviewer saw in the row. */
@@ -22,7 +24,7 @@ export interface Plan {
   readonly rowRules: readonly RowRule[];
 }
 
-function refuseChanges(code: FailureCode, expected: readonly Cell[], found: readonly Cell[]): void {
+function refuseChanges(code: WriteFailureCode, expected: readonly Cell[], found: readonly Cell[]): void {
   const changes = expected.flatMap(({ column, value }, index): ChangedValue[] => {
     const now = found[index]?.value ?? null;
     return sameValue(value, now) ? [] : [{ field: column.name, expected: value, found: now }];
@@ -43,16 +45,24 @@ async function checkSource(target: Target, { table, found, match, rowRules }: So
 }
 
 async function lockRow(target: Target, plan: Plan): Promise<void> {
-  const { attachment, catalog, table, cells, expected, rowRules } = plan;
+  const { attachment, catalog, access, table, cells, expected, rowRules } = plan;
   const { key, operation, cascade } = attachment;
   const columns = expected.map(({ column }) => column);
   const [row] = await findRows(target, { table, columns, where: key, lock: true }, rowRules);
   if (!row)
     throw new WriteFailure('row-missing', "It was deleted, or is no longer among the proposer's rows.");
   refuseChanges('row-changed', expected, row);
-  if (cascade) return;
-  const sets = operation === 'delete' ? null : cells.map(({ column }) => column);
-  const reached = await tablesReachedBy(target, catalog, { table, key, sets });
+  const change = {
+    table,
+    key,
+    sets: operation === 'delete' ? null : cells.map(({ column }) => column.stored),
+  };
+  if (cascade && (await leavesRowRules(target, catalog, change, access)))
+    throw new WriteFailure(
+      'outside-row-rules',
+      "A foreign key would carry the change to someone else's rows.",
+    );
+  const reached = cascade ? [] : await tablesReachedBy(target, catalog, change);
   if (reached.length > 0) throw new WriteFailure('would-cascade', `They are in ${reached.join(', ')}.`);
 }
 
@@ -93,7 +103,7 @@ async function createRow(target: Target, plan: Plan): Promise<Outcome> {
 
 /** Changes one row, or throws. The caller holds the transaction. */
 export async function changeRow(target: Target, plan: Plan): Promise<Outcome> {
-  const { attachment, table, cells } = plan;
+  const { attachment, table, cells, rowRules } = plan;
   const { operation, key, sources } = attachment;
   if (operation !== 'create') await lockRow(target, plan);
   for (const source of sources) await checkSource(target, source);
@@ -101,5 +111,10 @@ export async function changeRow(target: Target, plan: Plan): Promise<Outcome> {
   const statement =
     operation === 'delete' ? remove(target.dialect, table, key) : update(target.dialect, table, cells, key);
   expectOneRow((await target.execute(...statement)).changed);
+  if (operation === 'update' && rowRules.length > 0) {
+    // A trigger or a generated column may have moved the row out of bounds.
+    const [row] = await findRows(target, { table, columns: [], where: key }, rowRules);
+    if (!row) throw new WriteFailure('outside-row-rules');
+  }
   return APPLIED;
 }

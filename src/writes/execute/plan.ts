@@ -38,7 +38,8 @@ export function planWrite(
 
   const cells = acceptedCells(entry, attachment);
   for (const cell of cells) checkFit(write, cell);
-  const rulesNow = rowRulesOf(reader.cachedAccess(attachment.principal), write.table, catalog.dialect);
+  const access = reader.cachedAccess(attachment.principal);
+  const rulesNow = rowRulesOf(access, write.table, catalog.dialect);
   const rowRules = [...attachment.rowRules, ...(rulesNow ?? [])];
   if (!rulesNow || brokenRule(rowRules, cells, attachment.operation === 'create'))
     throw new WriteFailure('outside-row-rules');
@@ -46,5 +47,5 @@ export function planWrite(
     attachment.operation === 'delete'
       ? attachment.row
       : cells.map(({ column, previous }) => ({ column, value: previous }));
-  return { attachment, catalog, table: write.table, cells, expected, rowRules };
+  return { attachment, catalog, access, table: write.table, cells, expected, rowRules };
 }

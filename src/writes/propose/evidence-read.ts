@@ -1,5 +1,7 @@
 import type { Json } from '../../common/json.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
+import type { Budget } from '../../reads/budget.js';
+import type { ReadOutcome } from '../../reads/read-outcome.js';
 import type { Reader } from '../../reads/reader.js';
 import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal } from '../write-refusal.js';
@@ -9,6 +11,8 @@ export interface EvidenceReader {
   readonly reader: Reader;
   readonly principal: string | null;
   readonly signal: AbortSignal | undefined;
+  /** Absent for a source, whose query is the contract's own. */
+  readonly budget?: Budget | undefined;
 }
 
 export interface EvidenceRow {
@@ -17,13 +21,22 @@ export interface EvidenceRow {
   readonly row: readonly Json[];
 }
 
-/** `what` names the query at the start of a sentence. */
-export async function readOneRow(
-  { reader, principal, signal }: EvidenceReader,
+async function read(
+  { reader, principal, signal, budget }: EvidenceReader,
   sql: string,
-  what: string,
-): Promise<EvidenceRow> {
+): Promise<ReadOutcome> {
+  const exceeded = (await budget?.state())?.exceeded;
+  if (exceeded) throw new WriteRefusal('blocked', 'budget-exceeded', `Session limit exceeded: ${exceeded}`);
   const outcome = await reader.run({ sql, principal, signal, maxRows: 2 });
+  const isBlameless = outcome.kind === 'error' && ['cancelled', 'connection'].includes(outcome.fault);
+  if (!isBlameless)
+    await budget?.charge(outcome.kind === 'rows' ? { costUsd: outcome.plan?.costUsd ?? 0 } : { retries: 1 });
+  return outcome;
+}
+
+/** `what` names the query at the start of a sentence. */
+export async function readOneRow(evidence: EvidenceReader, sql: string, what: string): Promise<EvidenceRow> {
+  const outcome = await read(evidence, sql);
   if (outcome.kind === 'blocked') {
     const violations = outcome.violations.map(({ code, message }) => ({ code, message }));
     const why = violations.map(({ message }) => message).join(' ');

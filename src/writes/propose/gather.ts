@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../common/json.js';
 import { durationMs } from '../../contract/duration.js';
 import type { PreparedField } from '../../gate/requests.js';
+import type { Budget } from '../../reads/budget.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { ATTACHMENT_FORMAT, DELETED_FIELD, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
@@ -17,6 +18,7 @@ export interface Subject {
   readonly write: BoundWrite;
   readonly catalog: Catalog;
   readonly principal: string | null;
+  readonly budget: Budget | undefined;
   readonly at: string;
 }
 
@@ -48,7 +50,8 @@ export async function gather(
   const fromRules = cellsFromRules(write, scope.rowRules, given.values);
   const stated = [...given.values, ...fromRules];
   checkRequired(write, stated, true);
-  const current = operation === 'create' ? null : await readCurrentRow(writer, subject, scope, given);
+  const current =
+    operation === 'create' ? null : await readCurrentRow(writer, { ...subject, access }, scope, given);
 
   const evidence = { reader, principal, signal: request.signal };
   const key = current?.key ?? [];
@@ -57,7 +60,7 @@ export async function gather(
   const values = [...new Set([...declared, ...fromRules])];
   checkRequired(write, values, false);
   checkRowRules(write, scope.rowRules, values);
-  const cited = await checkCitations(evidence, request.evidence ?? [], {
+  const cited = await checkCitations({ ...evidence, budget: subject.budget }, request.evidence ?? [], {
     catalog,
     fields: write.fields,
     values,

@@ -55,7 +55,12 @@ export async function propose(
 
   const now = clock.now();
   const at = now.toISOString();
-  const gathered = await gather(context, { write, catalog, principal, at }, given, request);
+  const gathered = await gather(
+    context,
+    { write, catalog, principal, budget: caller.budget, at },
+    given,
+    request,
+  );
   const { attachment, fields, values, fromRules, citationWarnings } = gathered;
   if (!hasEnoughApprovers(attachment)) {
     const message = 'Too few reviewers could approve this write, since its proposer never can.';

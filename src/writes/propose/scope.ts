@@ -3,7 +3,7 @@ import type { Access } from '../../contract/access.js';
 import type { WriteEngine } from '../../engines/engine.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { type BoundWrite, dotted } from '../declarations/bound-write.js';
-import { tablesReachedBy } from '../target/cascades.js';
+import { leavesRowRules, tablesReachedBy } from '../target/cascades.js';
 import { brokenRule, type RowRule, rowRulesOf } from '../target/row-rules.js';
 import { actAs, findRows, inTarget } from '../target/rows.js';
 import { type Cell, type ColumnSpec, specOf, UnfitValue } from '../values/column-spec.js';
@@ -88,11 +88,16 @@ export interface CurrentRow {
 /** Reads on the writing side, since a principal may be allowed to write to a table that it cannot read. */
 export function readCurrentRow(
   writer: WriteEngine,
-  subject: { readonly write: BoundWrite; readonly catalog: Catalog; readonly principal: string | null },
+  subject: {
+    readonly write: BoundWrite;
+    readonly catalog: Catalog;
+    readonly principal: string | null;
+    readonly access: Access;
+  },
   scope: Scope,
   given: GivenCells,
 ): Promise<CurrentRow> {
-  const { write, catalog, principal } = subject;
+  const { write, catalog, principal, access } = subject;
   const { table, declaration } = write;
   const isDelete = declaration.operation === 'delete';
   const set = write.fields.filter(
@@ -105,16 +110,19 @@ export function readCurrentRow(
     const [row, another] = await findRows(target, selection, scope.rowRules);
     if (!row || another) throw notFound(write);
     const key = row.slice(0, write.key.length);
-    const cascadesTo = await tablesReachedBy(target, catalog, {
-      table,
-      key,
-      sets: isDelete ? null : columns,
-    });
+    const change = { table, key, sets: isDelete ? null : columns.map(({ stored }) => stored) };
+    const cascadesTo = await tablesReachedBy(target, catalog, change);
     if (cascadesTo.length > 0 && !declaration.cascade)
       throw new WriteRefusal(
         'blocked',
         'would-cascade',
         'This would also delete or change other rows through a foreign key. The write would need "cascade: true" in the contract.',
+      );
+    if (cascadesTo.length > 0 && (await leavesRowRules(target, catalog, change, access)))
+      throw new WriteRefusal(
+        'blocked',
+        'outside-row-rules',
+        'Through a foreign key, this would change rows outside your own.',
       );
     return { key, cells: row.slice(key.length), cascadesTo };
   });

@@ -1,8 +1,10 @@
 import type { Json } from '../../common/json.js';
 import type { ActFacts, CheckedAmendments } from '../../gate/ports.js';
+import type { EntryView } from '../../gate/requests.js';
 import type { Amendments, DocketEntry } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { acceptedCells, readAttachment, type WriteAttachment } from '../attachment.js';
+import { findNamed } from '../declarations/bound-write.js';
 import { onceKeys } from '../once-keys.js';
 import { brokenRule } from '../target/row-rules.js';
 import { type Cell, type ColumnSpec, UnfitValue } from '../values/column-spec.js';
@@ -16,6 +18,15 @@ export function amendableColumn(
   name: string,
 ): ColumnSpec | undefined {
   return review.approvals > 1 || fixed.includes(name) ? undefined : fields.find((each) => each.name === name);
+}
+
+/** Finds each field in any letter case. A name that would then be repeated is left for the gate to refuse. */
+export function spellAsFiled(amendments: Amendments, { entry }: EntryView): Amendments {
+  const spelt = Object.entries(amendments).map(([name, value]): [string, Json] => [
+    findNamed(entry.affidavit.fields, name, (field) => field.name)?.name ?? name,
+    value,
+  ]);
+  return new Map(spelt).size === spelt.length ? Object.fromEntries(spelt) : amendments;
 }
 
 /** Holds a reviewer's corrections to the same types and row rules as the proposal. */

@@ -1,5 +1,5 @@
 import type { WriteAttachment } from '../attachment.js';
-import { hasEnoughApprovers } from '../filing.js';
+import { hasEnoughApprovers, isProposer } from '../filing.js';
 
 export type Act = 'approve' | 'reject' | 'withdraw' | 'resubmit' | 'undo';
 
@@ -10,7 +10,8 @@ export function whyNotAllowed(
   attachment: WriteAttachment | null,
   proposer: string | null,
 ): string | null {
-  if (reviewer === proposer && act === 'approve') return 'Whoever proposed a write cannot approve it.';
+  if (isProposer(reviewer, proposer) && act === 'approve')
+    return 'Whoever proposed a write cannot approve it.';
   if (reviewer === proposer && act === 'withdraw') return null;
   const listed = attachment?.review.reviewers;
   if (!attachment || !listed) return null;

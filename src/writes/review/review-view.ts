@@ -7,7 +7,7 @@ import type { Execution, Status } from '../../protocol/entry.js';
 import type { Source } from '../../protocol/provenance.js';
 import type { ColumnType } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
-import type { ChangedValue } from '../outcome.js';
+import type { ChangedValue, WriteFailureCode } from '../outcome.js';
 import type { Act } from './authority.js';
 
 export interface FieldView {
@@ -45,7 +45,7 @@ export interface DecisionView {
 
 export interface OutcomeView {
   /** `applied` or the cause of a failure. A host's own executor gives `executed` or `failed`. */
-  readonly code: string;
+  readonly code: 'applied' | WriteFailureCode | 'executed' | 'failed';
   readonly message: string | null;
   readonly changes: readonly ChangedValue[];
 }

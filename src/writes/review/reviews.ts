@@ -11,6 +11,7 @@ import type { Storage } from '../../stores/storage.js';
 import { readAttachment } from '../attachment.js';
 import { turnOf } from '../filing.js';
 import { createWriteGate } from '../write-gate.js';
+import { spellAsFiled } from './amendments.js';
 import { type Act, whyNotAllowed } from './authority.js';
 import { buildView } from './build-view.js';
 import { resubmissionOf } from './resubmission.js';
@@ -19,6 +20,8 @@ import type { ReviewView } from './review-view.js';
 import { undoProposal, whyNoUndo } from './undo.js';
 
 const DEFAULT_PAGE_SIZE = 50;
+/** The protocol has no rejection without a reason. */
+const NO_REASON = 'No reason was given.';
 
 /** Whoever a credential names. An agent is refused everything. */
 export type Reviewer = Pick<Identity, 'role' | 'name' | 'tenant'>;
@@ -51,7 +54,7 @@ export interface ReviewDecision {
   readonly decision: 'approve' | 'reject';
   /** By field. `null` leaves the field out of the write, and `{ "$null": true }` sets it to NULL. */
   readonly amendments?: Amendments | undefined;
-  /** A rejection needs one. */
+  /** The agent is told it. */
   readonly reason?: string | undefined;
   /** The `hash` of the view that the reviewer saw. */
   readonly hash?: string | undefined;
@@ -86,13 +89,15 @@ export class Reviews {
 
   decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {
     return this.#as(reviewer, async () => {
-      const { decision: kind, amendments, reason, hash } = request;
-      if (kind === 'reject' && !reason?.trim())
-        throw new ReviewError('invalid-request', 'A rejection needs a reason, which the agent is told.');
-      if (kind === 'reject' && Object.keys(amendments ?? {}).length > 0)
+      const { decision: kind, amendments: given = {}, reason, hash } = request;
+      const isAmended = Object.keys(given).length > 0;
+      if (kind === 'reject' && isAmended)
         throw new ReviewError('invalid-request', 'Corrections go with an approval, not a rejection.');
+      const amendments = isAmended ? spellAsFiled(given, await this.#find(reviewer, entryId)) : undefined;
       const decision =
-        kind === 'reject' ? { kind, reason: reason ?? '', hash } : { kind, amendments, reason, hash };
+        kind === 'reject'
+          ? { kind, reason: reason?.trim() || NO_REASON, hash }
+          : { kind, amendments, reason, hash };
       await this.#gate.decide(entryId, decision, this.#turn(reviewer));
       return this.get(reviewer, entryId);
     });

@@ -1,7 +1,8 @@
-import type { Catalog, TableName } from '../../sql/catalog.js';
+import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
 import { LEDGER_TABLE } from '../../sql/catalog.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
-import { type BoundWrite, sameTable } from '../declarations/bound-write.js';
+import type { BoundWrite } from '../declarations/bound-write.js';
+import { cascadesFrom } from './cascades.js';
 import { ledgerDdl } from './ledger.js';
 import { quoteTable } from './statements.js';
 
@@ -16,13 +17,10 @@ export interface GrantOptions {
 
 type Need = readonly [table: TableName, privilege: string];
 
-function needsOf(
-  write: BoundWrite,
-  { tables, dialect }: Catalog,
-  { undo, ruledColumns }: GrantOptions,
-): Need[] {
+function needsOf(write: BoundWrite, catalog: Catalog, { undo, ruledColumns }: GrantOptions): Need[] {
   const { table, fields, keyColumns, declaration } = write;
   const { operation } = declaration;
+  const { dialect } = catalog;
   const on = (privilege: string, columns: readonly string[]): string =>
     `${privilege} (${[...new Set(columns)].map((name) => quoteName(name, dialect)).join(', ')})`;
   const set = fields.map(({ column }) => column.stored);
@@ -39,16 +37,16 @@ function needsOf(
     // PostgreSQL locks a row only for a role that may update some column of it.
     deletes && dialect === 'postgres' && keyColumns[0] && on('UPDATE', [keyColumns[0].stored]),
   ];
-  const dependants = tables.filter(({ foreignKeys }) =>
-    foreignKeys.some(
-      (link) =>
-        sameTable(link.references, table) &&
-        ((deletes && link.cascadesOnDelete) ||
-          (operation === 'update' &&
-            link.cascadesOnUpdate &&
-            link.referencedColumns.some((name) => set.includes(name)))),
-    ),
-  );
+  const dependants = new Set<CatalogTable>();
+  const addDependants = (parent: CatalogTable, sets: readonly string[] | null): void => {
+    for (const { child, link } of cascadesFrom(catalog, parent, sets)) {
+      const isNew = !dependants.has(child);
+      dependants.add(child);
+      // A declared cascade is followed to its end, for the row rules.
+      if (isNew && declaration.cascade) addDependants(child, sets && link.columns);
+    }
+  };
+  if (deletes || operation === 'update') addDependants(table, deletes ? null : set);
   return [
     ...own.flatMap((privilege): Need[] => (privilege ? [[table, privilege]] : [])),
     ...[...fields.flatMap(({ source }) => source?.table ?? []), ...dependants].map(

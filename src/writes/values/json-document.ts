@@ -2,7 +2,7 @@
 // confuse with SQL's NULL, travels as its text: { "$json": "…" }.
 import type { Json } from '../../common/json.js';
 import { ExactNumber } from '../../common/yaml/exact-number.js';
-import { isPlainObject } from '../../protocol/canonical.js';
+import { canonicalJson, isPlainObject } from '../../protocol/canonical.js';
 import { UnfitValue } from './column-spec.js';
 
 const DEEPEST = 24;
@@ -32,6 +32,17 @@ function checkDocument(value: unknown, depth: number): asserts value is Json {
     throw new UnfitValue('must be JSON');
 }
 
+function checked(value: unknown): Json {
+  checkDocument(value, 1);
+  // The gate would refuse it as Money whose amount is not a string.
+  const looksLikeMoney =
+    isPlainObject(value) &&
+    typeof value.amount === 'number' &&
+    Object.keys(value).length === 2 &&
+    'currency' in value;
+  return looksLikeMoney ? { $json: canonicalJson(value) } : value;
+}
+
 function keepsItsNumbers(text: string): boolean {
   return (text.match(STRING_OR_NUMBER) ?? []).every(
     (token) =>
@@ -49,15 +60,13 @@ export function documentFromText(text: string): Json {
   }
   if (parsed === null || isSetNull(parsed) || wrappedText(parsed) !== null || !keepsItsNumbers(text))
     return { $json: text.trim() };
-  checkDocument(parsed, 1);
-  return parsed;
+  return checked(parsed);
 }
 
 export function toDocument(value: unknown): Json {
   const text = wrappedText(value);
   if (text !== null) return documentFromText(text);
-  checkDocument(value, 1);
-  return value;
+  return checked(value);
 }
 
 export function textOfDocument(value: Json): string {
