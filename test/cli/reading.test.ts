@@ -112,6 +112,7 @@ it('says in one line, with no password, why it cannot run', async () => {
     ['mcp', ...contract, '--db', db, '--docket', `postgres://${closed}`],
     ['mcp', ...contract, '--db', db, '--docket', underAFile],
     ['mcp', ...contract],
+    ['check', ...contract, '--jsonl', '-'],
   ];
   for (const args of attempts) {
     const { status, stdout, stderr } = await countersign(args);

@@ -1,8 +1,10 @@
-import { messageOf } from '../../common/setup-error.js';
+import { messageOf, SetupError } from '../../common/setup-error.js';
 import { readText } from '../../common/yaml/read-text.js';
 import { findingJson } from '../../tools/reads/findings-text.js';
 import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from '../exit-status.js';
 import type { Guards } from './guards.js';
+
+const ONE_OBJECT = 'Each line must be one JSON object, such as {"id": 1, "sql": "SELECT 1"}.';
 
 type Line = Partial<Record<'id' | 'sql' | 'principal' | 'dialect', unknown>>;
 
@@ -14,6 +16,7 @@ export async function checkLines(
 ): Promise<number> {
   const text =
     file === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : await readText(file);
+  if (text.trim() === '') throw new SetupError(`${file} holds no query. ${ONE_OBJECT}`);
   let status = 0;
   for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
     if (written.trim() === '') continue;
@@ -37,7 +40,7 @@ export async function checkLines(
         }),
       );
     } catch (error) {
-      const message = `${file}:${index + 1}: ${messageOf(error)}`;
+      const message = `${file}:${index + 1}: ${messageOf(error)}${error instanceof SyntaxError ? `. ${ONE_OBJECT}` : ''}`;
       status = COULD_NOT_RUN;
       console.error(`countersign: ${message}`);
       console.log(
@@ -50,8 +53,7 @@ export async function checkLines(
 
 function parseLine(written: string): Line {
   const value: unknown = JSON.parse(written);
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
-    throw new Error('Each line must be one JSON object, such as {"id": 1, "sql": "SELECT 1"}.');
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new Error(ONE_OBJECT);
   // Were "Principal" passed over, the query would be checked as someone else's.
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key.trim().toLowerCase(), member]));
 }
