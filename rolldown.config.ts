@@ -5,6 +5,6 @@ export default defineConfig({
   input: 'src/cli/main.ts',
   platform: 'node',
   external: /^[^./]/,
-  logLevel: 'warn',
+  logLevel: 'silent',
   output: { dir: 'dist/cli', cleanDir: true, minify: { mangle: false, compress: false } },
 });

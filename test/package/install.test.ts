@@ -16,7 +16,7 @@ const NEED_A_FRAMEWORK = /\/(ai-sdk|langchain|openai-agents|claude-agent-sdk)$/;
 
 // With only these on the path, nothing can be compiled.
 const PATH = scratchFolder();
-for (const program of ['node', 'npm', 'npx', 'git', 'sh'])
+for (const program of ['node', 'npm', 'npx', 'git', 'sh', 'sed', 'basename', 'uname'])
   symlinkSync(realpathSync(findProgram(program) ?? program), join(PATH, program));
 
 const run = async (cwd: string, command: string, ...args: string[]) =>
