@@ -1,5 +1,5 @@
 // What is printed differently from how the agent wrote it.
-import type { Output, Slot } from '../sql/bind/bound-query.js';
+import type { Output, Slot, Source } from '../sql/bind/bound-query.js';
 import type { Substitutions } from '../sql/print/substitutions.js';
 import { column, identifier, selectItem } from '../sql/syntax/build.js';
 import type { SelectItem, Star, TableRef } from '../sql/syntax/tree.js';
@@ -56,8 +56,16 @@ function itemFor(given: Slot | Output): SelectItem | null {
     scan?.table && !scan.ref.alias && !renames && scan.ref.name.length > 1
       ? [identifier(scan.table.schema)]
       : [];
-  const twin = slot.source.block.sources.some(
-    (other) => other !== slot.source && other.name?.key === qualifier.key,
-  );
+  const twin = schema.length > 0 && hasNamesake(slot.source);
   return selectItem(column([...(twin ? schema : []), qualifier, identifier(slot.name)]), name);
+}
+
+const namesakes = new WeakMap<Source, boolean>();
+
+function hasNamesake(source: Source): boolean {
+  const found =
+    namesakes.get(source) ??
+    source.block.sources.some((other) => other !== source && other.name?.key === source.name?.key);
+  namesakes.set(source, found);
+  return found;
 }

@@ -1,36 +1,40 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
+import type { Contract } from '../../src/contract/contract.js';
 import { FINDING_CODES } from '../../src/guard/codes.js';
 import { createGuard } from '../../src/guard/guard.js';
+import type { Catalog } from '../../src/sql/catalog.js';
 import { projectRoot } from '../support/needs.js';
-import { allowed, codesOf, guardOver } from './support/guards.js';
+import { openWith } from './support/engines.js';
+import { allowed, codesOf } from './support/guards.js';
 import { contractOf, rule, shopContract, shopSql, TENANT } from './support/shop.js';
 
-const shop = (rules: object[], options = {}, more = {}) =>
-  guardOver(
-    'duckdb',
-    shopSql('duckdb', 0),
-    contractOf('main', ['orders', 'people', 'plans'], rules, more),
-    options,
-  );
+let catalog: Catalog;
+beforeAll(async () => {
+  const { database } = await openWith('duckdb', shopSql('duckdb', 0));
+  catalog = await database.engine.catalog();
+  await database.close();
+});
+
+const guardFor = (contract: Contract, options = {}) =>
+  createGuard({ contract, catalog, dialect: 'duckdb', ...options });
+const shop = (rules: object[], options = {}) =>
+  guardFor(contractOf('main', ['orders', 'people', 'plans'], rules), options);
 
 describe('callers', () => {
   const rules = [rule('tenant', null, TENANT, { blocked_principals: ['staff'] })];
   const ALL = 'SELECT id FROM orders';
 
-  it.each(['stranger', 'constructor', 'Ann', '', null])(
-    '%j gets no rows, unless lenient',
-    async (principal) => {
-      expect(codesOf((await shop(rules)).check(`${ALL} WHERE tenant = 'acme'`, principal))).toEqual([
-        'principal-not-listed',
-      ]);
-      expect(codesOf((await shop(rules, { lenient: true })).check(ALL, principal))).toEqual([]);
-    },
-  );
+  it.each(['stranger', 'constructor', 'Ann', '', null])('%j gets no rows, unless lenient', (principal) => {
+    expect(codesOf(shop(rules).check(`${ALL} WHERE tenant = 'acme'`, principal))).toEqual([
+      'principal-not-listed',
+    ]);
+    expect(codesOf(shop(rules, { lenient: true }).check(ALL, principal))).toEqual([]);
+  });
 
-  it('a rule with no table binds each table that has its column, and no exempt caller', async () => {
-    const guard = await shop(rules, { lenient: true });
+  it('a rule with no table binds each table that has its column, and no exempt caller', () => {
+    const guard = shop(rules, { lenient: true });
     expect(codesOf(guard.check(ALL, 'ann'))).toEqual(['missing-filter']);
     expect(codesOf(guard.check('SELECT id FROM plans', 'ann'))).toEqual([]);
     expect(codesOf(guard.check(ALL, 'staff'))).toEqual([]);
@@ -38,13 +42,11 @@ describe('callers', () => {
     expect(guard.startupWarnings).toEqual([expect.stringContaining('Lenient')]);
   });
 
-  it('a required filter covers joined tables only if lenient', async () => {
+  it('a required filter covers joined tables only if lenient', () => {
     const required = [rule('tenant', null, { required_filter: 'tenant' })];
     const joined = "SELECT 1 FROM orders o JOIN people p ON p.id = o.person WHERE o.tenant = 'x'";
-    expect((await shop(required)).check(joined, null).violations[0]?.message).toContain(
-      'give the rule a `table`',
-    );
-    const lenient = await shop(required, { lenient: true });
+    expect(shop(required).check(joined, null).violations[0]?.message).toContain('give the rule a `table`');
+    const lenient = shop(required, { lenient: true });
     expect(codesOf(lenient.check(joined, null))).toEqual([]);
     expect(codesOf(lenient.check(`${joined} UNION SELECT 1 FROM people`, null))).toEqual(['missing-filter']);
   });
@@ -60,10 +62,8 @@ describe('the shape of a query', () => {
     ['SELECT id FROM plans LIMIT 100%', false],
     ['SELECT id FROM plans OFFSET 1', false],
     ['SELECT id FROM plans WHERE id IN (SELECT 1 LIMIT 1)', false],
-  ])('%s has a limit: %s', async (sql, limited) => {
-    expect((await shop([rule('limit', null, { require_limit: true })])).check(sql, null).allowed).toBe(
-      limited,
-    );
+  ])('%s has a limit: %s', (sql, limited) => {
+    expect(shop([rule('limit', null, { require_limit: true })]).check(sql, null).allowed).toBe(limited);
   });
 
   it.each([
@@ -72,12 +72,12 @@ describe('the shape of a query', () => {
     ['FROM plans', false],
     ['SELECT id FROM (SELECT p.* FROM plans p)', false],
     ["SELECT COLUMNS('.*') FROM plans", false],
-  ])('%s names its columns: %s', async (sql, named) => {
-    expect((await shop([rule('star', null, { no_select_star: true })])).check(sql, null).allowed).toBe(named);
+  ])('%s names its columns: %s', (sql, named) => {
+    expect(shop([rule('star', null, { no_select_star: true })]).check(sql, null).allowed).toBe(named);
   });
 
-  it('warns or logs as the rule says, and only where its table is read', async () => {
-    const guard = await shop([
+  it('warns or logs as the rule says, and only where its table is read', () => {
+    const guard = shop([
       rule('star', 'main.plans', { no_select_star: true }, { enforcement: 'warn' }),
       rule('audit', 'main.people', { blocked_columns: ['SSN'] }, { enforcement: 'log' }),
     ]);
@@ -93,8 +93,18 @@ describe('the shape of a query', () => {
     ['SELECT id FROM plans WHERE now() > current_date', 'NOW()'],
     ['SELECT (SELECT current_date)', 'CURRENT_DATE'],
     ['SELECT id AS now FROM plans', null],
-  ])('finds the clock in %s', async (sql, clock) => {
-    expect(allowed((await shop([])).check(sql, null)).relativeTime).toBe(clock);
+  ])('finds the clock in %s', (sql, clock) => {
+    expect(allowed(shop([]).check(sql, null)).relativeTime).toBe(clock);
+  });
+});
+
+describe("a query in another dialect than the database's", () => {
+  it("may name DuckDB's default database, and no other", () => {
+    const guard = guardFor(shopContract('main'), {
+      catalog: { ...catalog, dialect: 'postgres', database: 'shop' },
+    });
+    expect(codesOf(guard.check('SELECT id FROM memory.main.plans', 'ann'))).toEqual([]);
+    expect(codesOf(guard.check('SELECT id FROM other.main.plans', 'ann'))).toEqual(['table-not-allowed']);
   });
 });
 
@@ -104,11 +114,11 @@ describe('refusals', () => {
     expect(FINDING_CODES.filter((code) => !page.includes(`\`${code}\``))).toEqual([]);
   });
 
-  it('reveal no blocked column, closed table or value of another caller', async () => {
+  it('reveal no blocked column, closed table or value of another caller', () => {
     const values = {
       required_filter_values: { column: 'tenant', values_by_principal: { ann: ['acme'], rob: ['rival'] } },
     };
-    const guard = await shop([
+    const guard = shop([
       rule('tenant', null, values),
       rule('private', 'main.people', { blocked_columns: ['ssn'] }),
     ]);
@@ -135,8 +145,8 @@ describe('queries that would cost far more than their size', () => {
   const chain = (count: number, step: (previous: string) => string) =>
     `WITH c0 AS (SELECT id, tenant FROM orders), ${Array.from({ length: count }, (_, index) => `c${index + 1} AS (${step(`c${index}`)})`).join(', ')} SELECT id FROM c${count} WHERE tenant = 'acme'`;
 
-  it('follows a filter through CTEs that each use the last one twice', async () => {
-    const guard = await guardOver('duckdb', shopSql('duckdb', 0), shopContract('main'));
+  it('follows a filter through CTEs that each use the last one twice', () => {
+    const guard = guardFor(shopContract('main'));
     expect(
       codesOf(
         guard.check(
@@ -155,6 +165,19 @@ describe('queries that would cost far more than their size', () => {
     ).toEqual(['query-too-large']);
   });
 
+  it('refuses a FROM clause that grows wide through parentheses', () => {
+    const guard = guardFor(shopContract('main'));
+    const joins = (from: number, count: number): string =>
+      count === 1
+        ? `plans p${from}`
+        : `(${joins(from, count / 2)} CROSS JOIN ${joins(from + count / 2, count / 2)})`;
+    const codes = (columns: number, tables: number) =>
+      codesOf(guard.check(`SELECT ${Array(columns).fill('p0.id').join()} FROM ${joins(0, tables)}`, 'ann'));
+    expect(codes(1000, 512)).toEqual([]);
+    expect(codes(1, 1024)).toEqual(['query-too-large']);
+    expect(codes(20_000, 512)).toEqual(['query-too-large']);
+  });
+
   it('gives up on a very long chain of stars with no catalog', () => {
     const guard = createGuard({ contract: shopContract('main'), catalog: null, dialect: 'duckdb' });
     const stars = (count: number) =>
@@ -165,12 +188,8 @@ describe('queries that would cost far more than their size', () => {
 });
 
 describe('result checks', () => {
-  async function failures(
-    check: object,
-    rows: (string | number | null)[],
-    { cut = false, numeric = true } = {},
-  ) {
-    const guard = await shop([{ ...rule('r', 'main.plans', {}), query_check: null, result_check: check }]);
+  function failures(check: object, rows: (string | number | null)[], { cut = false, numeric = true } = {}) {
+    const guard = shop([{ ...rule('r', 'main.plans', {}), query_check: null, result_check: check }]);
     const result = { columns: [{ name: 'N', numeric }], rows: rows.map((value) => [value]), cut };
     expect(
       guard.checkResult(allowed(guard.check('SELECT 1 FROM orders', null)), null, result).violations,
@@ -179,20 +198,20 @@ describe('result checks', () => {
       .length;
   }
 
-  it('compare numbers exactly, and bounds inclusively', async () => {
+  it('compare numbers exactly, and bounds inclusively', () => {
     const check = { column: 'n', min_value: 0, max_value: '9007199254740992' };
-    expect(await failures(check, [0, '9007199254740992', null])).toBe(0);
+    expect(failures(check, [0, '9007199254740992', null])).toBe(0);
     for (const value of ['9007199254740993', '-0.0000000000000000001', -1e-300, 'Infinity'])
-      expect(await failures(check, [1, value])).toBe(1);
-    expect(await failures(check, ['-1'], { numeric: false })).toBe(0);
-    expect(await failures({ column: 'n', not_null: true }, [1, null])).toBe(1);
+      expect(failures(check, [1, value])).toBe(1);
+    expect(failures(check, ['-1'], { numeric: false })).toBe(0);
+    expect(failures({ column: 'n', not_null: true }, [1, null])).toBe(1);
   });
 
-  it('do not take a cut result for the whole', async () => {
-    expect(await failures({ max_rows: 2 }, [1, 2])).toBe(0);
-    expect(await failures({ max_rows: 2 }, [1, 2], { cut: true })).toBe(1);
-    expect(await failures({ max_rows: 9 }, [1, 2], { cut: true })).toBe(1);
-    expect(await failures({ min_rows: 3 }, [1, 2])).toBe(1);
-    expect(await failures({ min_rows: 3 }, [1, 2], { cut: true })).toBe(0);
+  it('do not take a cut result for the whole', () => {
+    expect(failures({ max_rows: 2 }, [1, 2])).toBe(0);
+    expect(failures({ max_rows: 2 }, [1, 2], { cut: true })).toBe(1);
+    expect(failures({ max_rows: 9 }, [1, 2], { cut: true })).toBe(1);
+    expect(failures({ min_rows: 3 }, [1, 2])).toBe(1);
+    expect(failures({ min_rows: 3 }, [1, 2], { cut: true })).toBe(0);
   });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createGuard } from '../../src/guard/guard.js';
 import { describeWith } from '../support/needs.js';
-import { postgresServer } from '../support/servers.js';
+import { mysqlServer, postgresServer } from '../support/servers.js';
 import { ENGINES, openWith, read } from './support/engines.js';
 import { allowed, codesOf, guardOver } from './support/guards.js';
 import { contractOf, rule, TENANT } from './support/shop.js';
@@ -113,6 +113,20 @@ describe('a blocked column that was added after the catalog was read', () => {
         'SELECT row(p.*) FROM people p',
       ])
         expect(codesOf(stale.check(sql, null)), sql).toEqual(['blocked-column']);
+    await database.close();
+  });
+});
+
+describeWith([mysqlServer], 'a CTE that is named like a closed table', () => {
+  it('never leads to the table from an inner WITH, which MariaDB cuts off from the outer one', async () => {
+    const { database, schema } = await openWith('mysql', 'CREATE TABLE vault AS SELECT 1 AS id');
+    const catalog = await database.engine.catalog();
+    const verdict = createGuard({ contract: contractOf(schema, ['other']), catalog, dialect: 'mysql' }).check(
+      'WITH vault AS (SELECT 7 AS id) SELECT id FROM (WITH a AS (SELECT id FROM vault) SELECT id FROM a) t',
+      null,
+    );
+    if (catalog.mariadb) expect(codesOf(verdict)).toEqual(['unsupported-syntax']);
+    else expect((await read(database, allowed(verdict).sql)).rows).toEqual(['[7]']);
     await database.close();
   });
 });

@@ -1,17 +1,25 @@
 import type { ColumnBlock } from '../../contract/access.js';
 import { ruleNamesTable } from '../../contract/contract-tables.js';
 import type { WideRead } from '../../sql/bind/bound-query.js';
+import type { Identifier } from '../../sql/syntax/tree.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { fullName, listed } from '../report.js';
 
 /** A blocked column is refused wherever it is read: a filter or an ordering gives it away too. */
 export function checkBlockedColumns(inspection: Inspection): void {
+  const strays = new Map<string, Identifier>();
+  for (const name of inspection.bound.strayNames) if (!strays.has(name.key)) strays.set(name.key, name);
   for (const allowed of inspection.scans)
-    for (const block of allowed.rules.blocks) checkScan(inspection, allowed, block);
+    for (const block of allowed.rules.blocks) checkScan(inspection, allowed, block, strays);
 }
 
-function checkScan(inspection: Inspection, allowed: AllowedScan, block: ColumnBlock): void {
-  const { bound, schema, report } = inspection;
+function checkScan(
+  inspection: Inspection,
+  allowed: AllowedScan,
+  block: ColumnBlock,
+  strays: ReadonlyMap<string, Identifier>,
+): void {
+  const { schema, report } = inspection;
   const { scan, table } = allowed;
   const blocks = (key: string | null): boolean => key !== null && block.columns.has(key.toLowerCase());
   const refuseName = (name: string, start: number): void => {
@@ -39,8 +47,10 @@ function checkScan(inspection: Inspection, allowed: AllowedScan, block: ColumnBl
   const wide = scan.wideReads.find(exposes);
   if (wide) refuseWide(wide.start);
   if (certain) for (const { key, start } of scan.missed) if (blocks(key)) refuseName(key, start);
-  for (const { name, key, start } of bound.strayNames)
-    if (blocks(key) && held().includes(key)) refuseName(name, start);
+  for (const key of strays.size > 0 ? held() : []) {
+    const stray = strays.get(key);
+    if (stray) refuseName(stray.name, stray.start);
+  }
 }
 
 function wideMessage({ access }: Inspection, { scan, table }: AllowedScan): string {

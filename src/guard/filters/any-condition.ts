@@ -33,14 +33,15 @@ const COMPARISONS = new Map<string, Extent>([
 const NARROWING_CALLS =
   wordSet(`lower upper trim date datetime timestamp year quarter month week day extract date_part datepart
   date_trunc datetrunc timestamp_trunc datetime_trunc time_bucket strftime to_char to_date date_format format_date timezone
-  julianday unixepoch epoch to_timestamp from_unixtime date_diff datediff timestampdiff age`);
+  julianday unixepoch epoch to_timestamp from_unixtime date_diff datediff timestampdiff age substr substring left
+  coalesce ifnull nvl`);
 
 export const ANY_CONDITION: Standard<true> = {
   carries: () => true,
 
   constant(bound, { expressions, relation: { block } }) {
     const oneRow = block?.grouped && block.select.groupBy === null;
-    return oneRow || expressions.every((expr) => inputsOf(bound, expr)?.length === 0) ? true : null;
+    return oneRow || expressions.every((expr) => isConstant(bound, expr)) ? true : null;
   },
 
   read(graph, expr, holds, conclude) {
@@ -50,9 +51,12 @@ export const ANY_CONDITION: Standard<true> = {
     if (expr.kind === 'column') narrow(expr, 'above', NONE);
     else if (expr.kind === 'in' && expr.negated === holds)
       narrow(expr.operand, holds ? 'all but' : 'closed', expr.list);
-    else if (expr.kind === 'between')
+    else if (expr.kind === 'between') {
       narrow(expr.operand, expr.negated ? 'all but' : 'closed', [expr.low, expr.high]);
-    else if (expr.kind === 'quantified')
+      if (expr.negated === holds) return;
+      readComparison(graph, expr.low, 'below', [expr.operand], conclude);
+      readComparison(graph, expr.high, 'above', [expr.operand], conclude);
+    } else if (expr.kind === 'quantified')
       narrow(expr.operand, COMPARISONS.get(expr.operator) ?? null, [expr.array]);
     else if (expr.kind === 'unary' && holds && /^IS NOT (TRUE|FALSE)$/.test(expr.operator))
       narrow(expr.operand, 'all but', NONE);
@@ -117,11 +121,33 @@ function subjectOf(bound: BoundQuery, expr: Expr): readonly Slot[] {
   if (!wraps) return NONE;
   const varying: Expr[] = [];
   forEachChild(expr, (child) => {
-    if (inputsOf(bound, child)?.length !== 0) varying.push(child);
+    if (!isConstant(bound, child)) varying.push(child);
   });
   const [only] = varying;
   return only && varying.length === 1 ? subjectOf(bound, only) : NONE;
 }
+
+/** Remembered, since each level of `c + 1 + 1 + …` asks about all that is below it. */
+const constants = new WeakMap<Expr, boolean>();
+
+function isConstant(bound: BoundQuery, expr: Expr): boolean {
+  if (expr.kind === 'literal') return true;
+  if (expr.kind === 'column') return bound.quotedStrings.has(expr);
+  let constant = constants.get(expr);
+  if (constant === undefined) {
+    constant = !hasUnknownInputs(bound, expr);
+    forEachChild(expr, (child) => {
+      constant &&= isConstant(bound, child);
+    });
+    constants.set(expr, constant);
+  }
+  return constant;
+}
+
+const hasUnknownInputs = (bound: BoundQuery, expr: Expr): boolean =>
+  expr.kind === 'star' ||
+  expr.kind === 'columns' ||
+  (expr.kind === 'subquery' && bound.subqueries.get(expr)?.correlated === true);
 
 /** The columns that an expression depends on, or null if they are not all known. */
 function inputsOf(bound: BoundQuery, expr: Expr): (Slot | Output)[] | null {
@@ -132,8 +158,7 @@ function inputsOf(bound: BoundQuery, expr: Expr): (Slot | Output)[] | null {
       const slots = bound.references.get(node);
       if (slots) inputs.push(...slots);
       else known = false;
-    } else if (node.kind === 'star' || node.kind === 'columns') known = false;
-    else if (node.kind === 'subquery' && bound.subqueries.get(node)?.correlated) known = false;
+    } else if (hasUnknownInputs(bound, node)) known = false;
     if (known) forEachChild(node, visit);
   };
   visit(expr);

@@ -14,6 +14,7 @@ export interface Equality {
   readonly semiJoin: boolean;
 }
 
+const LIST_CONTAINS = /^(list|array)_(contains|has)$/;
 const NULL_SAFE = ['IS NOT DISTINCT FROM', '<=>', 'IS'];
 const NULL_SAFE_NEGATED = ['IS DISTINCT FROM', 'IS NOT'];
 
@@ -44,6 +45,14 @@ export function equalitiesOf(bound: BoundQuery, expr: Expr, holds: boolean): Equ
         ? among(bound, subject, list.operands, true)
         : [];
     }
+    case 'call': {
+      const [list, subject] = expr.args;
+      const isIn = holds && bound.dialect === 'duckdb' && LIST_CONTAINS.test(expr.name.key);
+      const builtin = expr.qualifier.length === 0 && bound.foreignCalls.length === 0;
+      return isIn && builtin && subject && list?.kind === 'construct' && list.form === 'array'
+        ? among(bound, subject, list.operands, true)
+        : [];
+    }
     case 'subquery': {
       const isIn = holds
         ? expr.form === 'in' || (expr.form === 'any' && expr.operator === '=')
@@ -55,14 +64,16 @@ export function equalitiesOf(bound: BoundQuery, expr: Expr, holds: boolean): Equ
   }
 }
 
-/** `ARRAY['a', 'b']`, or PostgreSQL's `'{a,b}'` where no member needs quotes. */
+/** `ARRAY['a', 'b']`, or PostgreSQL's `'{a,b}'` where no member needs an escape. */
 function membersOf(array: Expr): readonly Expr[] | null {
   if (array.kind === 'construct' && array.form === 'array') return array.operands;
-  if (array.kind !== 'literal' || !/^\{[\w, -]+\}$/.test(array.value)) return null;
-  return array.value
+  if (array.kind !== 'literal' || !/^\{[\w," -]+\}$/.test(array.value)) return null;
+  const members = array.value
     .slice(1, -1)
     .split(',')
-    .map((member) => literal('string', member.trim(), array.start));
+    .map((member) => member.trim().replace(/^"([^"]*)"$/, '$1'));
+  if (members.some((member) => member.includes('"'))) return null;
+  return members.map((member) => literal('string', member, array.start));
 }
 
 const isTextArray = (type: string): boolean => /^(text|varchar)\[\]$/i.test(type);

@@ -1,10 +1,11 @@
 // A contract's filter values, as the literals of a query and in the types of columns.
 import { ExactNumber } from '../../common/yaml/exact-number.js';
 import type { FilterValue } from '../../contract/contract.js';
-import { UNKNOWN_TYPE } from '../../sql/bind/column-types.js';
+import { castsToText, UNKNOWN_TYPE } from '../../sql/bind/column-types.js';
 import type { ColumnType } from '../../sql/catalog.js';
+import type { Dialect } from '../../sql/dialect.js';
 import { literal, unary } from '../../sql/syntax/build.js';
-import type { Cast, Expr, Literal } from '../../sql/syntax/tree.js';
+import type { Expr, Literal } from '../../sql/syntax/tree.js';
 
 const BOOLEANS = new Map([
   ['true', 'TRUE'],
@@ -35,13 +36,10 @@ export function filterLiteral(value: FilterValue, type: ColumnType | null): Expr
   return number && (type?.family !== 'integer' || !number.text.includes('.')) ? numberLiteral(number) : null;
 }
 
-const TEXT_TYPES = /^(text|varchar|character varying|string)$/i;
 const INTEGER_TYPES = /^(u?(tiny|small|big|huge)?int(eger|[248]|64)?|signed|unsigned)$/i;
 
-export const castsToText = ({ type }: Cast): boolean => TEXT_TYPES.test(type.sql);
-
 /** The literal that an expression comes to, through signs and casts that cannot change it. */
-export function constantOf(expr: Expr): Literal | null {
+export function constantOf(expr: Expr, dialect: Dialect): Literal | null {
   if (expr.kind === 'literal') return expr.type === 'hex' || expr.type === 'bits' ? null : expr;
   if (
     expr.kind === 'unary' &&
@@ -51,10 +49,11 @@ export function constantOf(expr: Expr): Literal | null {
   )
     return literal('number', `-${expr.operand.value}`);
   if (expr.kind !== 'cast') return null;
-  const inner = constantOf(expr.operand);
+  const inner = constantOf(expr.operand, dialect);
   if (!inner) return null;
   const whole = /^-?(0|[1-9]\d*)$/.test(inner.value);
-  if (castsToText(expr)) return inner.type === 'string' || whole ? literal('string', inner.value) : null;
+  if (castsToText(expr, dialect))
+    return inner.type === 'string' || whole ? literal('string', inner.value) : null;
   if (INTEGER_TYPES.test(expr.type.sql)) return whole ? literal('number', inner.value) : null;
   const length = Number(/^(?:varchar|character varying)\((\d+)\)$/i.exec(expr.type.sql)?.[1]);
   const keeps = inner.value.length <= length || /^(uuid|date)$/i.test(expr.type.sql) || !expr.type.builtin;

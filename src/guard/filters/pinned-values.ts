@@ -1,13 +1,13 @@
 // The standard of `required_filter_values`: a column can hold only values that the query lists.
-import type { BoundQuery, Output, Slot } from '../../sql/bind/bound-query.js';
-import { commonType, isPlainText, UNKNOWN_TYPE } from '../../sql/bind/column-types.js';
+import type { Output, Slot } from '../../sql/bind/bound-query.js';
+import { columnOf, commonType } from '../../sql/bind/column-types.js';
 import type { ColumnType } from '../../sql/catalog.js';
 import { NONE } from '../../sql/syntax/build.js';
 import type { Expr, Literal } from '../../sql/syntax/tree.js';
 import type { Claim } from './claims.js';
 import { type Equality, equalitiesOf } from './equalities.js';
 import type { FilterGraph, Standard } from './filter-graph.js';
-import { castsToText, constantOf } from './pin-value.js';
+import { constantOf } from './pin-value.js';
 import type { Conclude } from './read-condition.js';
 
 /** Literals that a column of this type is held to. */
@@ -21,9 +21,13 @@ export interface Pin {
 export const PINNED_VALUES: Standard<Pin> = {
   carries: (a, b) => commonType(a, b) !== null,
 
-  constant(_, { expressions, type }) {
-    const literals = expressions.flatMap((expr) => (expr.kind === 'literal' ? { expr, value: expr } : []));
-    return type && literals.length === expressions.length ? { type, literals, compared: false } : null;
+  constant({ dialect }, { expressions, type }) {
+    if (!type) return null;
+    const literals = expressions.flatMap((expr) => {
+      const value = constantOf(expr, dialect);
+      return value ? { expr, value } : [];
+    });
+    return literals.length === expressions.length ? { type, literals, compared: false } : null;
   },
 
   read(graph, expr, holds, conclude) {
@@ -35,11 +39,11 @@ function readEquality(graph: FilterGraph<Pin>, equality: Equality, conclude: Con
   const { subject, options, nullSafe, semiJoin } = equality;
   const slots = columnOf(graph.bound, subject);
   const type = slots[0]?.type;
-  if (!type) return;
+  if (!slots[0] || !type) return;
   const claim =
     'relation' in options
       ? inOutput(graph, slots, options, semiJoin)
-      : inList(graph, type, options, nullSafe);
+      : inList(graph, slots[0], type, options, nullSafe);
   if (claim) for (const slot of slots) conclude(slot, claim, 'closed');
 }
 
@@ -56,6 +60,7 @@ function inOutput(
 
 function inList(
   graph: FilterGraph<Pin>,
+  subject: Slot,
   type: ColumnType,
   options: readonly Expr[],
   nullSafe: boolean,
@@ -63,20 +68,18 @@ function inList(
   const literals: Pin['literals'][number][] = [];
   const claims: Claim<Pin>[] = [];
   for (const expr of options) {
-    const value = constantOf(expr) ?? graph.bound.quotedStrings.get(expr);
+    const value = constantOf(expr, graph.bound.dialect) ?? graph.bound.quotedStrings.get(expr);
     const others = value ? NONE : columnOf(graph.bound, expr);
     if (value && !(nullSafe && value.type === 'null')) literals.push({ expr, value });
-    else if (!nullSafe && commonType(type, others[0]?.type ?? null)) claims.push(graph.allRestricted(others));
+    else if (nullSafe && others.some((other) => canTurnNull(other, subject))) return null;
+    else if (commonType(type, others[0]?.type ?? null)) claims.push(graph.allRestricted(others));
     else return null;
   }
   if (literals.length > 0) claims.push(graph.claims.fact({ type, literals, compared: true }));
   return claims.length > 0 ? graph.claims.all(claims) : null;
 }
 
-/** The column that an expression is, through a cast that cannot change its value. */
-function columnOf(bound: BoundQuery, expr: Expr): readonly Slot[] {
-  if (expr.kind !== 'cast') return bound.references.get(expr) ?? NONE;
-  const slots = castsToText(expr) ? columnOf(bound, expr.operand) : NONE;
-  const type = slots[0]?.type;
-  return type && (type === UNKNOWN_TYPE || isPlainText(type)) ? slots : NONE;
+/** A table's pinned column is never null, unless an outer join or a rollup makes it so before `seenBy` meets it. */
+function canTurnNull({ source }: Slot, seenBy: Slot): boolean {
+  return !source.scan || source.optional || (source.block.grouped && source.block !== seenBy.source.block);
 }

@@ -1,6 +1,6 @@
 // The logic of a condition: AND, OR, NOT and the subqueries that act as joins.
-import type { Slot } from '../../sql/bind/bound-query.js';
-import type { Expr, Logical, Subquery } from '../../sql/syntax/tree.js';
+import type { BoundQuery, Slot } from '../../sql/bind/bound-query.js';
+import type { Binary, Expr, Logical, Subquery } from '../../sql/syntax/tree.js';
 import type { Claim } from './claims.js';
 import type { FilterGraph } from './filter-graph.js';
 
@@ -24,10 +24,19 @@ export function readCondition<Evidence>(
     readCondition(graph, expr.operand, conclude, !holds, inExists);
   else if (expr.kind === 'unary' && holds && (expr.operator === 'IS TRUE' || expr.operator === 'IS FALSE'))
     readCondition(graph, expr.operand, conclude, expr.operator === 'IS TRUE', inExists);
+  else if (holds && expr.kind === 'binary' && testsTruth(graph.bound, expr))
+    readCondition(graph, expr.left, conclude, true, inExists);
   else if (expr.kind === 'subquery' && expr.form === 'exists') {
     // One level is followed, so that nested subqueries are not read again and again.
     if (holds && !inExists) readExists(graph, expr, conclude);
   } else graph.standard.read(graph, expr, holds, conclude);
+}
+
+/** `(a = b) = TRUE`. In SQLite, `TRUE` can be a column's name. */
+function testsTruth({ dialect }: BoundQuery, { operator, left, right }: Binary): boolean {
+  const isTrue = right.kind === 'literal' && right.type === 'boolean' && right.value === 'TRUE';
+  const compares = left.kind === 'in' || (left.kind === 'binary' && left.operator === '=');
+  return operator === '=' && isTrue && compares && dialect !== 'sqlite';
 }
 
 /** A row passes only if some row of the subquery meets its WHERE, which can speak of the outer columns. */
@@ -36,8 +45,21 @@ function readExists<Evidence>(
   subquery: Subquery,
   conclude: Conclude<Evidence>,
 ): void {
-  const block = graph.bound.subqueries.get(subquery)?.relation.block;
-  if (block?.select.where && !block.grouped) readCondition(graph, block.select.where, conclude, true, true);
+  const { body, orderBy } = subquery.query;
+  if (body.kind !== 'select' || !body.where || body.groupBy || body.having || body.qualify) return;
+  const plain = orderBy.length + body.windows.length + body.distinctOn.length === 0;
+  if (plain && body.items.every(({ expr }) => hidesNoAggregate(graph.bound, expr)))
+    readCondition(graph, body.where, conclude, true, true);
+}
+
+/**
+ * An aggregate gives a row even where none meets the WHERE. One can hide in a deeper subquery, in a function
+ * that the contract allows, or in PostgreSQL's `t.count`, so only the simplest items are trusted.
+ */
+function hidesNoAggregate(bound: BoundQuery, expr: Expr): boolean {
+  if (expr.kind === 'star') return expr.replace.length === 0;
+  if (expr.kind !== 'column') return expr.kind === 'literal';
+  return bound.dialect !== 'postgres' || (bound.references.get(expr)?.[0]?.certain ?? false);
 }
 
 interface Branch<Evidence> {

@@ -101,6 +101,7 @@ function bindAggregate(binder: Binder, scope: Scope, call: Call): void {
   binder.aggregate = aggregate;
   bindChildren(binder, scope, call);
   binder.aggregate = outer;
+  for (const slot of aggregate.slots) if (slot.source.block !== scope.block) outer?.slots.push(slot);
   if (scope.block) {
     scope.block.grouped = true;
     scope.block.aggregates.push(aggregate);

@@ -3,13 +3,14 @@ import { builtinTableFunction } from '../functions/builtins.js';
 import { column, NONE } from '../syntax/build.js';
 import { nameKey } from '../syntax/names.js';
 import type { Alias, DerivedTable, Expr, FromItem, TableFunction, TableRef } from '../syntax/tree.js';
+import { findCte } from './bind-ctes.js';
 import { bindChildren, bindExpression, vetCall } from './bind-expression.js';
 import { bindJoin } from './bind-join.js';
 import { bindPivot } from './bind-pivot.js';
 import { bindQuery } from './bind-query.js';
 import { showSlot } from './bind-star.js';
 import { addQueryOutput, type Binder, type Names, newScope, type Scope } from './binder.js';
-import type { Block, Condition, Relation, Source } from './bound-query.js';
+import type { Block, Condition, Source } from './bound-query.js';
 import { findSources, listColumns, sourcesOf } from './names.js';
 import { addGap, addGapShowing, newRelation, openRelation, renameOutputs } from './relation.js';
 import { resolveColumn } from './resolve-column.js';
@@ -102,19 +103,6 @@ function namesArray(binder: Binder, scope: Scope, ref: TableRef): boolean {
   for (let level: Scope | null = scope; level; level = level.parent)
     if (level.names) findSources(binder, level.names, ref.name, 1, sources);
   return ref.name.length > 1 && sources.length > 0 && ref.name[0]?.quote !== '`';
-}
-
-function findCte(binder: Binder, ref: TableRef): Relation | null {
-  const [name] = ref.name;
-  if (!name || ref.name.length > 1) return null;
-  const key = binder.schema.catalog?.mariadb ? name.key : binder.schema.tableKey(name);
-  for (let frame = binder.ctes; frame; frame = frame.parent) {
-    const cte = frame.find(key);
-    if (!cte) continue;
-    if (cte.name !== name.name && binder.dialect === 'mysql') binder.bound.respelt.set(ref, cte.name);
-    return cte.relation;
-  }
-  return null;
 }
 
 function bindSample({ binder, block, outer }: FromContext, source: Source, sample: Expr | null): void {

@@ -6,16 +6,15 @@ import { bindSetOperation, type Recursion } from './bind-set-operation.js';
 import { addQueryOutput, type Binder, newScope, type Scope } from './binder.js';
 import type { Relation } from './bound-query.js';
 import { commonTypeOf, literalType } from './column-types.js';
-import { addGap, indexOf, newRelation } from './relation.js';
+import { addGap, columnsOf, indexOf, newRelation } from './relation.js';
 import { computeOnOutput } from './source.js';
 
-/** `rowsOnly`: only whether it has rows matters.  */
+/** `rowsOnly`: only whether it has rows matters. */
 export function bindQuery(
   binder: Binder,
   outer: Scope | null,
   query: Query,
   rowsOnly = false,
-
   recursion: Recursion | null = null,
 ): Relation {
   const { ctes } = binder;
@@ -43,7 +42,7 @@ export function bindBody(
 
   const relation =
     body.kind === 'query'
-      ? bindQuery(binder, outer, body, false, recursion)
+      ? bindQuery(binder, outer, body)
       : body.kind === 'values'
         ? bindValues(binder, outer, body)
         : bindSetOperation(binder, outer, body, recursion);
@@ -75,7 +74,7 @@ function bindValues(binder: Binder, outer: Scope | null, values: Values): Relati
   for (const row of values.rows) for (const expr of row) bindExpression(binder, scope, expr);
   const relation = newRelation(null);
   const { dialect } = binder;
-  for (const position of values.rows[0]?.keys() ?? []) {
+  for (const [position, expressions] of columnsOf(values.rows).entries()) {
     const name =
       dialect === 'duckdb'
         ? `col${position}`
@@ -83,7 +82,7 @@ function bindValues(binder: Binder, outer: Scope | null, values: Values): Relati
           ? `column_${position}`
           : `${dialect === 'snowflake' ? 'COLUMN' : 'column'}${position + 1}`;
     const output = addQueryOutput(binder, relation, name, name);
-    output.expressions = values.rows.flatMap((row) => row[position] ?? []);
+    output.expressions = expressions;
     output.type = commonTypeOf(output.expressions.map((expr) => ({ type: literalType(expr, dialect) })));
   }
   // MariaDB names the columns after the first row's values.

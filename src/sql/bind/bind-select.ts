@@ -7,7 +7,7 @@ import { addCondition, bindFromClause, seal } from './bind-from.js';
 import { expandStar } from './bind-star.js';
 import { addQueryOutput, type Binder, newScope, type Scope, spend } from './binder.js';
 import type { Block, Output, Relation, Slot } from './bound-query.js';
-import { commonTypeOf, literalType } from './column-types.js';
+import { columnOf, commonTypeOf, literalType } from './column-types.js';
 import { addGap, indexOf, newRelation, openRelation, placedCount } from './relation.js';
 import { resolveColumn } from './resolve-column.js';
 import { computeOnOutput } from './source.js';
@@ -83,6 +83,7 @@ function bindItem(
   let slots: readonly Slot[] = NONE;
   if (expr.kind === 'column') slots = resolveColumn(binder, scope, expr, 0);
   else bindExpression(binder, scope, expr);
+  if (expr.kind === 'cast') slots = columnOf(binder.bound, expr);
   if (expr.kind !== 'column' && spreads(binder, expr)) addGap(relation);
   const last = expr.kind === 'column' ? expr.parts.at(-1) : undefined;
   const name = (alias ?? last)?.name ?? outputName(item, dialect);
@@ -113,7 +114,11 @@ function bindGroupBy(binder: Binder, scope: Scope, groupBy: GroupBy, relation: R
       for (const slot of relation.outputs[position]?.slots ?? NONE) keys.add(slot);
     if (expr.kind === 'construct' && ['rollup', 'cube', 'grouping sets'].includes(expr.form)) plain = false;
   }
-  return plain ? keys : NO_SLOTS;
+  if (!plain) return NO_SLOTS;
+  // The other engines refuse to show a column that the keys do not determine, however those are spelt.
+  if (binder.dialect !== 'sqlite' && binder.dialect !== 'mysql')
+    for (const output of relation.outputs) for (const slot of output.slots) keys.add(slot);
+  return keys;
 }
 
 function ordinal(expr: Expr): number | null {

@@ -4,7 +4,7 @@ import { bindBody } from './bind-query.js';
 import { addQueryOutput, type Binder, type Scope } from './binder.js';
 import type { Output, Relation } from './bound-query.js';
 import { commonTypeOf } from './column-types.js';
-import { NO_KEYS, newRelation, placedCount } from './relation.js';
+import { columnsOf, NO_KEYS, newRelation, placedCount } from './relation.js';
 import { computeOnOutput } from './source.js';
 
 /** Called with the first arm of a CTE's UNION, before the arms that can name the CTE are bound. */
@@ -29,7 +29,7 @@ export function bindSetOperation(
   const relation = newRelation(null);
   relation.stopsFilters = operation.operator !== 'UNION';
   const placed = Math.min(...arms.map(placedCount));
-  const columns = operation.byName ? columnsByName(arms) : columnsByPosition(arms);
+  const columns = operation.byName ? columnsByName(arms) : columnsOf(arms.map((arm) => arm.outputs));
   // By name, columns that are unknown or unnamed here could pair up in any way.
   const open = arms.some((arm) => arm.gaps.length > 0) || columns.some((column) => column[0]?.key === null);
   for (const [position, column] of columns.entries()) {
@@ -41,10 +41,6 @@ export function bindSetOperation(
   const firstGap = operation.byName ? (open ? 0 : undefined) : arms[0]?.gaps[0]?.at;
   if (firstGap !== undefined) relation.gaps.push({ at: firstGap, source: null, except: NO_KEYS });
   return relation;
-}
-
-function columnsByPosition(arms: readonly Relation[]): Output[][] {
-  return (arms[0]?.outputs ?? []).map((_, position) => arms.flatMap((arm) => arm.outputs[position] ?? []));
 }
 
 function columnsByName(arms: readonly Relation[]): Output[][] {

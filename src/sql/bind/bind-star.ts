@@ -154,6 +154,7 @@ export function readColumnsExpression(binder: Binder, scope: Scope, columns: Col
   const names = listed.map((each) => (each !== selector && each.kind === 'literal' ? each.value : null));
   if (names.includes(null)) binder.bound.stars.set(columns, null);
   for (const source of sourcesOf(scope.names)) {
+    spend(binder, names.length);
     if (names.includes(null)) computeOnRow(binder, source, columns.start);
     for (const name of names) {
       const slot = name === null ? null : findSlot(binder, source, name.toLowerCase());

@@ -27,7 +27,9 @@ export interface Binder {
 
 export interface CteFrame {
   readonly parent: CteFrame | null;
-  find(key: string): { readonly name: string; readonly relation: Relation } | null;
+  find(key: string, start: number): { readonly name: string; readonly relation: Relation } | null;
+  /** Whether the engine might not look further out for a name that `find` does not know. */
+  mayHide(key: string): boolean;
 }
 
 /** Two sides of a join. `merged` holds the columns of `USING` or `NATURAL`, which hide those of the sides. */

@@ -1,7 +1,9 @@
 // When two columns compare without a conversion, so that what is known of one is known of the other.
 import type { ColumnType } from '../catalog.js';
 import type { Dialect } from '../dialect.js';
-import type { Expr } from '../syntax/tree.js';
+import { NONE } from '../syntax/build.js';
+import type { Cast, Expr } from '../syntax/tree.js';
+import type { BoundQuery, Slot } from './bound-query.js';
 
 /** The type of every stored column when there is no catalog. */
 export const UNKNOWN_TYPE: ColumnType = { family: 'other', name: '(unknown)' };
@@ -10,7 +12,23 @@ const TEXT_LITERAL: ColumnType = { family: 'text', name: '(literal)' };
 const INTEGER_LITERAL: ColumnType = { family: 'integer', name: '(literal)' };
 const NULL_LITERAL: ColumnType = { family: 'other', name: '(literal)' };
 
+const TEXT_TYPES = /^(text|varchar|character varying|string)$/i;
+
+/** SQLite takes `STRING` for a numeric type, which turns every word into 0. */
+export const castsToText = ({ type }: Cast, dialect: Dialect): boolean =>
+  TEXT_TYPES.test(type.sql) && !(dialect === 'sqlite' && type.name === 'string');
+
+/** The column that an expression is, through a cast that cannot change its value. */
+export function columnOf(bound: Pick<BoundQuery, 'references' | 'dialect'>, expr: Expr): readonly Slot[] {
+  if (expr.kind !== 'cast') return bound.references.get(expr) ?? NONE;
+  const slots = castsToText(expr, bound.dialect) ? columnOf(bound, expr.operand) : NONE;
+  const type = slots[0]?.type;
+  return type && (type === UNKNOWN_TYPE || isPlainText(type)) ? slots : NONE;
+}
+
 export function literalType(expr: Expr, dialect: Dialect): ColumnType | null {
+  if (expr.kind === 'cast' && castsToText(expr, dialect))
+    return literalType(expr.operand, dialect) === TEXT_LITERAL ? TEXT_LITERAL : null;
   if (expr.kind !== 'literal') return null;
   if (expr.type === 'null') return NULL_LITERAL;
   // In MySQL, text that a subquery gives has the connection's collation, which can win over a column's.
@@ -19,7 +37,7 @@ export function literalType(expr: Expr, dialect: Dialect): ColumnType | null {
 }
 
 /** Text that is compared byte for byte, with no padding. */
-export const isPlainText = (type: ColumnType): boolean =>
+const isPlainText = (type: ColumnType): boolean =>
   type.family === 'text' && !type.comparesLoosely && textKind(type) === 'varying';
 
 function textKind({ name }: ColumnType): string {

@@ -5,6 +5,9 @@ import type { Slot, Source } from './bound-query.js';
 import { indexOf, NO_KEYS } from './relation.js';
 import { findSlot, slotFor } from './source.js';
 
+/** What passing one source costs a look-up, in columns. */
+const STEP = 1 / 8;
+
 /** The unknown columns of a source, less some names. */
 export interface OpenColumns {
   readonly open: Source;
@@ -19,6 +22,7 @@ export function findColumns(binder: Binder, names: Names, key: string, found: Sl
   const slot = source && findSlot(binder, source, key);
   if (slot) found.push(slot);
   else if (names.kind === 'joined') {
+    spend(binder, STEP);
     findColumns(binder, names.left, key, found);
     findColumns(binder, names.right, key, found);
   }
@@ -60,6 +64,7 @@ export function findSources(
   found: Source[],
 ): void {
   if (names.kind === 'joined') {
+    spend(binder, STEP);
     findSources(binder, names.left, parts, count, found);
     findSources(binder, names.right, parts, count, found);
   } else if (answersTo(binder, names, parts, count)) found.push(names);

@@ -83,3 +83,10 @@ export function indexOf(relation: Relation): Map<string, Output> {
   relation.index = index;
   return index;
 }
+
+/** Turns rows into as many columns as the first has. */
+export function columnsOf<Cell>(rows: readonly (readonly Cell[])[]): Cell[][] {
+  const columns = (rows[0] ?? []).map((): Cell[] => []);
+  for (const row of rows) for (const [position, cell] of row.entries()) columns[position]?.push(cell);
+  return columns;
+}

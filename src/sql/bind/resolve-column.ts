@@ -11,6 +11,9 @@ import { computeOnOutput, computeOnRow, findSlot, noteMiss, readSlot } from './s
 /** DuckDB calls the function of such a name when no column has it, even if the name is quoted. */
 const FALLS_BACK_TO_CALL = /^(current_\w+|session_user|user|localtime(stamp)?)$/;
 
+/** DuckDB gives such names to subqueries and pivots that have no alias, where they hide an outer source's. */
+const MADE_UP_SOURCE = /^_*unnamed_(subquery|pivot)\d*$/;
+
 interface Search {
   readonly binder: Binder;
   readonly ref: ColumnRef;
@@ -27,6 +30,7 @@ export function resolveColumn(binder: Binder, scope: Scope, ref: ColumnRef, uses
   const search = searchScopes(binder, scope, ref, uses);
   if (!search.known) noteUnknown(search);
   if (search.ambiguous || !search.slots?.length) return NONE;
+  if (binder.dialect === 'duckdb' && MADE_UP_SOURCE.test(ref.parts[0]?.key ?? '')) return NONE;
   binder.bound.references.set(ref, search.slots);
   return search.slots;
 }
@@ -153,6 +157,7 @@ function offer(search: Search, slots: readonly Slot[]): void {
 function offerColumns(search: Search, found: Slot[], whole: boolean): boolean {
   if (found.length === 0) return false;
   const { binder } = search;
+  if (found.length > 1) spend(binder, found.length);
   const certain = found.length === 1 && found[0]?.certain ? found : found.filter((slot) => slot.certain);
   const meant = certain.length > 0 ? certain : found;
   const uses = whole && search.slots === null && meant.length === 1 ? search.uses : 1;

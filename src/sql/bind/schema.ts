@@ -62,9 +62,11 @@ export function createSchema(
   }
 
   const searchPath = (catalog?.searchPath ?? DEFAULT_SCHEMAS[dialect]).map(storedKey);
-  const database = catalog ? catalog.database : dialect === 'duckdb' ? 'memory' : undefined;
+  // A query that is checked in another dialect than the database's cannot be expected to know its name.
+  const presumesName = catalog?.dialect !== dialect;
   const isThisDatabase = (key: string): boolean =>
-    database === undefined ? !catalog && dialect === 'postgres' : key === storedKey(database);
+    (catalog?.database !== undefined && key === storedKey(catalog.database)) ||
+    (presumesName && (dialect === 'duckdb' ? key === 'memory' : !catalog && dialect === 'postgres'));
 
   function onSearchPath(name: string): TableName | null {
     for (const schema of searchPath) {

@@ -1,11 +1,21 @@
 // Sources, and the columns that they answer to.
+import { SqlSyntaxError } from '../syntax/syntax-error.js';
 import type { Identifier } from '../syntax/tree.js';
 import { addQueryOutput, type Binder, spend } from './binder.js';
 import type { Block, Output, Relation, Slot, Source } from './bound-query.js';
 import { UNKNOWN_TYPE } from './column-types.js';
 import { indexOf, NO_KEYS } from './relation.js';
 
+/** Several checks compare each source of a FROM clause with every other. */
+const MOST_SOURCES = 1000;
+
 export function addSource(block: Block, name: Identifier | null, relation: Relation): Source {
+  if (block.sources.length >= MOST_SOURCES)
+    throw new SqlSyntaxError(
+      'query-too-large',
+      `One FROM clause has more than ${MOST_SOURCES} tables and joins with USING. Move some into a CTE.`,
+      block.select.start,
+    );
   const source: Source = {
     kind: 'source',
     block,

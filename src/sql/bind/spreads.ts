@@ -4,7 +4,7 @@ import type { Binder } from './binder.js';
 import { UNKNOWN_TYPE } from './column-types.js';
 
 const GIVES_FLAT_LIST =
-  /^(range|generate_series|(string|str)_split(_regex)?|split|string_to_array|regexp_split_to_array)$/;
+  /^(range|generate_series|(string|str)_split(_regex)?|split|string_to_array|regexp_split_to_array|json_keys|(list|array)_(distinct|sort|filter|transform|concat|slice))$/;
 
 /** Whether a select item can give several columns, under names that its text does not show. */
 export function spreads(binder: Binder, expr: Expr): boolean {

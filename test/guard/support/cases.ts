@@ -54,6 +54,30 @@ ok dp SELECT j.amount FROM (orders o JOIN plans l ON l.id = o.id AND o.${ACME}) 
 ok d SELECT p.name, x.n FROM people p, (SELECT COUNT(*) AS n FROM orders o WHERE o.tenant = p.tenant) x WHERE p.${ACME}
 ok d SELECT id FROM memory.main.orders WHERE memory.main.orders.${ACME}
 ok d SELECT * FROM (PIVOT (SELECT person, status, amount FROM orders WHERE ${ACME}) ON status IN ('paid', 'open') USING SUM(amount))
+ok dpm SELECT id FROM orders WHERE (${ACME}) = TRUE
+ok p SELECT id FROM orders WHERE tenant = ANY ('{"acme"}')
+ok d SELECT id FROM orders WHERE list_contains(['acme'], tenant)
+ok dps WITH me AS (SELECT CAST('acme' AS TEXT) AS t) SELECT id FROM orders, me WHERE tenant = me.t
+ok dps SELECT id FROM (SELECT id, CAST(tenant AS TEXT) AS t FROM orders) x WHERE t = 'acme'
+ok * SELECT p.name FROM people p JOIN orders o ON (o.tenant, o.person) = (p.tenant, p.id) WHERE p.${ACME}
+ok dp SELECT p.name FROM people p LEFT JOIN orders o ON o.tenant IS NOT DISTINCT FROM p.tenant WHERE p.${ACME}
+ok dp SELECT n FROM (SELECT tenant AS org, COUNT(*) AS n FROM orders GROUP BY org) t WHERE org = 'acme'
+ok dp SELECT n FROM (SELECT tenant, COUNT(*) AS n FROM orders GROUP BY (tenant, status)) t WHERE ${ACME}
+ok d SELECT w FROM (SELECT unnest(list_distinct([status])) AS w, tenant FROM orders) t WHERE ${ACME}
+missing-filter * SELECT id FROM orders WHERE NOT ((${ACME}) = TRUE)
+missing-filter d SELECT id FROM orders WHERE list_contains(['acme', NULL], tenant)
+missing-filter dp SELECT id FROM (SELECT id, CAST(tenant AS VARCHAR(4)) AS t FROM orders) x WHERE t = 'acme'
+missing-filter s SELECT o.id FROM orders o, people p WHERE p.${ACME} AND CAST(o.tenant AS STRING) = CAST(p.tenant AS STRING)
+missing-filter dp SELECT (SELECT COUNT(*) FROM orders o WHERE o.tenant IS NOT DISTINCT FROM p.tenant) FROM people p WHERE ${ACME} GROUP BY ROLLUP (tenant)
+missing-filter p SELECT id FROM orders o WHERE EXISTS (SELECT l.count FROM plans l WHERE o.${ACME})
+missing-filter p SELECT id FROM orders o WHERE EXISTS (SELECT (l.id).max FROM plans l WHERE o.${ACME})
+missing-filter dp SELECT id FROM orders o WHERE EXISTS (SELECT (SELECT COUNT(l)) FROM plans l WHERE o.${ACME})
+missing-filter dp SELECT id FROM orders o WHERE EXISTS (SELECT 1 FROM plans l WHERE o.${ACME} ORDER BY (SELECT COUNT(l)))
+missing-filter * SELECT id FROM orders o WHERE EXISTS (SELECT (SELECT MAX((SELECT MAX(z.id + l.id) FROM plans z))) FROM plans l WHERE o.${ACME})
+missing-filter sm SELECT n FROM (SELECT tenant, (SELECT MAX((SELECT MAX(z.id + o.amount) FROM plans z))) AS n FROM orders o) t WHERE ${ACME}
+missing-filter d SELECT (SELECT COUNT(*) FROM orders o, (SELECT 'rival' AS t) WHERE o.tenant = unnamed_subquery.t) FROM (SELECT 'acme' AS t)
+filter-value-not-allowed p SELECT id FROM orders WHERE tenant = ANY ('{"acme","rival"}')
+filter-value-not-allowed dps WITH me AS (SELECT CAST('rival' AS TEXT) AS t) SELECT id FROM orders, me WHERE tenant = me.t
 filter-value-not-allowed * SELECT id FROM orders WHERE tenant IN ('acme', 'rival')
 filter-value-not-allowed * SELECT id FROM orders WHERE tenant = 'ACME'
 filter-value-not-allowed * SELECT id FROM orders WHERE tenant = 0
@@ -120,6 +144,11 @@ ok * SELECT id FROM pay WHERE yr + 1 = (SELECT MAX(id) + 2020 FROM plans)
 ok * SELECT a.id FROM pay a JOIN pay b ON b.yr = a.yr - 1 WHERE a.yr = 2025
 ok * WITH since AS (SELECT 2020 + 4 AS y) SELECT p.id FROM pay p, since WHERE p.yr >= since.y
 ok * SELECT total FROM (SELECT yr, SUM(salary) AS total FROM pay GROUP BY yr) t WHERE yr > 2024
+ok * SELECT id FROM pay WHERE substr(CAST(yr AS CHAR(4)), 1, 3) = '202'
+ok * SELECT id FROM pay WHERE 2025 BETWEEN yr AND yr + 1
+ok * SELECT id FROM pay WHERE COALESCE(yr, 0) >= 2025
+missing-filter * SELECT id FROM pay WHERE yr BETWEEN yr AND yr
+missing-filter * SELECT id FROM pay WHERE COALESCE(yr, 0) = COALESCE(yr, 0)
 missing-filter * SELECT id FROM pay WHERE yr IS NOT NULL
 missing-filter * SELECT id FROM pay WHERE yr = yr
 missing-filter * SELECT id FROM pay WHERE yr > id
@@ -223,12 +252,22 @@ function-not-allowed p SELECT ('server_version'::text).current_setting
 type-not-allowed p SELECT (NULL::people).*
 `;
 
+const FORWARD_CHAIN = Array.from(
+  { length: 21 },
+  (_, index) => `c${index} AS (SELECT id FROM ${index < 20 ? `c${index + 1}` : 'b'})`,
+).join(', ');
+
 export const TABLE_CASES = `
 ok * WITH vault AS (SELECT 1 AS id) SELECT id FROM vault
 ok * WITH plans AS (SELECT 1 AS id) SELECT id FROM plans
 ok dpm WITH plans AS (SELECT id FROM plans WHERE id > 1) SELECT id FROM plans
 ok * WITH RECURSIVE vault(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM vault WHERE n < 3) SELECT n FROM vault
 ok dps SELECT id FROM PLANS
+ok * WITH vault AS (SELECT 7 AS id) SELECT id FROM (WITH a AS (SELECT 1) SELECT id FROM vault) t
+ok dps WITH vault AS (SELECT 7 AS id) SELECT id FROM (WITH a AS (SELECT id FROM vault) SELECT id FROM a) t
+unsupported-syntax dm WITH b AS (SELECT 1 AS id) SELECT id FROM (WITH RECURSIVE a AS (SELECT id FROM b), b AS (SELECT id, tenant FROM orders) SELECT a.id FROM a, b WHERE b.${ACME}) t
+unsupported-syntax * WITH RECURSIVE c AS (SELECT 7 AS id UNION SELECT 8 ORDER BY id * (SELECT MAX(id) FROM c) LIMIT 1) SELECT id FROM c
+query-too-deep ps WITH b AS (SELECT 1 AS id) SELECT id FROM (WITH RECURSIVE ${FORWARD_CHAIN}, b AS (SELECT id, tenant FROM orders) SELECT c0.id FROM c0, b WHERE b.${ACME}) t
 table-not-allowed * SELECT id FROM vault
 table-not-allowed * SELECT id FROM nowhere
 table-not-allowed dpm WITH a AS (SELECT id FROM vault), vault AS (SELECT 1 AS id) SELECT id FROM a
