@@ -77,6 +77,8 @@ async function compare(subject: Subject): Promise<Comparison[]> {
     const request = { key: { id: 1 }, values: { city: `city ${proposals++}` } };
     const { entryId } = (await writes.propose('move', { principal: 'agent', tenant: 'default' }, request))
       .status;
+    // No person approves before the proposal's own audit record is sealed.
+    await storage.audit.flush();
     const committed = new Promise<number>((resolve) => {
       onCommit = resolve;
     });

@@ -1,9 +1,10 @@
 import { messageOf } from '../common/setup-error.js';
+import type { NewRow } from '../docket/row.js';
 import { changeOf, ENTRY_EVENTS_BETWEEN, type EntryEventRow, STRIDE } from './audit/entry-changes.js';
 import type { Database } from './sql/database.js';
 import type { EntryChange } from './storage.js';
 
-type Listener = (change: EntryChange) => void;
+type Listener = (change: EntryChange, row?: NewRow) => void;
 
 /** An event still queued after this long was left by a process that died. */
 const ABANDONED_MS = 500;
@@ -33,7 +34,7 @@ export class ChangeFeed {
       this.#position = state?.seq ?? 0;
       this.#stopWatching = this.database.watch(() => this.#wake());
     }
-    const subscription: Listener = (change) => listener(change);
+    const subscription: Listener = (change, row) => listener(change, row);
     this.#listeners.add(subscription);
     return () => {
       this.#listeners.delete(subscription);
@@ -42,10 +43,10 @@ export class ChangeFeed {
   }
 
   /** Called once this process has committed the event. */
-  announce(content: string): void {
+  announce(content: string, row?: NewRow): void {
     if (this.#listeners.size === 0) return;
     this.#told.add(content);
-    this.#tell(content);
+    this.#tell(content, row);
   }
 
   async close(): Promise<void> {
@@ -87,11 +88,11 @@ export class ChangeFeed {
     }
   }
 
-  #tell(content: string): void {
+  #tell(content: string, row?: NewRow): void {
     const change = changeOf(content);
     for (const listener of this.#listeners) {
       try {
-        listener(change);
+        listener(change, row);
       } catch (error) {
         // The change is stored: a listener must not make it look as if it failed.
         process.emitWarning(`A listener to the Docket threw: ${messageOf(error)}`);

@@ -1,5 +1,6 @@
 import type { AuditLog, EntryEventKind } from '../audit/audit-log.js';
 import type { Docket } from '../docket/docket.js';
+import type { NewRow } from '../docket/row.js';
 import type { SignIns, Tokens } from '../identity/identity.js';
 import type { BudgetStore } from '../reads/budget-store.js';
 import type { Inboxes } from './inboxes.js';
@@ -28,9 +29,9 @@ export interface Storage {
   /**
    * Calls `listener` for each change to an entry: at once for this process's, and a moment later for any
    * other's, those made while the connection was down included. Resolves, once it is listening, to a
-   * function that stops it.
+   * function that stops it. `row` is given where this process has just stored it.
    */
-  subscribe(listener: (change: EntryChange) => void): Promise<() => void>;
+  subscribe(listener: (change: EntryChange, row?: NewRow) => void): Promise<() => void>;
   /** Whether the database answers now. It never throws. */
   healthy(): Promise<boolean>;
   /** Stores what the audit log has buffered, then lets go of the database. */

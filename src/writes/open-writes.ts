@@ -93,8 +93,8 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
 
   const executor = new Executor(context, onError);
   const watch = new EntryWatch();
-  const unsubscribe = await storage.subscribe(({ entryId, execution }) => {
-    if (execution === 'unexecuted') void executor.wake();
+  const unsubscribe = await storage.subscribe(({ entryId, execution }, row) => {
+    if (execution === 'unexecuted') void executor.wake(row);
     watch.notify(entryId);
   });
   void executor.wake();

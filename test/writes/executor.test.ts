@@ -70,6 +70,13 @@ describeShop(
       }
     });
 
+    it("leaves another contract's entry alone when it hears of the approval", async () => {
+      const shop = await open();
+      const renamed = await open({ ...shop, edit: (text) => text.replace('name: shop', 'name: other') });
+      const entryId = await approvedWhileDown(shop);
+      expect((await renamed.settled(entryId)).execution).toBe('unexecuted');
+    });
+
     it('stops if the database under it is no longer the same one', async () => {
       const shop = await open();
       const entryId = await shop.propose('update_customer', move);

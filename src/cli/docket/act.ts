@@ -8,11 +8,9 @@ export interface ActFlags extends ReviewFlags, AmendmentFlags {
   readonly hash?: string;
 }
 
-function afterApproval({ entryId, status, execution, approvals, approvalsRequired }: ReviewView): string {
+function afterApproval({ entryId, status, approvals, approvalsRequired }: ReviewView): string {
   if (status === 'pending')
     return `Your approval is recorded: ${approvals.length} of ${approvalsRequired}. Nothing is written until there are enough.`;
-  if (execution !== 'unexecuted')
-    return `Approved. The write has ${execution === 'executed' ? 'run' : 'failed'}.`;
   return `Approved. A running gateway executes it now, or else the next one to start, while the approval is still good.\nSee the outcome with: countersign docket show ${entryId}`;
 }
 

@@ -120,12 +120,12 @@ export class SqlDocket implements Docket {
         return result;
       });
     }
-    if (typeof outcome === 'number') this.#committed(write.events);
+    if (typeof outcome === 'number') this.#committed(write.events, row);
     return outcome;
   }
 
-  #committed(events: readonly string[]): void {
+  #committed(events: readonly string[], row?: NewRow): void {
     if (events.length > 0) this.audit.sealSoon();
-    for (const content of events) this.feed.announce(content);
+    for (const content of events) this.feed.announce(content, row);
   }
 }

@@ -87,15 +87,19 @@ async function settle(
       return await claimAnd(async (target) =>
         change(target, await stampedCatalog(target, reader, attachment)),
       );
-    const catalog = await reader.catalog();
-    return await claimAnd((target) => change(target, catalog));
+    // The catalog is checked while the transaction begins. A failure of that is met in the work.
+    const catalog = reader.catalog();
+    catalog.catch(() => {});
+    return await claimAnd(async (target) => change(target, await catalog));
   } catch (error) {
     return settleInLedger(context, rowFor(failureOf(error)));
   }
 }
 
+export type Approved = Pick<EntryView, 'entry' | 'attachment'>;
+
 /** Carries out an approved entry at most once, and reports what the ledger says. A throw means "try again". */
-export async function executeEntry(context: WriteContext, { entry, attachment }: EntryView): Promise<void> {
+export async function executeEntry(context: WriteContext, { entry, attachment }: Approved): Promise<void> {
   const declared = readAttachment(attachment);
   if (!declared || entry.status !== 'approved' || !entry.attestation)
     throw new Error(`Entry ${entry.entryId} is not an approved, declared write.`);

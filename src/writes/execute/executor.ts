@@ -1,6 +1,6 @@
-import type { EntryView } from '../../gate/requests.js';
+import type { NewRow } from '../../docket/row.js';
 import type { WriteContext } from '../context.js';
-import { executeEntry } from './execute-entry.js';
+import { type Approved, executeEntry } from './execute-entry.js';
 
 const PAGE_SIZE = 50;
 /** Notices wake the executor. The poll is only a net under them, and the longest pause between retries. */
@@ -20,11 +20,15 @@ export class Executor {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** Resolves once every entry that was approved before this call has been tried. It never rejects. */
-  wake(): Promise<void> {
+  /**
+   * Resolves once every entry that was approved before this call has been tried. It never rejects. An
+   * executor with nothing older to do starts on `approved` without reading it from the Docket again.
+   */
+  wake(approved?: NewRow): Promise<void> {
     this.#wokenAgain = true;
     if (this.#stopped) return Promise.resolve();
-    this.#running ??= this.#run();
+    const isNext = this.#failedPasses === 0 && approved?.labels.queue === this.context.queue;
+    this.#running ??= this.#run(isNext ? approved : undefined);
     return this.#running;
   }
 
@@ -35,8 +39,9 @@ export class Executor {
     clearTimeout(this.#timer);
   }
 
-  async #run(): Promise<void> {
+  async #run(first: Approved | undefined): Promise<void> {
     clearTimeout(this.#timer);
+    if (first) await this.#attempt(first);
     while (this.#wokenAgain && !this.#stopped) {
       this.#wokenAgain = false;
       const isClean = await this.#pass().catch((error: unknown) => this.#report(error));
@@ -63,7 +68,7 @@ export class Executor {
     return isClean;
   }
 
-  #attempt(view: EntryView): Promise<boolean> {
+  #attempt(view: Approved): Promise<boolean> {
     return executeEntry(this.context, view).then(
       () => true,
       (error: unknown) => this.#report(error),

@@ -1,12 +1,13 @@
 import { type Clock, systemClock } from '../../common/clock.js';
 import type { Filter } from '../../docket/docket.js';
-import { isTombstone } from '../../docket/row.js';
+import { type DocketRow, isTombstone } from '../../docket/row.js';
 import type { Gate } from '../../gate/gate.js';
 import type { EntryView } from '../../gate/requests.js';
+import { viewOf } from '../../gate/rows.js';
 import type { Sweeper, SweeperOptions } from '../../gate/sweeper.js';
 import type { Identity } from '../../identity/identity.js';
 import type { TurnContext } from '../../protocol/context.js';
-import type { Amendments, Status } from '../../protocol/entry.js';
+import type { Amendments, DocketEntry, Status } from '../../protocol/entry.js';
 import type { Storage } from '../../stores/storage.js';
 import { readAttachment } from '../attachment.js';
 import { turnOf } from '../filing.js';
@@ -14,6 +15,7 @@ import { createWriteGate } from '../write-gate.js';
 import { spellAsFiled } from './amendments.js';
 import { type Act, whyNotAllowed } from './authority.js';
 import { buildView } from './build-view.js';
+import { keepingRows } from './changed-rows.js';
 import { resubmissionOf } from './resubmission.js';
 import { asReviewError, ReviewError } from './review-error.js';
 import type { ReviewView } from './review-view.js';
@@ -63,12 +65,13 @@ export interface ReviewDecision {
 /** The reviewer's side of the Docket. It needs no contract and no target database. Refusals are `ReviewError`s. */
 export class Reviews {
   readonly #gate: Gate;
+  readonly #changedRows = new WeakMap<DocketEntry, DocketRow>();
 
   constructor(
     storage: Pick<Storage, 'docket'>,
     private readonly clock: Clock,
   ) {
-    this.#gate = createWriteGate(storage.docket, clock);
+    this.#gate = createWriteGate(keepingRows(storage.docket, this.#changedRows), clock);
   }
 
   list(viewer: Viewer, query: ReviewQuery = {}): Promise<ReviewPage> {
@@ -98,8 +101,8 @@ export class Reviews {
         kind === 'reject'
           ? { kind, reason: reason?.trim() || NO_REASON, hash }
           : { kind, amendments, reason, hash };
-      await this.#gate.decide(entryId, decision, this.#turn(reviewer));
-      return this.get(reviewer, entryId);
+      const row = this.#changedRows.get(await this.#gate.decide(entryId, decision, this.#turn(reviewer)));
+      return row ? buildView(viewOf(row, this.clock.now()), reviewer.name) : this.get(reviewer, entryId);
     });
   }
 
