@@ -4,8 +4,28 @@ import { type DocketEntry, executionDetailOf } from '../protocol/entry.js';
 
 const LONGEST_MESSAGE = 4000;
 
+/** Why an approved write was not carried out. */
+export type WriteFailureCode =
+  | 'row-changed'
+  | 'row-missing'
+  | 'source-changed'
+  | 'approval-too-old'
+  | 'declaration-changed'
+  | 'declaration-gone'
+  | 'schema-changed'
+  | 'outside-row-rules'
+  | 'would-cascade'
+  | 'not-one-row'
+  | 'duplicate-value'
+  | 'broken-reference'
+  | 'missing-value'
+  | 'check-failed'
+  | 'not-permitted'
+  | 'database-refused'
+  | 'already-settled';
+
 /** What an agent is told of each failure. None names a stored value or a constraint. */
-export const FAILURES = {
+export const FAILURES: Readonly<Record<WriteFailureCode, string>> = {
   'row-changed': 'The row changed after the write was proposed.',
   'row-missing': 'The row was not found.',
   'source-changed': 'A value that was looked up for the write changed after it was proposed.',
@@ -23,10 +43,7 @@ export const FAILURES = {
   'not-permitted': "The gateway's database role may not make this change.",
   'database-refused': 'The database refused the change.',
   'already-settled': 'This same call was settled before, under a record that the Docket no longer holds.',
-} as const;
-
-/** Why an approved write was not carried out. */
-export type WriteFailureCode = keyof typeof FAILURES;
+};
 
 export interface ChangedValue {
   readonly field: string;
