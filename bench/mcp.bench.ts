@@ -13,7 +13,7 @@ import { type Comparison, formatMs, median, takeTurns } from './measure.js';
 
 const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const READS_PER_ROUND = 100;
-const STARTS = 11;
+const STARTS = 7;
 const SQL = "SELECT id, customer, total FROM orders WHERE tenant = 'acme' ORDER BY id LIMIT 10";
 const TABLE = `
   CREATE TABLE orders (id INTEGER PRIMARY KEY, tenant TEXT, customer TEXT, total NUMERIC(10, 2), card TEXT);
@@ -70,7 +70,7 @@ async function againstDbhub(engine: string, ours: Server, theirs: Server, limit:
     }
   const [a, b] = [await connect(ours), await connect(theirs)];
   try {
-    const reads = await takeTurns({ ours: a.readMany, theirs: b.readMany }, { warmUp: 20, rounds: 31 });
+    const reads = await takeTurns({ ours: a.readMany, theirs: b.readMany }, { warmUp: 20, rounds: 21 });
     return [
       compare(
         `${engine}: a ten-row read`,
@@ -121,7 +121,7 @@ export default async function mcp(): Promise<Comparison[]> {
     const url = await createDatabase(postgres.url);
     await onPostgres(url, `${TABLE} ANALYZE;`);
     const check = [PROGRAM, 'check', ...contractFor('main'), SQL];
-    const node = (args: string[]) => () => execFileSync(process.execPath, args, { stdio: 'ignore' });
+    const node = (args: string[]) => () => execFileSync(process.execPath, args, { stdio: 'ignore', env: {} });
     const starts = await takeTurns({ check: node(check), bare: node(['-e', '']) }, { warmUp: 3, rounds: 21 });
     return [
       ...(await againstDbhub('PostgreSQL', ours('public', url), theirs(`${url}?sslmode=disable`), 1)),

@@ -19,6 +19,8 @@ export interface ReadResult {
   readonly rows: readonly (readonly Json[])[];
   /** The cap that cut the result, if the query had more to give. */
   readonly cutBy: 'rows' | 'bytes' | null;
+  /** What `schemaVersion()` would give, where the engine learnt that with no round trip of its own. */
+  readonly schemaVersion?: string;
 }
 
 export interface CallOptions {
@@ -31,6 +33,8 @@ export interface CallOptions {
 export interface ReadOptions extends CallOptions {
   readonly maxRows: number;
   readonly maxBytes: number;
+  /** Asks for the result's `schemaVersion`. */
+  readonly withSchemaVersion?: boolean;
 }
 
 /** The planner's estimates; null where the engine gives none. */

@@ -27,6 +27,11 @@ export class LiveSchema<Built> {
     return this.built;
   }
 
+  /** Whether `built` is what the schema of this version gives. */
+  matches(built: Built, version: string | undefined): boolean {
+    return built === this.built && version === this.version;
+  }
+
   /** As of a second ago at most. */
   recent(): Built | Promise<Built> {
     return performance.now() - this.#checkedAt < RECENT_MS ? this.built : this.current();

@@ -12,7 +12,7 @@ import { hasPlanLimits, planViolations } from './plan-limits.js';
 import { DEFAULT_READ_LIMITS, type ReadLimits } from './read-limits.js';
 import type { Inspection, ReadOutcome, ReadRequest } from './read-outcome.js';
 import type { Reader } from './reader.js';
-import { scrubbedMessage } from './scrub.js';
+import { hasRules, scrubbedMessage } from './scrub.js';
 
 export interface ReaderOptions {
   readonly maxRows?: number | undefined;
@@ -82,15 +82,14 @@ class GovernedReader implements Reader {
   async run(request: ReadRequest): Promise<ReadOutcome> {
     const access = this.cachedAccess(request.principal);
     try {
-      // A new column can bring a table under a rule, so these callers get no second of grace. The check
-      // runs beside the read, whose rows are dropped if the schema turns out to have changed.
-      const ruled = access.hasRowRules || access.hasColumnRules;
+      // A new column can bring a table under a rule, so these callers get no second of grace: their
+      // rows are dropped if the schema turns out to have changed.
+      const ruled = hasRules(access);
       const guarded = ruled ? this.schema.cached : await this.schema.recent();
-      const [outcome, checked] = await Promise.all([
-        this.#run(guarded.guard, request),
-        ruled ? this.schema.current() : null,
-      ]);
-      const latest = checked ?? (mayBeStale(outcome) ? await this.schema.current() : guarded);
+      const outcome = await this.#run(guarded.guard, request);
+      const version = outcome.kind === 'rows' ? outcome.result.schemaVersion : undefined;
+      const mustCheck = ruled ? !this.schema.matches(guarded, version) : mayBeStale(outcome);
+      const latest = mustCheck ? await this.schema.current() : guarded;
       return latest === guarded ? outcome : await this.#run(latest.guard, request);
     } catch (error) {
       return failure(error, access, NO_FINDINGS);
@@ -130,7 +129,12 @@ class GovernedReader implements Reader {
         if (violations.length > 0) return { ...findings, violations, kind: 'blocked', stage: 'plan' };
       }
       const maxRows = Math.min(request.maxRows ?? Number.POSITIVE_INFINITY, this.limits.maxRows);
-      const read = await this.engine.read(query.sql, { ...call, maxRows, maxBytes: this.limits.maxBytes });
+      const read = await this.engine.read(query.sql, {
+        ...call,
+        maxRows,
+        maxBytes: this.limits.maxBytes,
+        withSchemaVersion: hasRules(access),
+      });
       const result = {
         ...read,
         columns: read.columns.map((column) => ({ ...column, name: query.columnName(column.name) })),

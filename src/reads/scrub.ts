@@ -4,9 +4,11 @@ import type { EngineError } from '../engines/engine-error.js';
 const WITHHELD =
   'The database could not run the query. Its message is withheld, because it may quote data that you may not read. Look for a cast, a division or a function that fails on some values.';
 
+export const hasRules = (access: Access): boolean => access.hasRowRules || access.hasColumnRules;
+
 /** An engine may evaluate a cast before the tenant filter, and quote another tenant's value when it fails. */
 export function scrubbedMessage(error: EngineError, access: Access): string {
-  if (!access.hasRowRules && !access.hasColumnRules) return error.message;
+  if (!hasRules(access)) return error.message;
   switch (error.fault) {
     case 'timeout':
     case 'cancelled':

@@ -13,6 +13,8 @@ import { BEGIN_WRITE, CATALOG_SETTINGS, pinSession, readSettings } from './setti
 import { ResultDecoder } from './values.js';
 
 const ROLLBACK: Statement = { text: 'ROLLBACK' };
+const BEGIN_READ: Statement = { text: 'BEGIN READ ONLY', keepPlan: true };
+const END_READ: Statement = { ...ROLLBACK, keepPlan: true };
 
 /** As a subquery, nothing but a query can run. A fetch limit would cap it too, but turns off parallel plans. */
 function subquery(sql: string, maxRows = Infinity): string {
@@ -37,16 +39,14 @@ export async function openReader(url: string): Promise<Engine> {
   await pool.use(OWN_CALL, async () => {});
   const decoder = new ResultDecoder();
 
-  const readOnly = (statement: Statement, options: CallOptions, limit?: number): Promise<Answer> =>
+  /** Gives the answers of the settings and of the statement. */
+  const inTransaction = (statement: Statement, options: CallOptions, limit?: number): Promise<Answer[]> =>
     pool.use(options, (link) => {
-      const statements = [
-        { text: 'BEGIN READ ONLY' },
-        readSettings(link, searchPath, options),
-        statement,
-        ROLLBACK,
-      ];
-      return rolledBackOnFailure(link, link.send(statements, 2, limit));
+      const statements = [BEGIN_READ, readSettings(link, searchPath, options), statement, END_READ];
+      return rolledBackOnFailure(link, link.sendAll(statements, 1, 3, limit));
     });
+  const readOnly = async (statement: Statement, options: CallOptions): Promise<Answer> =>
+    (await inTransaction(statement, options))[1] as Answer;
 
   const catalog = async (link: PostgresLink): Promise<Catalog> => {
     const { rows } = await link.send(
@@ -75,7 +75,10 @@ export async function openReader(url: string): Promise<Engine> {
     catalog: () => pool.use(OWN_CALL, (link) => rolledBackOnFailure(link, catalog(link))),
     schemaVersion: async () => {
       const last = known;
-      const { rows } = await readOnly({ text: SCHEMA_VERSION, values: [last.snapshot] }, OWN_CALL);
+      const { rows } = await readOnly(
+        { text: SCHEMA_VERSION, values: [last.snapshot], keepPlan: true },
+        OWN_CALL,
+      );
       known = { snapshot: rows[0]?.[0] ?? '', version: rows[0]?.[1] ?? last.version };
       return known.version;
     },
@@ -87,8 +90,17 @@ export async function openReader(url: string): Promise<Engine> {
       return { rowsScanned: rowsScanned(scans, sizes.rows.flat().map(Number)), costUsd: null };
     },
     read: async (sql, options) => {
-      const answer = await readOnly({ text: subquery(sql, options.maxRows) }, options, wireLimit(options));
-      return decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL));
+      const query = { text: subquery(sql, options.maxRows) };
+      const [settings, answer] = (await inTransaction(query, options, wireLimit(options))) as [
+        Answer,
+        Answer,
+      ];
+      const isKnown = options.withSchemaVersion && settings.rows[0]?.at(-1) === known.snapshot;
+      const version = isKnown && { schemaVersion: known.version };
+      return {
+        ...(await decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL))),
+        ...version,
+      };
     },
     close: () => pool.close(),
   };

@@ -32,12 +32,15 @@ export async function pinSession(link: PostgresLink, searchPath: string): Promis
   link.pinned = true;
 }
 
-export const readSettings = (link: PostgresLink, searchPath: string, options: CallOptions): Statement =>
-  set('local', {
+/** Its last column is the snapshot, which stays the same until something is committed. */
+export function readSettings(link: PostgresLink, searchPath: string, options: CallOptions): Statement {
+  const { text, values } = set('local', {
     ...(!link.pinned && forReads(searchPath)),
     statement_timeout: String(backstopMs(options)),
     'countersign.principal': options.principal ?? '',
   });
+  return { text: `${text}, pg_catalog.txid_current_snapshot()::text`, values, keepPlan: true };
+}
 
 export const CATALOG_SETTINGS: Statement = set('local', { search_path: 'pg_catalog', jit: 'off' });
 

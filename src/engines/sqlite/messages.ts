@@ -19,7 +19,12 @@ export type WireParameter = string | null | { integer: string } | { real: string
 export interface Calls {
   close(request: null): null;
   /** A null cap is no cap. */
-  read(request: { sql: string; maxRows: number | null; maxBytes: number | null }): ReadResult;
+  read(request: {
+    sql: string;
+    maxRows: number | null;
+    maxBytes: number | null;
+    withSchemaVersion: boolean;
+  }): ReadResult;
   prepare(request: { sql: string }): null;
   catalog(request: null): Catalog;
   schemaVersion(request: null): string;

@@ -61,24 +61,28 @@ function poolOf(opening: Opening, size: number): Pool<SqliteLink> {
 
 function reader(pool: Pool<SqliteLink>, writers: Pool<SqliteLink>, path: string): Engine {
   let inode = statSync(path).ino;
+  // A job that rebuilds the database puts a new file in its place, which open connections never see.
+  const followFile = (): void => {
+    const current = statSync(path, { throwIfNoEntry: false })?.ino ?? inode;
+    if (current !== inode) for (const each of [pool, writers]) each.renew();
+    inode = current;
+  };
   return {
     dialect: 'sqlite',
     catalog: () => pool.use(OWN_CALL, (link) => link.call('catalog', null)),
     schemaVersion: () => {
-      // A job that rebuilds the database puts a new file in its place, which open connections never see.
-      const current = statSync(path, { throwIfNoEntry: false })?.ino ?? inode;
-      if (current !== inode) for (const each of [pool, writers]) each.renew();
-      inode = current;
+      followFile();
       return pool.use(OWN_CALL, (link) => link.call('schemaVersion', null));
     },
     plan: async (sql, options) => {
       await pool.use(options, (link) => link.call('prepare', { sql }));
       return { rowsScanned: null, costUsd: null };
     },
-    read: (sql, options) =>
-      pool.use(options, (link) =>
-        link.call('read', { sql, maxRows: options.maxRows, maxBytes: options.maxBytes }),
-      ),
+    read: (sql, options) => {
+      const { maxRows, maxBytes, withSchemaVersion = false } = options;
+      if (withSchemaVersion) followFile();
+      return pool.use(options, (link) => link.call('read', { sql, maxRows, maxBytes, withSchemaVersion }));
+    },
     close: () => pool.close(),
   };
 }

@@ -34,6 +34,7 @@ export class Session implements Calls {
   private readonly database: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
   private readonly inode: number;
+  private versionStatement: StatementSyncInstance | undefined;
   private trusted = false;
 
   constructor({ path, writable, scratch }: Opening) {
@@ -50,7 +51,7 @@ export class Session implements Calls {
       );
   }
 
-  read({ sql, maxRows, maxBytes }: RequestOf<'read'>): ReadResult {
+  read({ sql, maxRows, maxBytes, withSchemaVersion }: RequestOf<'read'>): ReadResult {
     const statement = this.statements.get(sql) ?? this.query(sql);
     this.statements.delete(sql);
     let result: ReadResult;
@@ -63,7 +64,7 @@ export class Session implements Calls {
     }
     if (this.statements.size >= CACHED_STATEMENTS) this.statements.clear();
     this.statements.set(sql, statement);
-    return result;
+    return withSchemaVersion ? { ...result, schemaVersion: this.storedVersion() } : result;
   }
 
   prepare({ sql }: RequestOf<'prepare'>): null {
@@ -85,8 +86,9 @@ export class Session implements Calls {
   }
 
   schemaVersion(): string {
-    const sql = 'SELECT schema_version AS version, (SELECT 1 FROM sqlite_schema) FROM pragma_schema_version';
-    return `${this.inode}:${this.trusting(() => this.database.prepare(sql).get().version)}`;
+    // Only running a query makes the connection load a schema that has changed.
+    this.trusting(() => this.database.exec('SELECT 1 FROM sqlite_schema LIMIT 1'));
+    return this.storedVersion();
   }
 
   setup({ sql }: RequestOf<'setup'>): null {
@@ -119,6 +121,13 @@ export class Session implements Calls {
   close(): null {
     if (this.database.isOpen) this.database.close();
     return null;
+  }
+
+  private storedVersion(): string {
+    return this.trusting(() => {
+      this.versionStatement ??= this.database.prepare('PRAGMA schema_version');
+      return `${this.inode}:${this.versionStatement.get().schema_version}`;
+    });
   }
 
   private query(sql: string): StatementSyncInstance {
