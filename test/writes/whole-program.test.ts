@@ -73,6 +73,7 @@ for (const engine of ENGINES)
       const refund = async (given: object, more = {}) =>
         (await call('refund_invoice', { values: given, ...more })).data;
       const small = await refund({ InvoiceId: 98, Amount: 3.98 });
+      expect(small, JSON.stringify(small)).toHaveProperty('entryId');
       expect(await outcome(small.entryId)).toMatchObject({
         execution: 'executed',
         standingOrder: 'small-refund',
