@@ -1,17 +1,17 @@
 // The guard in front of a host's own SQL tool.
 import { z } from 'zod';
-import type { JsonObject } from '../common/json.js';
 import { messageOf } from '../common/setup-error.js';
 import type { Access } from '../contract/access.js';
 import { ruleNamesTable } from '../contract/contract-tables.js';
 import { EngineError } from '../engines/engine-error.js';
 import type { CheckedQuery, Finding } from '../guard/verdict.js';
+import type { Remaining } from '../reads/budget.js';
 import { scrubbedMessage } from '../reads/scrub.js';
 import { defineTool, refuse } from '../tools/define-tool.js';
-import { budgetRefusal } from '../tools/reads/budgeted-read.js';
-import { bulleted, findingJson, noticesJson, noticesText } from '../tools/reads/findings-text.js';
+import { blockedRead, budgetRefusal, failedRead } from '../tools/reads/budgeted-read.js';
+import { noticesJson, noticesText } from '../tools/reads/findings-text.js';
 import type { ReadContext } from '../tools/reads/read-context.js';
-import type { Tool, ToolContext, ToolRefusal, ToolResult } from '../tools/tool.js';
+import type { Tool, ToolContext, ToolResult } from '../tools/tool.js';
 
 /** A tool of your own that runs a query on the gateway's database, or on a replica of it. */
 export interface SqlTool {
@@ -24,24 +24,11 @@ export interface SqlTool {
 const sqlInput = z.object({ sql: z.string() });
 
 export function guardedTool(host: SqlTool, { reader, budget, principal }: ReadContext): Tool {
-  async function costingARetry(
-    { kind, code }: ToolRefusal,
-    why: string,
-    detail?: JsonObject,
-  ): Promise<ToolResult> {
-    const { remaining } = await budget.charge({ retries: 1 });
-    return refuse(kind, code, `BLOCKED — ${why}\nRemaining: ${JSON.stringify(remaining)}`, detail);
-  }
-  const failed = (message: string): Promise<ToolResult> =>
-    costingARetry({ kind: 'error', code: 'query-failed' }, `Query execution failed: ${message}`);
-  const blocked = (violations: readonly Finding[]): Promise<ToolResult> =>
-    costingARetry(
-      { kind: 'blocked', code: violations[0]?.code ?? 'guard' },
-      `Violations:\n${bulleted(violations)}`,
-      {
-        violations: violations.map(findingJson),
-      },
-    );
+  const afterARetry = async (): Promise<Remaining> => (await budget.charge({ retries: 1 })).remaining;
+  const failed = async (message: string): Promise<ToolResult> =>
+    failedRead('query-failed', message, await afterARetry());
+  const blocked = async (violations: readonly Finding[]): Promise<ToolResult> =>
+    blockedRead(violations, await afterARetry());
 
   return defineTool({
     name: host.name,

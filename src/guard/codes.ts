@@ -23,6 +23,8 @@ export const FINDING_CODES = [
   'join-key',
   'join-filter',
   'fan-out',
+  'scan-limit',
+  'cost-limit',
 ] as const;
 
 export type FindingCode = (typeof FINDING_CODES)[number];

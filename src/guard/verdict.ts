@@ -1,8 +1,9 @@
 import type { TableName } from '../sql/catalog.js';
+import type { FindingCode } from './codes.js';
 
 export interface Finding {
   /** Stable, in kebab-case, such as `parse-error`. */
-  readonly code: string;
+  readonly code: FindingCode;
   /** The cause and what would pass. It reveals nothing that the caller may not see. */
   readonly message: string;
   /** The contract's rule, if one raised it. */

@@ -12,7 +12,7 @@ export function hasPlanLimits({ resources }: Contract): boolean {
 /** A limit with no estimate is skipped. An estimate counts every tenant's rows, so row rules hide it. */
 export function planViolations(plan: Plan, { resources }: Contract, access: Access): Finding[] {
   const over = (
-    code: string,
+    code: Finding['code'],
     what: string,
     estimate: number | null,
     limit: number | null | undefined,

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.js';
-import type { Tool, ToolContext, ToolRefusal, ToolResult } from './tool.js';
+import type { FindingCode } from '../guard/codes.js';
+import type { WriteRefusalCode } from '../writes/write-refusal.js';
+import type { Tool, ToolCode, ToolContext, ToolRefusal, ToolResult } from './tool.js';
 
 interface ToolDefinition<Input extends z.ZodType> extends Pick<Tool, 'name' | 'description' | 'readOnly'> {
   readonly input: Input;
@@ -46,7 +48,7 @@ export function answer(data: JsonObject): ToolResult {
 
 export function refuse(
   kind: ToolRefusal['kind'],
-  code: string,
+  code: ToolCode | FindingCode | WriteRefusalCode,
   text: string,
   detail?: JsonObject,
 ): ToolResult {

@@ -7,6 +7,19 @@ export interface ToolContext {
   readonly utterance?: string | undefined;
 }
 
+/** The codes of the tools themselves. The guard and the writes add theirs. */
+export type ToolCode =
+  | 'budget-exceeded'
+  | 'query-failed'
+  | 'timeout'
+  | 'cancelled'
+  | 'database-unavailable'
+  | 'docket-unavailable'
+  | 'invalid-arguments'
+  | 'unknown-tool'
+  | 'no-question'
+  | 'internal-error';
+
 /** Why a call did not do its job: `blocked` is governance refusing, `error` is a failure. */
 export interface ToolRefusal {
   readonly kind: 'blocked' | 'error';

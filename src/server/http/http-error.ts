@@ -6,12 +6,28 @@ import type { ErrorBody } from '../api-types.js';
 import { logFailure } from '../log.js';
 import type { Exchange } from './context.js';
 
+export type HttpErrorCode =
+  | 'body-too-large'
+  | 'contract-not-published'
+  | 'csrf-token-invalid'
+  | 'docket-unavailable'
+  | 'host-not-allowed'
+  | 'internal-error'
+  | 'invalid-request'
+  | 'method-not-allowed'
+  | 'no-contract'
+  | 'not-found'
+  | 'origin-not-allowed'
+  | 'rate-limited'
+  | 'unauthenticated'
+  | 'wrong-role';
+
 export class HttpError extends Error {
   override name = 'HttpError';
 
   constructor(
     readonly status: ContentfulStatusCode,
-    readonly code: string,
+    readonly code: HttpErrorCode,
     message: string,
     readonly headers: Record<string, string> = {},
   ) {

@@ -1,9 +1,10 @@
 // A read as an agent sees it: under its budget, and worded for a model.
 import type { JsonObject } from '../../common/json.js';
+import type { Finding } from '../../guard/verdict.js';
 import type { BudgetState, Remaining } from '../../reads/budget.js';
-import type { ReadOutcome, ReadRequest } from '../../reads/read-outcome.js';
+import type { ReadRequest } from '../../reads/read-outcome.js';
 import { refuse } from '../define-tool.js';
-import type { ToolResult } from '../tool.js';
+import type { ToolCode, ToolResult } from '../tool.js';
 import { bulleted, findingJson, noticesJson, noticesText } from './findings-text.js';
 import type { ReadContext } from './read-context.js';
 import { errorCode, resultJson } from './result-json.js';
@@ -24,7 +25,7 @@ export function budgetRefusal({ exceeded, remaining }: BudgetState): ToolResult 
 export async function budgetedRead(
   { reader, budget, rowFormat }: ReadContext,
   request: ReadRequest,
-  { heading = {}, blockedTitle = 'Violations' }: { heading?: JsonObject; blockedTitle?: string } = {},
+  { heading = {}, blockedTitle }: { heading?: JsonObject; blockedTitle?: string } = {},
 ): Promise<ToolResult> {
   const spent = budgetRefusal(await budget.state());
   if (spent) return spent;
@@ -34,7 +35,12 @@ export async function budgetedRead(
     const blameless =
       outcome.kind === 'error' && (outcome.fault === 'cancelled' || outcome.fault === 'connection');
     const { remaining } = await (blameless ? budget.state() : budget.charge({ retries: 1 }));
-    return refusal(outcome, blockedTitle, remainingLine(remaining));
+    if (outcome.kind === 'error') return failedRead(errorCode(outcome.fault), outcome.message, remaining);
+    return blockedRead(
+      outcome.violations,
+      remaining,
+      outcome.stage === 'result' ? 'Result check violations' : blockedTitle,
+    );
   }
   const { remaining } = await budget.charge({ costUsd: outcome.plan?.costUsd ?? 0 });
   const reply = { ...heading, ...resultJson(outcome.result, rowFormat), session: { remaining } };
@@ -46,25 +52,17 @@ export async function budgetedRead(
   };
 }
 
-function refusal(
-  outcome: Exclude<ReadOutcome, { kind: 'rows' }>,
-  blockedTitle: string,
-  ending: string,
+export function failedRead(code: ToolCode, message: string, remaining: Remaining): ToolResult {
+  return refuse('error', code, `BLOCKED — Query execution failed: ${message}${remainingLine(remaining)}`);
+}
+
+export function blockedRead(
+  violations: readonly Finding[],
+  remaining: Remaining,
+  title = 'Violations',
 ): ToolResult {
-  if (outcome.kind === 'error')
-    return refuse(
-      'error',
-      errorCode(outcome.fault),
-      `BLOCKED — Query execution failed: ${outcome.message}${ending}`,
-    );
-  const { violations, stage } = outcome;
-  const title = stage === 'result' ? 'Result check violations' : blockedTitle;
-  return refuse(
-    'blocked',
-    violations[0]?.code ?? stage,
-    `BLOCKED — ${title}:\n${bulleted(violations)}${ending}`,
-    {
-      violations: violations.map(findingJson),
-    },
-  );
+  const text = `BLOCKED — ${title}:\n${bulleted(violations)}${remainingLine(remaining)}`;
+  return refuse('blocked', violations[0]?.code ?? 'internal-error', text, {
+    violations: violations.map(findingJson),
+  });
 }

@@ -1,9 +1,10 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import type { ReadResult } from '../../engines/engine.js';
 import type { EngineFault } from '../../engines/engine-error.js';
+import type { ToolCode } from '../tool.js';
 import type { RowFormat } from './read-context.js';
 
-export function errorCode(fault: EngineFault): string {
+export function errorCode(fault: EngineFault): ToolCode {
   if (fault === 'timeout' || fault === 'cancelled') return fault;
   return fault === 'connection' ? 'database-unavailable' : 'query-failed';
 }
