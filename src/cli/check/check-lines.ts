@@ -6,6 +6,8 @@ import type { Guards } from './guards.js';
 
 const ONE_OBJECT = 'Each line must be one JSON object, such as {"id": 1, "sql": "SELECT 1"}.';
 
+export type LineCode = 'invalid-line';
+
 type Line = Partial<Record<'id' | 'sql' | 'principal' | 'dialect', unknown>>;
 
 /** Prints one verdict for each line that is not blank, bad ones included. Returns the exit status. */
@@ -43,9 +45,8 @@ export async function checkLines(
       const message = `${file}:${index + 1}: ${messageOf(error)}${error instanceof SyntaxError ? `. ${ONE_OBJECT}` : ''}`;
       status = COULD_NOT_RUN;
       console.error(`countersign: ${message}`);
-      console.log(
-        JSON.stringify({ id, allowed: false, violations: [{ code: 'invalid-line', message }], warnings: [] }),
-      );
+      const code: LineCode = 'invalid-line';
+      console.log(JSON.stringify({ id, allowed: false, violations: [{ code, message }], warnings: [] }));
     }
   }
   return status;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { openStorage } from '#dist/stores/open-storage.js';
+import { openStorage } from '../../../src/stores/open-storage.js';
 import { countersign } from '../../support/cli.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { startServe } from '../../support/serve.js';
