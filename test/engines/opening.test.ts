@@ -137,3 +137,36 @@ describe('SQLite', () => {
     expect(new Set((await engine.catalog()).tables.map(({ kind }) => kind))).toEqual(new Set(['view']));
   });
 });
+
+describe('a DuckDB file that is opened read-only', () => {
+  const open = async () =>
+    (
+      await opened({
+        url: await createdWith('duckdb', 'CREATE TABLE t AS FROM range(50000) r(n); CREATE SEQUENCE ids'),
+      })
+    ).engine;
+
+  it('changes nothing, though its reads have no transaction', async () => {
+    const engine = await open();
+    for (const sql of [
+      'DELETE FROM t',
+      'WITH x AS (SELECT 1) DELETE FROM t',
+      'WITH x AS (DELETE FROM t RETURNING n) SELECT n FROM x',
+      'SELECT 1; CREATE TEMPORARY TABLE t (n INTEGER)',
+      'CREATE TEMPORARY TABLE t (n INTEGER)',
+      'SELECT * FROM (PIVOT t ON n)',
+    ]) {
+      expect(['read-only', 'invalid']).toContain(await faultOf(engine.read(sql, LIMITS)));
+      expect(['read-only', 'invalid']).toContain(await faultOf(engine.plan(sql, LIMITS)));
+    }
+    expect(await faultOf(engine.read("SELECT nextval('ids')", LIMITS))).not.toBe('none');
+    expect((await engine.read('SELECT count(*) FROM t', LIMITS)).rows).toEqual([[50000]]);
+  });
+
+  it('reads on after a result that was cut, and after a failure', async () => {
+    const engine = await open();
+    expect((await engine.read('SELECT a.n FROM t a, t b', LIMITS)).cutBy).toBe('rows');
+    expect(await faultOf(engine.read("SELECT ('x' || n)::INTEGER FROM t", LIMITS))).toBe('runtime');
+    expect(await engine.plan('SELECT n FROM t', LIMITS)).toMatchObject({ rowsScanned: 50000 });
+  });
+});

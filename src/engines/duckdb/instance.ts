@@ -6,6 +6,7 @@ import { type FileOptions, setupFailure } from '../database-file.js';
 /** One open DuckDB database, and the count of schema changes made through it. */
 export interface Instance {
   readonly database: DuckDBInstance;
+  readonly isReadOnly: boolean;
   schemaChanges: number;
 }
 
@@ -47,8 +48,9 @@ const inUse = (path: string | null): SetupError =>
   );
 
 async function create({ path, writable, setupSql }: FileOptions): Promise<Instance> {
+  const isReadOnly = path !== null && !writable;
   const database = await DuckDBInstance.create(path ?? ':memory:', {
-    access_mode: path === null || writable ? 'READ_WRITE' : 'READ_ONLY',
+    access_mode: isReadOnly ? 'READ_ONLY' : 'READ_WRITE',
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
   }).catch((error: unknown) => {
@@ -70,5 +72,5 @@ async function create({ path, writable, setupSql }: FileOptions): Promise<Instan
     database.closeSync();
     throw error;
   }
-  return { database, schemaChanges: 0 };
+  return { database, isReadOnly, schemaChanges: 0 };
 }

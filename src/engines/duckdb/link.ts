@@ -21,39 +21,40 @@ const ROW_STATEMENTS = [
   StatementType.DELETE,
 ];
 
+// DuckDB turns a PIVOT that lists no values into a CREATE TYPE and a query.
+const PIVOT = /\bpivot/i;
+
+const isPlainlyOneQuery = (sql: string): boolean =>
+  /^(?:select|with)\b/i.test(sql) && !/;|\b(?:insert|update|delete|merge)\b/i.test(sql) && !PIVOT.test(sql);
+
 export class DuckdbLink implements Link {
   /** A statement since the last commit may have changed the schema. */
   changedSchema = false;
   private running: Promise<unknown> = Promise.resolve();
   private closing: Promise<void> | undefined;
 
-  constructor(private readonly connection: DuckDBConnection) {}
+  /** A file that was opened read-only is its own wall, so reads of it need no transaction. */
+  constructor(
+    private readonly connection: DuckDBConnection,
+    private readonly isFileReadOnly: boolean,
+  ) {}
 
   get usable(): boolean {
     return this.closing === undefined;
   }
 
-  /** Runs one query, or explains it, in a read-only transaction. */
-  async read(sql: string, caps: Caps, explain = false): Promise<ReadResult> {
-    await this.command('BEGIN TRANSACTION READ ONLY');
-    try {
-      const result = await this.prepared(sql, async (statement) => {
-        // DuckDB turns such a PIVOT into a CREATE TYPE and a query.
-        if (statement.statementType === StatementType.MULTI && /\bpivot/i.test(sql))
-          throw new EngineError(
-            'invalid',
-            `A PIVOT must list its values, as in ON region IN ('east', 'west').`,
-          );
-        if (statement.statementType !== StatementType.SELECT) throw notAQuery();
-        return explain ? null : collect(await statement.stream(), caps);
-      });
-      return (
-        result ??
-        (await this.prepared(`EXPLAIN (FORMAT JSON) ${sql}`, async (plan) => collect(await plan.run(), caps)))
+  read(sql: string, caps: Caps): Promise<ReadResult> {
+    return this.readOnly(() => this.preparedQuery(sql, async (query) => collect(await query.stream(), caps)));
+  }
+
+  /** DuckDB binds a prepared statement twice, so the query is prepared only if its text leaves a doubt. */
+  explain(sql: string): Promise<ReadResult> {
+    return this.readOnly(async () => {
+      if (!isPlainlyOneQuery(sql)) await this.preparedQuery(sql, async () => {});
+      return this.track('prepare', async () =>
+        collect(await this.connection.run(`EXPLAIN (FORMAT JSON) ${sql}`), UNCAPPED),
       );
-    } finally {
-      await this.command('ROLLBACK').catch(() => this.close());
-    }
+    });
   }
 
   execute(sql: string, parameters: readonly Parameter[]): Promise<StatementResult> {
@@ -83,6 +84,33 @@ export class DuckdbLink implements Link {
     await this.running.catch(() => {});
     clearInterval(timer);
     this.connection.closeSync();
+  }
+
+  private async readOnly(work: () => Promise<ReadResult>): Promise<ReadResult> {
+    if (this.isFileReadOnly) {
+      const result = await work();
+      // A query that was cut keeps its memory until the connection's next statement.
+      if (result.cutBy) await this.command('SELECT 1').catch(() => this.close());
+      return result;
+    }
+    await this.command('BEGIN TRANSACTION READ ONLY');
+    try {
+      return await work();
+    } finally {
+      await this.command('ROLLBACK').catch(() => this.close());
+    }
+  }
+
+  private preparedQuery<T>(sql: string, work: (query: DuckDBPreparedStatement) => Promise<T>): Promise<T> {
+    return this.prepared(sql, async (statement) => {
+      if (statement.statementType === StatementType.MULTI && PIVOT.test(sql))
+        throw new EngineError(
+          'invalid',
+          `A PIVOT must list its values, as in ON region IN ('east', 'west').`,
+        );
+      if (statement.statementType !== StatementType.SELECT) throw notAQuery();
+      return work(statement);
+    });
   }
 
   private async prepared<T>(

@@ -26,7 +26,7 @@ export async function openFile(options: FileOptions): Promise<Database> {
 }
 
 const poolOf = (instance: Instance, size: number): Pool<DuckdbLink> =>
-  new Pool(size, async () => new DuckdbLink(await instance.database.connect()));
+  new Pool(size, async () => new DuckdbLink(await instance.database.connect(), instance.isReadOnly));
 
 function reader(instance: Instance): Engine {
   const pool = poolOf(instance, READERS);
@@ -37,7 +37,7 @@ function reader(instance: Instance): Engine {
     // DuckDB's lock lets no other process change the file while we hold it.
     schemaVersion: async () => String(instance.schemaChanges),
     plan: async (sql, options) => {
-      const { rows } = await pool.use(options, (link) => link.read(sql, UNCAPPED, true));
+      const { rows } = await pool.use(options, (link) => link.explain(sql));
       return { rowsScanned: rowsScanned(JSON.parse(String(rows[0]?.[1]))), costUsd: null };
     },
     read: (sql, options) => pool.use(options, (link) => link.read(sql, options)),
