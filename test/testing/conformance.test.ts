@@ -84,6 +84,44 @@ describeWith([sharedData('affiant-protocol')], 'the fixture runner', () => {
     expect((await runConformance(folder)).results.map(({ diff }) => diff)).toEqual(Array(7).fill(undefined));
   });
 
+  it('passes cases that the rules allow and the published fixtures leave out', async () => {
+    const policy = (verdict: object) => ({ ...gate, policies: [{ id: 'p', version: '1', verdict }] });
+    const late = (status: string, at: string) => ({
+      ...approve,
+      decision: { kind: 'approve', amendments: { status } },
+      at,
+      refusal: 'decision-expired',
+    });
+    const [first, second] = ['2030-01-01T00:00:00.000Z', '2031-01-01T00:00:00.000Z'];
+    const documents = [
+      fixture(
+        'blocked-is-not-unauthorized',
+        { error: { code: 'decision-not-pending' }, telemetryAbsent: ['decision.unauthorized'] },
+        { gate: policy({ requirement: 'MultiParty' }), prior: [filing], step: approve },
+      ),
+      fixture(
+        'empty-hints',
+        { card: { presentation: [{ name: 'status', pattern: '' }] } },
+        { step: { ...filing, schema: [{ name: 'status', kind: 'text', pattern: '' }] } },
+      ),
+      fixture(
+        'score-of-zero',
+        { entry: { status: 'approved', decision: null } },
+        { gate: { ...policy({ requirement: 'StandingOrder', threshold: 0 }), riskScorer: 0 } },
+      ),
+      fixture(
+        'first-late-map-stands',
+        {
+          expired: { count: 1, more: false },
+          entry: { preservedAmendments: { amendments: { status: 'A' }, at: first, by: 'ana' } },
+        },
+        { prior: [filing, late('A', first), late('B', second)], step: { kind: 'expireDue', limit: 5 } },
+      ),
+    ];
+    const { results } = await runConformance(suiteOf(...documents));
+    expect(results.map(({ diff }) => diff)).toEqual(documents.map(() => undefined));
+  });
+
   it('fails a wrong or empty expectation, and says where', async () => {
     const cases: [string, object, object?][] = [
       ['card.fields[0].kind', { card: { fields: [{ name: 'status', kind: 'date' }] } }],

@@ -32,9 +32,7 @@ export async function decide(
     if (isLate(call, row)) throw deny(await lateRefusal(call, row, decision, attestor));
     if (entry.status !== 'pending') throw deny(alreadySettled(entry, raced));
     if (entry.blocked)
-      throw deny(
-        new Refusal('decision-not-pending', describeBlock(entry.blocked), { blocked: entry.blocked }),
-      );
+      throw new Refusal('decision-not-pending', describeBlock(entry.blocked), { blocked: entry.blocked });
     if (!attestor) throw deny(machineRefusal(), 'machine-attestation');
     const refusal = approverRefusal(entry, personOf(attestor), decision) ?? hashRefusal(entry, decision);
     if (refusal) throw deny(refusal);

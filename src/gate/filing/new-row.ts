@@ -106,9 +106,9 @@ function notesOf(
   );
   const declared = new Map(proposal.schema?.fields.map((field) => [field.name, field]));
   const presentation = affidavit.fields.flatMap(({ name, kind }): Presentation[] => {
-    const { allowedValues, pattern } = declared.get(name) ?? {};
-    if (!allowedValues && !pattern) return [];
-    return [{ name, kind, ...(allowedValues && { allowedValues }), ...(pattern ? { pattern } : {}) }];
+    const { allowedValues, pattern = null } = declared.get(name) ?? {};
+    if (!allowedValues && pattern === null) return [];
+    return [{ name, kind, ...(allowedValues && { allowedValues }), ...(pattern !== null && { pattern }) }];
   });
   return {
     ...(warnings.length > 0 && { warnings }),
