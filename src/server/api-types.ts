@@ -1,11 +1,9 @@
-// The JSON that the HTTP API takes and gives. Types only: the inbox imports this file.
-import type { AuditKind, AuditRecord } from '../audit/audit-log.js';
+// The JSON that the HTTP API shares with the inbox. Types only.
+import type { AuditRecord } from '../audit/audit-log.js';
 import type { Enforcement, WriteOperation } from '../contract/contract.js';
 import type { Role } from '../identity/identity.js';
-import type { Status } from '../protocol/entry.js';
 import type { EntryChange } from '../stores/storage.js';
 import type { ReviewView } from '../writes/review/review-view.js';
-import type { ReviewDecision } from '../writes/review/reviews.js';
 
 export type { DecisionView, FieldView, OutcomeView } from '../writes/review/review-view.js';
 
@@ -35,18 +33,6 @@ export interface SignedIn extends WhoAmI {
 /** `GET /api/entries/:id`, and the answer to each act on an entry. */
 export type Entry = ReviewView;
 
-/** The query of `GET /api/entries`. A blank value counts as absent. */
-export interface EntryQuery {
-  readonly status?: Status;
-  readonly write?: string;
-  readonly proposer?: string;
-  /** By time of filing. `oldest` by default. */
-  readonly order?: 'oldest' | 'newest';
-  /** From 1 to 200; 50 by default. */
-  readonly limit?: number;
-  readonly cursor?: string;
-}
-
 export interface Page<Item> {
   readonly items: readonly Item[];
   /** Asks for the next page. Null on the last. */
@@ -60,19 +46,6 @@ export interface Counts {
   readonly pending: number;
 }
 
-/** `POST /api/entries/:id/decision`. */
-export type DecisionRequest = ReviewDecision;
-
-/** `POST /api/entries/:id/withdraw`. */
-export interface WithdrawRequest {
-  readonly reason: string;
-}
-
-/** `POST /api/entries/:id/undo`. Like `resubmit`, which takes nothing, it answers with the new entry. */
-export interface UndoRequest {
-  readonly reason?: string;
-}
-
 /** The data of each named event of `GET /api/events`. */
 export interface LiveEvents {
   /** First on each connection. Changes made while it was down are not replayed, so read afresh. */
@@ -81,8 +54,6 @@ export interface LiveEvents {
   /** Last, once the credential has expired or been revoked. */
   readonly 'signed-out': Record<string, never>;
 }
-
-export type LogKind = AuditKind;
 
 /** A read's `detail` has `tool`, `rowCount`, and `sql` or `schema` and `table`. A refusal's has `kind` and `code`. */
 export type LogRecord = AuditRecord;

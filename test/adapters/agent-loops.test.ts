@@ -34,7 +34,7 @@ describe.each(FRAMEWORKS)('an agent on %s', (framework, runAgent) => {
       expect.stringContaining('"rows":[["Paris"]]'),
       expect.stringContaining('Nothing has changed yet'),
     ]);
-    if (framework !== 'OpenAI Agents')
+    if (!framework.startsWith('OpenAI Agents'))
       expect(replies.map(({ isError }) => isError)).toEqual([true, false, false]);
     expect(recorder.consume().map(({ tool, outcome }) => [tool, outcome])).toEqual([
       ['run_query', 'blocked'],

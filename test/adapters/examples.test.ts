@@ -1,18 +1,35 @@
-import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { execFile, spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { projectRoot } from '../support/needs.js';
 
 const CLAUDE_SDK = '@anthropic-ai/claude-agent-sdk';
+// It brings a native program of some 300 MB, which every install from git would have to fetch.
+const canRun = (example: string) =>
+  !example.startsWith('claude-agent-sdk') || existsSync(join(projectRoot, 'node_modules', CLAUDE_SDK));
+
+it('compiles the examples strictly against the built package', () => {
+  const files = ['examples', join('examples', 'shop')].flatMap((folder) =>
+    readdirSync(join(projectRoot, folder))
+      .filter((name) => name.endsWith('.ts') && canRun(name))
+      .map((name) => join(folder, name)),
+  );
+  expect(files).toContain(join('examples', 'ai-sdk.ts'));
+  const flags = '--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
+  const compiler = join(projectRoot, 'node_modules', '.bin', 'tsc');
+  const { stdout, status } = spawnSync(compiler, [...flags, ...files], {
+    cwd: projectRoot,
+    encoding: 'utf8',
+  });
+  expect([stdout, status]).toEqual(['', 0]);
+});
 
 it.for(['ai-sdk', 'langchain', 'openai-agents', 'claude-agent-sdk'])(
   'the %s example runs from a refused read to an executed write',
   async (name, { skip }) => {
-    // It brings a native program of some 300 MB, which every install from git would have to fetch.
-    if (name === 'claude-agent-sdk' && !existsSync(join(projectRoot, 'node_modules', CLAUDE_SDK)))
-      skip(`To run it: npm install --no-save ${CLAUDE_SDK}`);
+    if (!canRun(name)) skip(`To run it: npm install --no-save ${CLAUDE_SDK}`);
     const { stdout } = await promisify(execFile)(
       process.execPath,
       ['--import', 'tsx', `examples/${name}.ts`],

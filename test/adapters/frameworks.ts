@@ -1,5 +1,7 @@
 // Each framework's own agent loop, on a model that makes scripted calls and uses 100 tokens a step.
-import { AIMessage, ToolMessage } from '@langchain/core/messages';
+import { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import { AIMessage, AIMessageChunk, ToolMessage } from '@langchain/core/messages';
+import { ChatGenerationChunk } from '@langchain/core/outputs';
 import { fakeModel } from '@langchain/core/testing';
 import { MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
 import { ToolNode, toolsCondition } from '@langchain/langgraph/prebuilt';
@@ -7,7 +9,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { Agent, run, setTracingDisabled, Usage } from '@openai/agents';
 import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing';
-import { generateText, stepCountIs } from 'ai';
+import { generateText, simulateStreamingMiddleware, stepCountIs, streamText, wrapLanguageModel } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { createAgent } from 'langchain';
 import * as aiSdk from '../../src/adapters/ai-sdk.js';
@@ -47,7 +49,10 @@ export const aiSdkReply = (part: Generated['content'][number]): Generated => ({
   warnings: [],
 });
 
-async function onAiSdk({ session, tools, gated, context, calls }: Script): Promise<Reply[]> {
+async function onAiSdk(
+  { session, tools, gated, context, calls }: Script,
+  streamed = false,
+): Promise<Reply[]> {
   const left = [...calls];
   const model = new MockLanguageModelV3({
     async doGenerate() {
@@ -57,28 +62,67 @@ async function onAiSdk({ session, tools, gated, context, calls }: Script): Promi
       return aiSdkReply({ type: 'tool-call', toolCallId: `c${left.length}`, toolName: call.name, input });
     },
   });
-  await generateText({
-    model,
+  const settings = {
     prompt: PROMPT,
     tools: { ...aiSdk.sessionTools(session, { tools }), ...(gated && aiSdk.gatedTools(...gated)) },
     experimental_context: context,
     onStepFinish: aiSdk.tokenCounter(session),
     stopWhen: stepCountIs(20),
-  });
+  };
+  if (streamed) {
+    const streaming = wrapLanguageModel({ model, middleware: simulateStreamingMiddleware() });
+    await streamText({ model: streaming, ...settings }).text;
+  } else await generateText({ model, ...settings });
   return (model.doGenerateCalls.at(-1)?.prompt ?? [])
     .flatMap((message) => (message.role === 'tool' ? message.content : []))
     .flatMap((part) => (part.type === 'tool-result' && 'value' in part.output ? [part.output] : []))
     .map(({ type, value }) => ({ text: String(value), isError: type === 'error-text' }));
 }
 
-function langChainParts({ session, tools, gated, context, calls }: Script) {
+/** Like a provider's, it streams a call's arguments in pieces, and its input and output tokens apart. */
+class StreamingChatModel extends BaseChatModel {
+  constructor(private readonly left: Script['calls'][number][]) {
+    super({});
+  }
+
+  _llmType() {
+    return 'streaming';
+  }
+
+  _generate = () => Promise.reject(new Error('The model was not asked to stream.'));
+  override bindTools = () => this;
+
+  override async *_streamResponseChunks() {
+    const call = this.left.shift();
+    const args = JSON.stringify(call?.args ?? {});
+    const pieces = [
+      {
+        tool_call_chunks: call
+          ? [{ index: 0, id: `c${this.left.length}`, name: call.name, args: args.slice(0, 1) }]
+          : [],
+        usage_metadata: { input_tokens: 80, output_tokens: 0, total_tokens: 80 },
+      },
+      {
+        tool_call_chunks: call ? [{ index: 0, args: args.slice(1) }] : [],
+        usage_metadata: { input_tokens: 0, output_tokens: 20, total_tokens: 20 },
+      },
+    ];
+    for (const piece of pieces)
+      yield new ChatGenerationChunk({ text: '', message: new AIMessageChunk({ content: '', ...piece }) });
+  }
+}
+
+function fakeChatModel(calls: Script['calls']) {
   const usage_metadata = { input_tokens: 80, output_tokens: 20, total_tokens: 100 };
   const model = fakeModel();
   for (const [index, call] of calls.entries())
     model.respond(new AIMessage({ content: '', tool_calls: [{ ...call, id: `c${index}` }], usage_metadata }));
-  model.respond(new AIMessage({ content: 'Done.', usage_metadata }));
+  return model.respond(new AIMessage({ content: 'Done.', usage_metadata }));
+}
+
+function langChainParts({ session, tools, gated, context, calls }: Script, streamed: boolean) {
   return {
-    model,
+    model: streamed ? new StreamingChatModel([...calls]) : fakeChatModel(calls),
     tools: [...langChain.sessionTools(session, { tools }), ...(gated ? langChain.gatedTools(...gated) : [])],
     input: { messages: [{ role: 'user', content: PROMPT }] },
     config: { context, callbacks: [langChain.tokenCounter(session)] },
@@ -90,23 +134,36 @@ const toolReplies = ({ messages }: { messages: unknown[] }): Reply[] =>
     .filter((message) => ToolMessage.isInstance(message))
     .map(({ text, status }) => ({ text, isError: status === 'error' }));
 
-async function onLangChain(script: Script): Promise<Reply[]> {
-  const { model, tools, input, config } = langChainParts(script);
-  return toolReplies(await createAgent({ model, tools }).invoke(input, config));
+async function streamedReplies(stream: AsyncIterable<[unknown, unknown]>): Promise<Reply[]> {
+  const messages: unknown[] = [];
+  for await (const [message] of stream) messages.push(message);
+  return toolReplies({ messages });
 }
 
-async function onLangGraph(script: Script): Promise<Reply[]> {
-  const { model, tools, input, config } = langChainParts(script);
+async function onLangChain(script: Script, streamed = false): Promise<Reply[]> {
+  const { model, tools, input, config } = langChainParts(script, streamed);
+  const agent = createAgent({ model, tools });
+  if (streamed) return streamedReplies(await agent.stream(input, { ...config, streamMode: 'messages' }));
+  return toolReplies(await agent.invoke(input, config));
+}
+
+async function onLangGraph(script: Script, streamed = false): Promise<Reply[]> {
+  const { model, tools, input, config } = langChainParts(script, streamed);
   const graph = new StateGraph(MessagesAnnotation)
     .addNode('model', async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
     .addNode('tools', new ToolNode(tools))
     .addEdge(START, 'model')
     .addConditionalEdges('model', toolsCondition)
-    .addEdge('tools', 'model');
-  return toolReplies(await graph.compile().invoke(input, config));
+    .addEdge('tools', 'model')
+    .compile();
+  if (streamed) return streamedReplies(await graph.stream(input, { ...config, streamMode: 'messages' }));
+  return toolReplies(await graph.invoke(input, config));
 }
 
-async function onOpenAiAgents({ session, tools, gated, context, calls }: Script): Promise<Reply[]> {
+async function onOpenAiAgents(
+  { session, tools, gated, context, calls }: Script,
+  streamed = false,
+): Promise<Reply[]> {
   const items = calls.map(({ name, args }, index) => functionCall(name, args, { callId: `c${index}` }));
   const agent = new Agent({
     name: 'test',
@@ -119,8 +176,11 @@ async function onOpenAiAgents({ session, tools, gated, context, calls }: Script)
     tools: [...openAi.sessionTools(session, { tools }), ...(gated ? openAi.gatedTools(...gated) : [])],
     outputGuardrails: [openAi.tokenCounter(session)],
   });
-  const { newItems } = await run(agent, PROMPT, { context });
-  return newItems.flatMap((item) =>
+  const result = await (streamed
+    ? run(agent, PROMPT, { context, stream: true })
+    : run(agent, PROMPT, { context }));
+  if ('completed' in result) await result.completed;
+  return result.newItems.flatMap((item) =>
     item.type === 'tool_call_output_item' ? [{ text: String(item.output) }] : [],
   );
 }
@@ -155,10 +215,14 @@ async function onInProcessServers({ session, tools, gated, context, calls }: Scr
   return replies;
 }
 
-export const FRAMEWORKS = Object.entries({
+export const FRAMEWORKS = Object.entries<(script: Script) => Promise<Reply[]>>({
   'the AI SDK': onAiSdk,
+  'the AI SDK, streaming': (script) => onAiSdk(script, true),
   LangChain: onLangChain,
+  'LangChain, streaming': (script) => onLangChain(script, true),
   LangGraph: onLangGraph,
+  'LangGraph, streaming': (script) => onLangGraph(script, true),
   'OpenAI Agents': onOpenAiAgents,
+  'OpenAI Agents, streaming': (script) => onOpenAiAgents(script, true),
   'the in-process MCP servers': onInProcessServers,
 });
