@@ -4,6 +4,7 @@ import type { Clock } from '../common/clock.js';
 import { secureUrl } from '../common/secure-url.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
 import type { Identity } from './identity.js';
+import { IssuerError } from './issuer-error.js';
 import { faultOfName } from './names.js';
 
 /** A claim is named exactly (`https://example.com/tenant`) or by a dotted path (`realm_access.roles`). */
@@ -55,7 +56,7 @@ export async function openOidc(
     remoteKeys(header, token).catch((error) => {
       if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys)
         throw error;
-      throw new Error(`The keys of the OIDC issuer ${issuer} are unavailable: ${messageOf(error)}`, {
+      throw new IssuerError(`The keys of the OIDC issuer ${issuer} are unavailable: ${messageOf(error)}`, {
         cause: error,
       });
     });

@@ -1,6 +1,7 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import { messageOf } from '../common/setup-error.js';
 import { EngineError } from '../engines/engine-error.js';
+import { IssuerError } from '../identity/issuer-error.js';
 import { StorageError } from '../stores/storage-error.js';
 
 const STANDARD_ERROR = 2;
@@ -15,7 +16,7 @@ export function createLog(level: string): Logger {
 }
 
 export function logFailure(log: Logger, error: unknown): void {
-  if (error instanceof StorageError) log.error(error.message);
+  if (error instanceof StorageError || error instanceof IssuerError) log.error(error.message);
   else if (error instanceof EngineError) {
     // In any other fault, the database may be quoting a value.
     const isQuotable = ['connection', 'timeout', 'cancelled', 'permission', 'read-only'].includes(

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { generateKeyPair, SignJWT } from 'jose';
 import { describe, expect, it } from 'vitest';
 import { signInLink } from '../../src/server/links.js';
-import { connectAgent, move, openSite } from './site.js';
+import { connectAgent, mockServer, move, openSite } from './site.js';
 
 type Site = Awaited<ReturnType<typeof openSite>>;
 
@@ -90,6 +91,66 @@ it("serves the page's files and no others", async () => {
     '/index.js',
   ])
     expect(await rawStatus(site, path), path).toBe(404);
+});
+
+it('tells a wrong method from a wrong path, and shows a person the inbox', async () => {
+  const site = await openSite();
+  const wrong = await site.ask('GET /api/entries/any/decision');
+  expect([wrong.status, wrong.headers.get('allow')]).toEqual([405, 'POST']);
+  expect((await site.ask('PUT /api/session')).headers.get('allow')).toBe('GET, POST, DELETE');
+  const headers = { accept: 'text/html,*/*' };
+  for (const answer of [await site.ask('GET /queue'), await site.ask('GET /api/queue', { headers })])
+    expect([answer.status, answer.json.error.code]).toEqual([404, 'not-found']);
+  expect(await site.ask('GET /queue', { headers })).toMatchObject({
+    status: 404,
+    text: (await site.ask('GET /')).text,
+  });
+});
+
+it('answers 503 while the keys of the OIDC issuer cannot be had', async () => {
+  const issuer = await mockServer((_request, response) => response.writeHead(502).end());
+  const site = await openSite({ oidc: { issuer, audience: 'shop', jwksUrl: `${issuer}/keys` } });
+  const { privateKey } = await generateKeyPair('ES256');
+  const token = await new SignJWT({}).setProtectedHeader({ alg: 'ES256' }).sign(privateKey);
+  const { status, json } = await site.ask('POST /mcp', { token });
+  expect([status, json.error.code]).toEqual([503, 'issuer-unavailable']);
+  expect((await site.ask('GET /api/session', { token: site.ana })).status).toBe(200);
+});
+
+describe('a body that reading would change', () => {
+  it('is refused if it is not UTF-8, on the API and on MCP', async () => {
+    const site = await openSite();
+    const path = `/api/entries/${await site.propose('Braga')}/decision`;
+    const send = async (to: string, token: string, body: Buffer) => {
+      const response = await fetch(site.origin + to, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${token}` },
+        body,
+      });
+      return `${response.status} ${await response.text()}`;
+    };
+    const text = '{"decision": "approve", "amendments": {"city": "Évora"}}';
+    const latin = Buffer.from(text, 'latin1');
+    expect(await send(path, site.ana, latin)).toMatch(/^400 .*UTF-8/);
+    expect(await send('/mcp', await site.tokenOf('agent', 'support'), latin)).toMatch(/^400 .*UTF-8/);
+    expect(await send(path, site.ana, Buffer.from(`\uFEFF${text}`))).toMatch(/^200 .*"after":"Évora"/);
+  });
+
+  it.each([
+    ['0.10000000000000000001', true],
+    ['5.0000000000000000001', true],
+    ['9007199254740993', true],
+    ['1e-400', true],
+    ['1.50e1', false],
+    ['"\\"0.10000000000000000001"', false],
+  ])('is refused if parsing rounds a number: %s, %s', async (number, isRefused) => {
+    const site = await openSite();
+    const { text } = await site.ask(`POST /api/entries/${await site.propose('Braga')}/decision`, {
+      token: site.ana,
+      body: `{"decision": "approve", "amendments": {"city": ${number}}}`,
+    });
+    expect(text.includes('A number has more digits')).toBe(isRefused);
+  });
 });
 
 describe('limits', () => {

@@ -92,6 +92,25 @@ it('gives a notice up in the end, and says so', async () => {
   expect(logged.join('')).toContain('given up');
 });
 
+it('cuts off a receiver that hangs when it stops, and leaves the notice for the next sender', async () => {
+  const site = await openSite();
+  const ids: unknown[] = [];
+  const url = await mockServer((request, response) => {
+    if (ids.push(request.headers['webhook-id']) > 1) response.end();
+  });
+  const open = () =>
+    WebhookSender.open({ ...site, receiver: receiverOf(url, 'long-enough-secret'), origin: () => null });
+  const first = await open();
+  await site.propose('Braga');
+  first.start();
+  await eventually(() => expect(ids).toHaveLength(1));
+  await first.stop();
+  expect(site.logged.join('')).toContain('"cause":"stopping"');
+  site.clock.advance(2000);
+  await (await open()).sendDue();
+  expect(ids).toEqual([ids[0], ids[0]]);
+});
+
 it.each([
   ['http://hooks.example/x', 'long-enough-secret', /https/],
   ['https://user:password@hooks.example/x', 'long-enough-secret', /no password/],

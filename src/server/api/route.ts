@@ -3,7 +3,7 @@ import type { Identity } from '../../identity/identity.js';
 import { admit } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';
 import { HttpError } from '../http/http-error.js';
-import { readJson } from '../http/read-json.js';
+import { readExactJson, readJson } from '../http/read-json.js';
 import type { Site } from '../site.js';
 import type { AnswerName } from './answer-schemas.js';
 
@@ -44,6 +44,8 @@ export function route<Who extends Access, Query extends z.ZodObject, Body extend
 }: Definition<Who, Query, Body>): Route {
   const access: Access = described.access;
   const { query, body } = described;
+  // No public route takes a number, and a stranger should not be able to have a megabyte of them checked.
+  const read = access === 'public' ? readJson : readExactJson;
   return {
     ...described,
     async serve(c, site) {
@@ -54,7 +56,7 @@ export function route<Who extends Access, Query extends z.ZodObject, Body extend
         site,
         caller,
         query: query && checked(query, Object.fromEntries(given)),
-        body: body && checked(body, (await readJson(c, site.limits.maxBodyBytes)) ?? {}),
+        body: body && checked(body, (await read(c, site.limits.maxBodyBytes)) ?? {}),
       };
       const answer = await handle(request as Parameters<typeof handle>[0]);
       return answer instanceof Response ? answer : c.json(answer);

@@ -1,5 +1,6 @@
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Logger } from 'pino';
+import { IssuerError } from '../../identity/issuer-error.js';
 import { StorageError } from '../../stores/storage-error.js';
 import { ReviewError } from '../../writes/review/review-error.js';
 import type { ErrorBody } from '../api-types.js';
@@ -14,6 +15,7 @@ export type HttpErrorCode =
   | 'host-not-allowed'
   | 'internal-error'
   | 'invalid-request'
+  | 'issuer-unavailable'
   | 'method-not-allowed'
   | 'no-contract'
   | 'not-found'
@@ -47,9 +49,15 @@ export function errorResponse(c: Exchange, error: unknown, log: Logger): Respons
 /** The operator gets the error itself; the caller only learns whether trying again can help. */
 function failure(error: unknown, log: Logger): HttpError {
   logFailure(log, error);
-  return error instanceof StorageError
-    ? new HttpError(503, 'docket-unavailable', 'The Docket is unavailable. Try again.', {
-        'Retry-After': '1',
-      })
-    : new HttpError(500, 'internal-error', "The server failed. The cause is in its operator's log.");
+  const soon = { 'Retry-After': '1' };
+  if (error instanceof StorageError)
+    return new HttpError(503, 'docket-unavailable', 'The Docket is unavailable. Try again.', soon);
+  if (error instanceof IssuerError)
+    return new HttpError(
+      503,
+      'issuer-unavailable',
+      "The OIDC issuer's keys are unavailable. Try again.",
+      soon,
+    );
+  return new HttpError(500, 'internal-error', "The server failed. The cause is in its operator's log.");
 }

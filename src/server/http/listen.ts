@@ -20,7 +20,12 @@ export class PortUnavailable extends SetupError {}
 
 /** Port 0 is any free port. */
 export async function listen(host: string, port: number): Promise<Listener> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: RECEIVE_MS });
+  const server = createServer({
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: RECEIVE_MS,
+    // By default Node looks only every 30 seconds, which would double the limit.
+    connectionsCheckingInterval: 1000,
+  });
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {

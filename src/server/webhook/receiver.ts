@@ -35,9 +35,11 @@ export async function post(
   id: string,
   body: string,
   now: Date,
+  cutOff: AbortController,
 ): Promise<Failure | null> {
   const timestamp = String(Math.floor(now.getTime() / 1000));
   const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
+  const deadline = setTimeout(() => cutOff.abort(new Error('no answer in time')), ANSWER_WITHIN_MS);
   try {
     const response = await fetch(url, {
       method: 'POST',
@@ -49,7 +51,7 @@ export async function post(
         'Webhook-Signature': `v1,${signature}`,
       },
       redirect: 'manual',
-      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+      signal: cutOff.signal,
     });
     await response.body?.cancel();
     if (response.ok) return null;
@@ -59,5 +61,7 @@ export async function post(
     };
   } catch (error) {
     return { cause: messageOf((error as Error).cause ?? error), retryAfterMs: 0 };
+  } finally {
+    clearTimeout(deadline);
   }
 }

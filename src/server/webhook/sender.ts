@@ -12,6 +12,8 @@ import { messageOfNotice } from './message.js';
 import { ANSWER_WITHIN_MS, post, type Receiver } from './receiver.js';
 
 const POLL_MS = 1000;
+/** A receiver that hangs must not hold up a shutdown. */
+const STOP_WITHIN_MS = 1000;
 const BATCH = 5;
 const CLAIM = { limit: BATCH, leaseMs: (BATCH + 1) * ANSWER_WITHIN_MS, expiringWithinMs: 5 * 60_000 };
 const FIRST_RETRY_MS = 2000;
@@ -33,6 +35,7 @@ export class WebhookSender {
   readonly #reviews: Reviews;
   readonly #stopping = new AbortController();
   #running: Promise<void> | null = null;
+  #posting: AbortController | null = null;
 
   private constructor(
     private readonly options: WebhookOptions,
@@ -60,7 +63,9 @@ export class WebhookSender {
 
   async stop(): Promise<void> {
     this.#stopping.abort();
+    const cutOff = setInterval(() => this.#posting?.abort(new Error('stopping')), STOP_WITHIN_MS);
     await this.#running;
+    clearInterval(cutOff);
   }
 
   async sendDue(): Promise<void> {
@@ -79,7 +84,8 @@ export class WebhookSender {
     const entry = await this.#entryOf(notice);
     if (!entry || (kind === 'expiring' && entry.status !== 'pending')) return this.outbox.finish(notice);
     const body = messageOfNotice(notice, entry, origin());
-    const failure = await post(receiver, `${entryId}-${notice.id}`, body, clock.now());
+    this.#posting = new AbortController();
+    const failure = await post(receiver, `${entryId}-${notice.id}`, body, clock.now(), this.#posting);
     if (!failure) return this.outbox.finish(notice);
 
     const line = { entryId, event: kind, attempt, cause: failure.cause };
