@@ -11,6 +11,7 @@ import {
   fieldRow,
   giveReason,
   launchBrowser,
+  PATIENCE,
   PHONE,
   shows,
 } from './support/browser.js';
@@ -43,7 +44,8 @@ describeWith([chromiumProgram], 'browsing the inbox', () => {
 
   it('pages and filters the queue and the history', async () => {
     const shop = await openShop();
-    for (let id = 11; id <= 61; id++) await shop.proposeMove(id);
+    const moves: string[] = [];
+    for (let id = 11; id <= 61; id++) moves.push(await shop.proposeMove(id));
     const refund = await shop.propose('refund_order', { values: { order_id: 105 } });
     const page = await reviewer(shop, 'dana', undefined, { viewport: PHONE });
     await page.getByRole('link', { name: 'Queue 52' }).waitFor();
@@ -53,6 +55,7 @@ describeWith([chromiumProgram], 'browsing the inbox', () => {
     await page.getByLabel('Order').selectOption('Newest first');
     await expectEntries(page, 50);
     expect(await entries(page).first().innerText()).toContain('Refund order');
+    expect(await entries(page).first().innerText()).toMatch(/3 h \d+ min left/);
     await page.getByLabel('Write').selectOption('Refund order');
     await expectEntries(page, 1);
     await entries(page).click();
@@ -65,10 +68,18 @@ describeWith([chromiumProgram], 'browsing the inbox', () => {
     await expectEntries(page, 50);
 
     await page.getByRole('link', { name: 'History' }).click();
-    await shows(page, 'The newest entries are all still waiting');
-    await shop.decideAs('omar', refund, { decision: 'reject', reason: 'Too late.' });
+    await shows(page, 'Nothing has been decided yet');
+    const [oldest = '', ...later] = moves;
+    await shop.decideAs('omar', oldest, { decision: 'approve' });
     await expectEntries(page, 1);
-    await page.getByLabel('Outcome').selectOption('Approved');
+    for (const entryId of [...later, refund]) await shop.decideAs('omar', entryId, { decision: 'reject' });
+    await entries(page).first().getByText('Refund order').waitFor();
+    await expectEntries(page, 50);
+    expect(await entries(page).filter({ hasText: 'Approved' }).count()).toBe(0);
+    await button(page, 'Show more').click();
+    await expectEntries(page, 52);
+    expect(await entries(page).last().innerText()).toContain('Approved by omar');
+    await page.getByLabel('Outcome').selectOption('Withdrawn');
     await shows(page, 'Nothing matches these filters');
   });
 
@@ -126,6 +137,17 @@ describeWith([chromiumProgram], 'browsing the inbox', () => {
     expect(await page.locator('.graph-edge').count()).toBe(4);
     await page.getByLabel('Metric to centre on').selectOption('refunded');
     await page.locator('[data-chosen="true"]', { hasText: 'refunded' }).waitFor();
+
+    await page.setViewportSize(PHONE);
+    await page.getByLabel('Metric to centre on').selectOption('revenue');
+    await expect.poll(() => leftOf('revenue'), PATIENCE).toBeLessThan(PHONE.width - 80);
+  });
+
+  it('leads back from a wrong address', async () => {
+    const page = await reviewer(await openShop(), 'dana');
+    await page.goto('/queue');
+    await page.getByRole('link', { name: 'Go to the queue' }).click();
+    await shows(page, 'Nothing is waiting');
   });
 
   it('says when the server is gone, sends no decision later by itself, and catches up', async () => {

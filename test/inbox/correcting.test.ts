@@ -68,6 +68,8 @@ describeWith([chromiumProgram], 'correcting in the inbox', () => {
     await button(page, 'Approve with 2 corrections').click();
     await fieldRow(page, 'credit').getByText('would be rounded').waitFor();
     expect(await input(page, 'credit').getAttribute('aria-invalid')).toBe('true');
+    await input(page, 'credit').and(page.locator(':focus')).waitFor();
+    await cardShows(page, 'Nothing vouches for 8 of 10 values');
     await input(page, 'credit').fill('19.99');
     await button(page, 'Approve with 2 corrections').click();
     await cardShows(page, 'The write was applied.');

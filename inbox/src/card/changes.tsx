@@ -16,7 +16,7 @@ interface ChangesProps {
 }
 
 export function Changes({ view, corrections, faults }: ChangesProps): ReactNode {
-  const unvouched = unvouchedCount(view);
+  const unvouched = unvouchedCount({ fields: view.fields.filter((field) => !corrections.isChanged(field)) });
   const hasBefore = view.operation !== 'create';
   const isPending = view.status === 'pending';
   // A sentence that fields share is given once.

@@ -35,5 +35,5 @@ export function settlementOf({ status, standingOrder, decision, approvals }: Rev
   return status === 'pending' ? 'Not yet decided' : 'Expired with no decision';
 }
 
-export const unvouchedCount = ({ fields }: ReviewView): number =>
+export const unvouchedCount = ({ fields }: Pick<ReviewView, 'fields'>): number =>
   fields.filter(({ vouchedFor }) => !vouchedFor).length;

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { ContractSummary, MetricEdge } from '../api/types.js';
 import { Text } from '../text/text.js';
 import { Choice } from '../ui/choice.js';
@@ -50,9 +50,15 @@ export function MetricGraph({ contract: { edges, metrics }, chosen, onChoose }: 
 
 function Diagram({ edges, chosen }: { edges: readonly MetricEdge[]; chosen: string }): ReactNode {
   const drawing = useMemo(() => drawingOf(edges), [edges]);
+  const frame = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const node = drawing.nodes.find(({ name }) => name === chosen);
+    const box = frame.current;
+    if (node && box) box.scrollTo(node.x - box.clientWidth / 2, node.y - box.clientHeight / 2);
+  }, [drawing, chosen]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <div className="graph" role="img" aria-label="The metric graph" tabIndex={0}>
+    <div className="graph" role="img" aria-label="The metric graph" tabIndex={0} ref={frame}>
       <svg width={drawing.width} height={drawing.height} aria-hidden="true">
         <marker id="arrow" viewBox="0 0 8 8" refX={8} refY={4} markerWidth={6} markerHeight={6} orient="auto">
           <path d="M0,0 L8,4 L0,8 Z" />

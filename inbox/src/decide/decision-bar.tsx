@@ -23,6 +23,13 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
     if (mode === 'correcting') card?.querySelector<HTMLElement>('.editor :enabled')?.focus();
     else if (document.activeElement === document.body) card?.focus({ preventScroll: true });
   }, [mode, isSettled]);
+  // The field that was refused can be far from the button, on a long card or a phone.
+  useEffect(() => {
+    const refused = bar.current?.closest('article')?.querySelector<HTMLElement>('[aria-invalid="true"]');
+    if (!error || !refused) return;
+    refused.focus({ preventScroll: true });
+    refused.scrollIntoView({ block: 'center' });
+  }, [error]);
   const Actions = isSettled ? SettledActions : PendingActions;
   return (
     <footer className="decision-bar" ref={bar}>

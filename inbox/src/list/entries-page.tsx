@@ -1,14 +1,14 @@
 import { Archive, ChevronLeft, Inbox, ListFilter } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation, useRoute } from 'wouter';
-import { usePaged } from '../api/paged.js';
+import { useEntryList } from '../api/entry-list.js';
 import type { ReviewView } from '../api/types.js';
 import { EntryPane } from '../card/entry-pane.js';
 import { entryPath, searchOf } from '../shell/paths.js';
 import { useShortcut } from '../ui/shortcuts.js';
 import { Empty, ShowMore, Waiting } from '../ui/states.js';
 import { EntryRow } from './entry-row.js';
-import { FilterBar, useFilters } from './filters.js';
+import { FilterBar, OUTCOMES, useFilters } from './filters.js';
 
 const SIDE_BY_SIDE = '(min-width: 860px)';
 
@@ -17,11 +17,12 @@ export function EntriesPage({ isHistory }: { isHistory: boolean }): ReactNode {
   const [, navigate] = useLocation();
   const openId = useRoute('/entries/:id')[1]?.id;
   const filters = useFilters();
-  const query = usePaged<ReviewView>(
-    'entries',
-    isHistory ? { ...filters, order: 'newest' } : { ...filters, status: 'pending' },
+  const outcomes = OUTCOMES.includes(filters.status) ? [filters.status] : OUTCOMES;
+  const query = useEntryList(
+    isHistory ? outcomes : ['pending'],
+    isHistory ? { ...filters, order: 'newest' } : filters,
   );
-  const entries = query.data?.filter(({ status }) => !isHistory || status !== 'pending') ?? [];
+  const entries = query.data ?? [];
   const home = isHistory ? '/history' : '/';
   const hrefOf = ({ entryId }: ReviewView): string =>
     entryPath(entryId, searchOf({ ...filters, in: isHistory ? 'history' : '' }));
@@ -46,7 +47,7 @@ export function EntriesPage({ isHistory }: { isHistory: boolean }): ReactNode {
       <div className="entry-list">
         <FilterBar isHistory={isHistory} entries={entries} />
         {!query.data && <Waiting query={query} what={`the ${name}`} />}
-        {isEmpty && <NoEntries {...{ isHistory, isFiltered, home }} hasMore={query.hasNextPage} />}
+        {isEmpty && <NoEntries {...{ isHistory, isFiltered, home }} />}
         <ul aria-label="Entries">
           {entries.map((view) => (
             <EntryRow key={view.entryId} view={view} href={hrefOf(view)} isOpen={view.entryId === openId} />
@@ -83,18 +84,7 @@ function useNeighbours(entries: ReviewView[], openId: string | undefined): (Revi
   return [entries[gap - 1], entries[gap]];
 }
 
-function NoEntries(props: {
-  isHistory: boolean;
-  isFiltered: boolean;
-  hasMore: boolean;
-  home: string;
-}): ReactNode {
-  if (props.hasMore)
-    return (
-      <Empty icon={Archive} title="The newest entries are all still waiting">
-        <p>Choose an outcome above, or look further back.</p>
-      </Empty>
-    );
+function NoEntries(props: { isHistory: boolean; isFiltered: boolean; home: string }): ReactNode {
   if (props.isFiltered)
     return (
       <Empty icon={ListFilter} title="Nothing matches these filters">

@@ -7,7 +7,7 @@ import { Choice } from '../ui/choice.js';
 
 export type Filters = Readonly<Record<'status' | 'write' | 'proposer' | 'order', string>>;
 
-const OUTCOMES = ['approved', 'rejected', 'withdrawn', 'expired'];
+export const OUTCOMES = ['approved', 'rejected', 'withdrawn', 'expired'];
 
 /** They live in the address, so that a filtered list can be bookmarked. Empty means unset. */
 export function useFilters(): Filters {

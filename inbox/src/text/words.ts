@@ -15,8 +15,12 @@ const UNITS = [
   ['min', 60_000],
 ] as const;
 
-/** Rounded down, in the largest unit of which there are two. */
+/** Rounded down, in the largest unit of which there are two. A count below ten is followed by the next unit. */
 export function roughDuration(ms: number): string {
-  const [unit, size] = UNITS.find(([, each]) => ms >= 2 * each) ?? ['s', 1000];
-  return `${Math.max(0, Math.floor(ms / size))} ${unit}`;
+  const place = UNITS.findIndex(([, each]) => ms >= 2 * each);
+  const [unit, size] = UNITS[place] ?? ['s', 1000];
+  const count = Math.max(0, Math.floor(ms / size));
+  const finer = place >= 0 && count < 10 ? UNITS[place + 1] : undefined;
+  const rest = finer ? Math.floor((ms % size) / finer[1]) : 0;
+  return rest > 0 ? `${count} ${unit} ${rest} ${finer?.[0]}` : `${count} ${unit}`;
 }
