@@ -12,12 +12,9 @@ export function substitutionsFor(inspection: Inspection): Substitutions {
   const tables = new Map<TableRef, readonly string[]>();
   for (const { scan, table } of scans) {
     const { name } = scan.ref;
-    if (!schema.catalog)
-      tables.set(
-        scan.ref,
-        name.length > 1 ? name.map((part) => part.name) : [table.schema, name[0]?.name ?? ''],
-      );
-    else tables.set(scan.ref, database ? [database, table.schema, table.name] : [table.schema, table.name]);
+    if (schema.catalog)
+      tables.set(scan.ref, database ? [database, table.schema, table.name] : [table.schema, table.name]);
+    else if (name.length === 1) tables.set(scan.ref, [table.schema, name[0]?.name ?? '']);
   }
   for (const [ref, name] of bound.respelt) tables.set(ref, [name]);
   for (const [ref, text] of bound.quotedStrings) if (!replacements.has(ref)) replacements.set(ref, text);
@@ -30,28 +27,39 @@ function expandedStars({ bound, scans }: Inspection): Map<Star, readonly SelectI
   if (!scans.some(({ rules }) => rules.blocks.length + rules.filters.length > 0)) return stars;
   for (const [star, columns] of bound.stars) {
     if (star.kind !== 'star' || !columns?.some((each) => storedSlot(each)?.source.scan)) continue;
-    const items = columns.flatMap((each) => itemFor(each) ?? []);
+    const repeated = repeatedKeys(columns);
+    const items = columns.flatMap((each) => itemFor(each, repeated) ?? []);
     if (items.length === columns.length) stars.set(star, items);
   }
   return stars;
 }
 
-/** The column of a named source behind a star's column, through `USING` and `RENAME`. */
+function repeatedKeys(columns: readonly (Slot | Output)[]): Set<string | null> {
+  const seen = new Set<string | null>();
+  const repeated = new Set<string | null>();
+  for (const { key } of columns) (seen.has(key) ? repeated : seen).add(key);
+  return repeated;
+}
+
+/**
+ * The column of a FROM item behind a star's column, through `USING` and `RENAME`. It never looks inside a
+ * subquery: out here, the name of a table in there would mean an outer query's table.
+ */
 function storedSlot(given: Slot | Output): Slot | null {
-  if ('source' in given && given.source.name) return given;
+  if ('source' in given && (given.source.name || !given.source.renames)) return given;
   const shown = ('source' in given ? given.output : given)?.slots;
   return shown?.length === 1 && shown[0] ? storedSlot(shown[0]) : null;
 }
 
-function itemFor(given: Slot | Output): SelectItem | null {
+function itemFor(given: Slot | Output, repeated: ReadonlySet<string | null>): SelectItem | null {
   if (given.name === null) return null;
   const name = identifier(given.name);
   const replacement = 'expressions' in given ? given.expressions[0] : undefined;
   if (replacement) return selectItem(replacement, name);
   const slot = storedSlot(given);
-  const qualifier = slot?.source.name;
-  if (!slot?.name || !qualifier) return null;
-  const { scan, renames } = slot.source;
+  if (!slot?.name) return null;
+  const { name: qualifier, scan, renames } = slot.source;
+  if (!qualifier) return repeated.has(slot.key) ? null : selectItem(column([identifier(slot.name)]), name);
   const schema =
     scan?.table && !scan.ref.alias && !renames && scan.ref.name.length > 1
       ? [identifier(scan.table.schema)]

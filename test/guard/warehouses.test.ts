@@ -8,6 +8,11 @@ it.each([
   ['bigquery', "SELECT t FROM shop.people p, p.ssn t WHERE p.tenant = 'acme'", ['blocked-column']],
   ['bigquery', 'SELECT 1 FROM shop.plans shop, `shop.vault`', ['table-not-allowed']],
   ['bigquery', 'SELECT id FROM `other-project.shop.plans`', ['table-not-allowed']],
+  ['bigquery', "SELECT `shop.people`.name FROM `shop.people` WHERE `shop.people`.tenant = 'acme'", []],
+  ['bigquery', "SELECT `shop.people`.ssn FROM `shop.people` WHERE tenant = 'acme'", ['blocked-column']],
+  ['bigquery', "SELECT `shop.people` FROM `shop.people` WHERE tenant = 'acme'", ['blocked-column']],
+  ['bigquery', "SELECT `a.b`.ssn FROM shop.people `a.b` WHERE tenant = 'acme'", ['unsupported-syntax']],
+  ['bigquery', "SELECT t FROM shop.people p, `p`.`ssn` t WHERE p.tenant = 'acme'", ['blocked-column']],
   ['snowflake', "SELECT name FROM shop.people WHERE tenant = 'acme'", []],
   ['snowflake', "SELECT ssn FROM shop.people WHERE tenant = 'acme'", ['blocked-column']],
 ] as const)('%s: %s', (dialect, sql, codes) => {

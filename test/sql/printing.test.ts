@@ -33,7 +33,13 @@ it.each<[Dialect, string, string]>([
   ['duckdb', "pivot t on s in (x, 'y')", `PIVOT "t" ON "s" IN ('x', 'y')`],
   ['duckdb', "unpivot t on 'a', b", 'UNPIVOT "t" ON "a", "b" INTO NAME "name" VALUE "value"'],
   ['snowflake', 'select v:Key, "b" from t', 'SELECT "V":"Key", "b" FROM "T"'],
-  ['bigquery', "select r'\\d' from `p.d`.t", "SELECT '\\\\d' FROM `p`.`d`.`t`"],
+  ['bigquery', "select r'\\d' from `p.d`.t", "SELECT '\\\\d' FROM `p.d`.`t`"],
+  [
+    'bigquery',
+    'select `d.t`.a, x from `d.t`, unnest(b) x',
+    'SELECT `d.t`.`a`, `x` FROM `d.t`, unnest(`b`) AS `x`',
+  ],
+  ['bigquery', 'select 1 from my-project-1.d.t_*', 'SELECT 1 FROM `my-project-1`.`d`.`t_*`'],
 ])('%s prints %s', (dialect, sql, printed) => {
   expect(print(parse(sql, dialect), dialect)).toBe(printed);
 });

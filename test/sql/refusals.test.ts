@@ -64,6 +64,8 @@ it.each<[Dialect, string, string]>([
   ['duckdb', '(select a from t limit 1) order by b', 'output column'],
   ['duckdb', "from 'rows.csv'", 'file'],
   ['duckdb', 'select #2 from t', 'position'],
+  ['duckdb', "select e'\\'\u00a0'", 'space outside ASCII'],
+  ['postgres', "select e'\\v'", 'versions differ'],
   ['postgres', 'select $1', 'parameter'],
   ['postgres', "select 't'::regclass", 'regclass'],
   ['postgres', `select cast('{t}' as pg_catalog."_regclass")`, 'regclass'],

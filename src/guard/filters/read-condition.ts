@@ -47,8 +47,8 @@ function readExists<Evidence>(
 ): void {
   const { body, orderBy } = subquery.query;
   if (body.kind !== 'select' || !body.where || body.groupBy || body.having || body.qualify) return;
-  const plain = orderBy.length + body.windows.length + body.distinctOn.length === 0;
-  if (plain && body.items.every(({ expr }) => hidesNoAggregate(graph.bound, expr)))
+  const plain = body.windows.length + body.distinctOn.length === 0;
+  if (plain && [...body.items, ...orderBy].every(({ expr }) => hidesNoAggregate(graph.bound, expr)))
     readCondition(graph, body.where, conclude, true, true);
 }
 

@@ -102,7 +102,9 @@ function namesArray(binder: Binder, scope: Scope, ref: TableRef): boolean {
   const sources: Source[] = [];
   for (let level: Scope | null = scope; level; level = level.parent)
     if (level.names) findSources(binder, level.names, ref.name, 1, sources);
-  return ref.name.length > 1 && sources.length > 0 && ref.name[0]?.quote !== '`';
+  const [first, second] = ref.name;
+  // In one pair of backticks, the parts name a table.
+  return sources.length > 0 && second !== undefined && second.start !== first?.start;
 }
 
 function bindSample({ binder, block, outer }: FromContext, source: Source, sample: Expr | null): void {

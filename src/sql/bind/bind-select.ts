@@ -42,9 +42,11 @@ export function bindSelect(
   const relation = newRelation(block);
   const aliases = new Map<string, Output>();
   if (dialect === 'duckdb' || dialect === 'snowflake') scope.aliases = aliases;
-  const starsUnread = rowsOnly && !select.distinct && !block.grouped && !block.windowed && order.length === 0;
+  const sortsByName = order.every(({ expr }) => expr.kind === 'column');
+  const starsUnread = rowsOnly && !select.distinct && !block.grouped && !block.windowed && sortsByName;
   for (const item of select.items) {
-    if (item.expr.kind !== 'star') bindItem(binder, scope, item, relation, aliases);
+    // DuckDB's `* AS name` renames every column, so none is known by its own name.
+    if (item.expr.kind !== 'star' || item.alias) bindItem(binder, scope, item, relation, aliases);
     else if (!starsUnread || item.expr.replace.length > 0) expandStar(binder, scope, item.expr, relation);
   }
 

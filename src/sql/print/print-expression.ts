@@ -50,7 +50,7 @@ function isSelfContained(node: Expr): boolean {
 function bare(out: Printer, node: Expr): string {
   switch (node.kind) {
     case 'column':
-      return out.names(node.parts, '.');
+      return out.path(node.parts);
     case 'literal':
       return literal(out, node);
     case 'binary': {
@@ -129,7 +129,7 @@ function subquery(out: Printer, node: Subquery): string {
 }
 
 function star(out: Printer, { qualifier, exclude, replace, rename }: Star): string {
-  let sql = qualifier.length === 0 ? '*' : `${out.names(qualifier, '.')}.*`;
+  let sql = qualifier.length === 0 ? '*' : `${out.path(qualifier)}.*`;
   if (exclude.length > 0)
     sql += ` ${out.dialect === 'bigquery' ? 'EXCEPT' : 'EXCLUDE'} (${out.list(exclude, bare)})`;
   if (replace.length > 0)

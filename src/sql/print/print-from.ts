@@ -42,7 +42,7 @@ const storedName = (out: Printer, name: string): string => quoteName(name, out.d
 
 function table(out: Printer, node: TableRef): string {
   const fullName = out.tables?.get(node);
-  const name = fullName ? out.list(fullName, storedName, '.') : out.names(node.name, '.');
+  const name = fullName ? out.list(fullName, storedName, '.') : out.path(node.name);
   const partitions = node.partitions.length === 0 ? '' : ` PARTITION${out.columnList(node.partitions)}`;
   return `${node.only ? 'ONLY ' : ''}${name}${partitions}${alias(out, node.alias)}${node.hints}${sample(out, node.sample)}`;
 }

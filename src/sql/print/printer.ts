@@ -25,8 +25,17 @@ export class Printer {
     return quoteName(identifier.name, this.dialect);
   }
 
-  names(identifiers: readonly Identifier[], separator = ', '): string {
-    return this.list(identifiers, nameOf, separator);
+  names(identifiers: readonly Identifier[]): string {
+    return this.list(identifiers, nameOf);
+  }
+
+  /** To BigQuery `` `a.b` `` is a table, where `` `a`.`b` `` can be a column of the alias `a`. */
+  path(parts: readonly Identifier[]): string {
+    if (this.dialect !== 'bigquery') return this.list(parts, nameOf, '.');
+    const groups: string[] = [];
+    for (const [index, { name, quote, start }] of parts.entries())
+      groups.push(quote && start === parts[index - 1]?.start ? `${groups.pop()}.${name}` : name);
+    return groups.map((group) => quoteName(group, this.dialect)).join('.');
   }
 
   list<Item>(

@@ -64,6 +64,13 @@ ok dp SELECT p.name FROM people p LEFT JOIN orders o ON o.tenant IS NOT DISTINCT
 ok dp SELECT n FROM (SELECT tenant AS org, COUNT(*) AS n FROM orders GROUP BY org) t WHERE org = 'acme'
 ok dp SELECT n FROM (SELECT tenant, COUNT(*) AS n FROM orders GROUP BY (tenant, status)) t WHERE ${ACME}
 ok d SELECT w FROM (SELECT unnest(list_distinct([status])) AS w, tenant FROM orders) t WHERE ${ACME}
+ok ds SELECT id FROM orders WHERE tenant IN (SELECT * FROM (SELECT tenant FROM orders WHERE ${ACME}))
+ok ds SELECT * FROM plans, (SELECT amount FROM orders WHERE ${ACME}), (SELECT name FROM people WHERE ${ACME})
+ok ds SELECT * FROM plans, (SELECT id FROM orders WHERE ${ACME})
+ok ds SELECT * FROM plans RIGHT JOIN (SELECT id, amount FROM orders WHERE ${ACME}) USING (id)
+ok d SELECT o.* AS x FROM orders o WHERE ${ACME}
+live * SELECT o.id FROM orders o WHERE EXISTS (SELECT * FROM people p WHERE p.${ACME} AND p.tenant = o.tenant ORDER BY p.id)
+missing-filter d SELECT * FROM (SELECT * AS tenant FROM (SELECT 'acme' AS k, id, tenant FROM orders) x) y WHERE ${ACME}
 missing-filter * SELECT id FROM orders WHERE NOT ((${ACME}) = TRUE)
 missing-filter d SELECT id FROM orders WHERE list_contains(['acme', NULL], tenant)
 missing-filter dp SELECT id FROM (SELECT id, CAST(tenant AS VARCHAR(4)) AS t FROM orders) x WHERE t = 'acme'
@@ -197,6 +204,9 @@ ok * SELECT upper(name) AS loud, COUNT(*) AS n ${PEOPLE} GROUP BY loud ORDER BY 
 ok * SELECT name, RANK() OVER w ${PEOPLE} WINDOW w AS (ORDER BY id)
 live * SELECT name FROM people WHERE ${ACME} AND id IN (SELECT id FROM plans WHERE ssn = 's1')
 live s SELECT "Ada" ${PEOPLE} AND name = "Ada"
+ok * SELECT id FROM plans WHERE EXISTS (SELECT * ${PEOPLE} ORDER BY name DESC LIMIT 1)
+blocked-column * SELECT id FROM plans WHERE EXISTS (SELECT * ${PEOPLE} ORDER BY ssn)
+blocked-column * SELECT id FROM plans WHERE EXISTS (SELECT * ${PEOPLE} ORDER BY 4)
 blocked-column * SELECT * ${PEOPLE}
 blocked-column * SELECT name FROM (SELECT people.* ${PEOPLE}) t
 blocked-column * SELECT name ${PEOPLE} ORDER BY ssn

@@ -26,6 +26,7 @@ export async function postgresOracle(): Promise<Oracle> {
         if (key === 'names' || key === 'name') return withoutCatalog(value);
         // Parentheses keep `a AND b AND c` from being one list.
         if (key === 'BoolExpr') return { ...value, args: flattened(value) };
+        if (key === 'A_Indirection') return joinedPath(value);
         return POSITIONS.test(key) ? undefined : value;
       });
       return { tree, tables };
@@ -47,6 +48,18 @@ const flattened = ({ boolop, args }: BoolExpr): unknown[] =>
     boolop !== 'NOT_EXPR' && arg.BoolExpr?.boolop === boolop ? flattened(arg.BoolExpr) : [arg],
   );
 
+interface Indirection {
+  arg: { A_Indirection?: Indirection };
+  indirection: { A_Indices?: unknown }[];
+}
+
+/** `((x).a).b` is `(x).a.b`, though `(x[1])[2]` is not `x[1][2]`. */
+function joinedPath(outer: Indirection): Indirection {
+  const inner = outer.arg.A_Indirection;
+  if (!inner || (inner.indirection.at(-1)?.A_Indices && outer.indirection[0]?.A_Indices)) return outer;
+  return joinedPath({ arg: inner.arg, indirection: [...inner.indirection, ...outer.indirection] });
+}
+
 export async function duckdbOracle(): Promise<Oracle> {
   const engine = await plainDuckdb();
   return {
@@ -54,7 +67,7 @@ export async function duckdbOracle(): Promise<Oracle> {
       const result = await engine
         .run(`SELECT json_serialize_sql(${quoteString(sql, 'duckdb')})`)
         .catch(() => null);
-      const parsed = JSON.parse(String(result?.rows[0]?.[0] ?? '{"error": true}'));
+      const parsed = JSON.parse(String(result?.rows[0]?.[0] || '{"error": true}'));
       if (parsed.error) return null;
       const tables: string[] = [];
       const tree = JSON.stringify(parsed, (key, value) => {

@@ -27,6 +27,10 @@ export function readEscape(sql: string, at: number, dialect: Dialect): { value: 
   const digits = pattern && matchAt(pattern, sql, at + 1)?.[0];
   if (!digits) {
     const letter = sql.charAt(at + 1);
+    if (letter === 'v' && dialect === 'postgres') {
+      const message = "PostgreSQL's versions differ on the escape \\v. Write \\x0B, or a plain v.";
+      throw new SqlSyntaxError('unsupported-syntax', message, at);
+    }
     return { value: SINGLE_LETTER[dialect][letter] ?? letter, end: at + 2 };
   }
   const code = /^\d/.test(digits) ? Number.parseInt(digits, 8) : Number.parseInt(digits.slice(1), 16);

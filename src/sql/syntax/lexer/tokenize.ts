@@ -6,10 +6,10 @@ import { readPrefixed, readQuoted } from './quoted.js';
 import { isDigit, isNameStart, matchAt, type Token, token } from './token.js';
 
 const PLAIN_NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
-const GROUPED_NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:e[+-]?\d+)?/iy;
+const GROUPED_NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:e[+-]?\d+(?:_\d+)*)?/iy;
 const RADIX_NUMBER: Partial<Record<Dialect, RegExp>> = {
-  postgres: /0x[\da-f]+|0o[0-7]+|0b[01]+/iy,
-  sqlite: /0x[\da-f]+/iy,
+  postgres: /0x(?:_?[\da-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+/iy,
+  sqlite: /0x[\da-f](?:_?[\da-f])*/iy,
   mysql: /0x[\da-fA-F]+|0b[01]+/y,
   bigquery: /0x[\da-f]+/iy,
 };
@@ -40,8 +40,22 @@ export function tokenize(sql: string, dialect: Dialect): Token[] {
     tokens.push(next);
     at = skipBlanks(sql, next.end, dialect);
   }
+  if (dialect === 'duckdb' && sql.includes("\\'")) refuseSpaceAfterEscapedQuote(sql, tokens);
   tokens.push(token('end', '', '', sql.length, sql.length));
   return tokens;
+}
+
+/** DuckDB's search for unusual spaces takes `\'` for a string's end, and so changes those in later strings. */
+function refuseSpaceAfterEscapedQuote(sql: string, tokens: readonly Token[]): void {
+  const escaping = tokens.find(
+    ({ type, start, end }) => type === 'string' && /^e'.*\\'/is.test(sql.slice(start, end)),
+  );
+  for (let at = escaping?.start ?? sql.length; at < sql.length; at++) {
+    if (!isDuckdbSpace(sql.charCodeAt(at))) continue;
+    const message =
+      "DuckDB misreads a space outside ASCII after \\' in an E'…' string. Write that quote as ''.";
+    throw new SqlSyntaxError('unsupported-syntax', message, at);
+  }
 }
 
 function readToken(sql: string, start: number, dialect: Dialect): Token {

@@ -24,6 +24,9 @@ export function aliasName(p: Cursor): Identifier | null {
   // SQLite would read every later TRUE or FALSE as this column.
   if (p.dialect === 'sqlite' && (name.key === 'true' || name.key === 'false'))
     p.unsupported(`The alias ${name.name}`, 'Choose another.', name.start);
+  // A name with a dot is read as a path, which would not lead back to this alias.
+  if (p.dialect === 'bigquery' && name.name.includes('.'))
+    p.unsupported('An alias with a dot', 'Choose another.', name.start);
   return name;
 }
 

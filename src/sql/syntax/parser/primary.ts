@@ -15,6 +15,7 @@ import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
 import { CALLABLE_KEYWORDS } from './keywords.js';
 import { intervalLiteral, prefixedLiteral, stringLiteral } from './literal.js';
+import { pathParts } from './path.js';
 import { atSubquery, parenthesizedQuery } from './query.js';
 import { columnsExpression, starExpression } from './star.js';
 import { typeName } from './type-name.js';
@@ -174,16 +175,14 @@ function named(p: Cursor): Expr {
     !(p.peek().word === '(' && (CALLABLE_KEYWORDS.has(word) || p.keywords.bareCalls.has(word)))
   )
     p.fail('an expression');
-  let last = p.label();
-  const parts = [last];
+  const parts = pathParts(p, p.label());
   while (p.accept('.')) {
     if (p.at('*')) return starExpression(p, parts, start);
-    last = p.label();
-    parts.push(last);
+    parts.push(...pathParts(p, p.label()));
     p.grow();
   }
   if (!p.at('(')) return column(parts, start);
-  parts.pop();
+  const last = parts.pop() as Identifier;
   if (!isMethodCall(p, parts, last)) return functionCall(p, call(parts, last, start));
   const node = call(NONE, last, start);
   node.form = 'method';

@@ -1,10 +1,11 @@
 // One item of a FROM clause, before any join.
 import { NONE, query, selectAll, table } from '../build.js';
-import { token } from '../lexer/token.js';
+import { nameKey } from '../names.js';
 import type { Alias, FromItem, Identifier, Query, TableRef } from '../tree.js';
 import { columnNames, prefixAlias, tableAlias } from './alias.js';
 import type { Cursor } from './cursor.js';
 import { fromClause } from './join.js';
+import { pathParts } from './path.js';
 import { atSubquery, parenthesizedQuery, parseValues } from './query.js';
 import { tableSample } from './sample.js';
 import { atWrappedFunction, tableFunction, wrappedFunction } from './table-function.js';
@@ -105,19 +106,19 @@ export function tableName(p: Cursor): Identifier[] {
 
 /** One pair of backticks can hold several parts, and a project's name needs none for its dashes. */
 function bigqueryPath(p: Cursor): Identifier[] {
-  const { start } = p.token;
-  let path = p.name().name;
+  const parts = pathParts(p, dashedName(p, p.name()));
+  while (p.accept('.')) parts.push(...pathParts(p, dashedName(p, p.label())));
+  return parts;
+}
+
+function dashedName(p: Cursor, first: Identifier): Identifier {
+  let { name } = first;
   for (;;) {
-    const { type, word } = p.token;
-    const touches = p.token.start === p.peek(-1).end;
-    const continuesPart =
-      touches &&
-      (word === '-' ||
-        word === '*' ||
-        type === 'number' ||
-        (type === 'word' && /[-.]$/.test(p.peek(-1).text)));
-    if (continuesPart) path += p.next().text;
-    else if (p.accept('.')) path += `.${p.label().name}`;
-    else return path.split('.').map((part) => p.identifier(token('quoted', part, '', start, start)));
+    const { type, word, start } = p.token;
+    const before = p.peek(-1);
+    const continues =
+      word === '-' || word === '*' || type === 'number' || (type === 'word' && /[-.]$/.test(before.text));
+    if (start !== before.end || !continues) return { ...first, name, key: nameKey(name, p.dialect) };
+    name += p.next().text;
   }
 }
