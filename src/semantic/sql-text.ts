@@ -14,8 +14,16 @@ const KEYWORDS = new Set(
   `all and as asc at between by case current_date current_time current_timestamp date day desc distinct doy dow
   else end epoch escape exists false filter following from group hour ilike in interval is like minute month not
   null nulls or order over partition precision preceding quarter range regexp rlike row rows second similar then
-  time timestamp to true unbounded week when where within year zone`.split(/\s+/),
+  time timestamp to true unbounded week when where within year zone any array collate div first ignore last
+  localtime localtimestamp mod respect some sysdate unknown varying with without xor`.split(/\s+/),
 );
+
+const UNIT =
+  /^(?:(?:nano|micro|milli)?second|minute|hour|day|(?:iso)?week|month|quarter|(?:iso)?year|dayof\w+|epoch)s?$/i;
+const BEFORE_UNIT =
+  /(?:\b(?:extract|(?:date|time|timestamp)_?(?:add|diff|part|trunc))\s*\(|\binterval\s+\S+\s)\s*$/i;
+const AGGREGATE =
+  /^(?:sum|count|avg|min|max|median|mode|any_value|corr|(?:approx|arg|bool|count|covar|percentile|quantile|regr|var|min|max)_\w+|countif|\w*agg|stddev\w*|variance\w*|group|filter)$/i;
 
 /** `"db"."a".b` gives `db`, `a` and `b`. */
 export const partsOf = (name: string): string[] =>
@@ -27,6 +35,12 @@ export const partsOf = (name: string): string[] =>
 /** `schema.table` from a name of two or more parts. */
 export const tableNameOf = (name: string): string => partsOf(name).slice(-2).join('.');
 
+/** What the columns of `schema.table` are qualified with. */
+export function qualifierOf(table: string): string {
+  const name = table.slice(table.lastIndexOf('.') + 1);
+  return ONE_NAME.test(name) ? name : `"${name}"`;
+}
+
 /** The column's name if `sql` is just a column. */
 export function plainColumn(sql: string): string | null {
   const name = sql.trim();
@@ -36,13 +50,29 @@ export function plainColumn(sql: string): string | null {
 }
 
 /** Replaces each name that may be a column, dotted or not, by what `replace` returns for it. */
-export function replaceNames(sql: string, replace: (name: string) => string | undefined): string {
+export function replaceNames(
+  sql: string,
+  replace: (name: string, offset: number) => string | undefined,
+): string {
   return sql.replace(NAMES, (match, name: string | undefined, offset: number) => {
     if (name === undefined) return match;
     const isCallOrLiteral = /^\s*[(']/.test(sql.slice(offset + match.length, offset + match.length + 8));
     const isTypeOrField = /(?:[:.]|\bas\s+)$/i.test(sql.slice(Math.max(0, offset - 8), offset));
-    return isCallOrLiteral || isTypeOrField ? match : (replace(name) ?? match);
+    const isUnit = UNIT.test(name) && BEFORE_UNIT.test(sql.slice(Math.max(0, offset - 40), offset));
+    return isCallOrLiteral || isTypeOrField || isUnit ? match : (replace(name, offset) ?? match);
   });
+}
+
+/** Whether `offset` lies in the brackets of an aggregate, its `WITHIN GROUP` or its `FILTER`. */
+export function isAggregated(sql: string, offset: number): boolean {
+  const open: string[] = [];
+  for (const [, name] of sql
+    .slice(0, offset)
+    .replace(OPAQUES, '')
+    .matchAll(/(\w{0,64})\s?\(|\)/g))
+    if (name === undefined) open.pop();
+    else open.push(name);
+  return open.some((name) => AGGREGATE.test(name));
 }
 
 /** The parts of every name in `sql` that may be a column. */

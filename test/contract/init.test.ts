@@ -6,6 +6,7 @@ import { loadContract, parseContract } from '../../src/contract/load.js';
 import { loadSemanticModel } from '../../src/contract/semantic-model.js';
 import { contractWarnings } from '../../src/contract/warnings.js';
 import { writeJoinEnd } from '../../src/semantic/names.js';
+import { folderWith } from '../semantic/helpers.js';
 import { chinookData, chinookOnPostgres, chinookOnSqlite } from '../support/chinook.js';
 import { countersign, programPath } from '../support/cli.js';
 import { onMysql, onPostgres } from '../support/databases.js';
@@ -47,12 +48,6 @@ const blockedIn = (text: string) =>
       rule.query_check?.blocked_columns,
     ]),
   );
-
-function folderWith(files: Record<string, string>) {
-  const folder = scratchFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
-}
 
 for (const engine of [
   {
@@ -220,6 +215,35 @@ schema:
     ]);
     expect(blockedIn(text)).toEqual({ 'main.People': ['Nick'] });
     expect(stderr).toContain('public.absent');
+  });
+
+  it('reads a folder of ODCS files, of either version, with a join from one to another', async () => {
+    const cwd = folderWith({
+      'odcs/orders.yaml': `apiVersion: v3.1.0
+servers: [{ type: mysql, database: shop }]
+schema:
+  - name: orders
+    quality: { type: sql }
+    properties:
+      - { name: buyer, physicalName: "", tags: null, relationships: [{ to: "people.yaml#People.id" }] }
+      - { name: ship_to, properties: [{ name: street, classification: restricted }] }
+      - { name: a, tags: [notes_pii] }
+      - { name: b, customProperties: [{ property: pii, value: true }] }
+      - { name: c, tags: ["pii:false"], classification: unrestricted }`,
+      'odcs/people.yaml': `apiVersion: v2.2.2
+datasetName: crm
+dataset:
+  - table: people
+    columns: [{ column: id, isPrimary: true }, { column: nick, classification: PII_HIGH }]`,
+      'odcs/broken.yaml': 'apiVersion: [',
+    });
+    const { tables, joins, text, stderr } = await init(['--from', 'odcs'], cwd);
+    expect([tables, joins]).toEqual([
+      ['shop.orders', 'crm.people'],
+      ['shop.orders.buyer many_to_one crm.people.id'],
+    ]);
+    expect(blockedIn(text)).toEqual({ 'shop.orders': ['ship_to', 'a', 'b'], 'crm.people': ['nick'] });
+    expect(stderr).toContain('broken.yaml');
   });
 });
 

@@ -186,6 +186,59 @@ describe('dbt', () => {
     expect(old.metric('paid')).toMatchObject({ source_model: 's.orders', tier: ['north_star'] });
     expect(await resultOf(old.sql('paid'))).toBe(7.5);
   });
+
+  it('finds joins in the tests of packages, and in foreign keys written as an expression', async () => {
+    const test = (name: string, kwargs: object) => ({
+      resource_type: 'test',
+      attached_node: 'o',
+      test_metadata: { name, kwargs },
+    });
+    const key = (expression: string) => ({ constraints: [{ type: 'foreign_key', expression }] });
+    const columns = [
+      { name: 'payer', ...key('{{ target.schema }}.users (id)') },
+      { name: 'shop', ...key('db.raw.shops(code)') },
+    ];
+    const nodes = {
+      u: { resource_type: 'model', name: 'users', schema: 's' },
+      o: { resource_type: 'model', name: 'orders', schema: 's', columns },
+      a: test('relationships_where', {
+        column_name: 'user_id',
+        to: "ref('users')",
+        field: 'id',
+        from_condition: 'user_id > 0',
+      }),
+      b: test('foreign_key', {
+        fk_column_names: ['a', 'b'],
+        pk_table_name: "ref('users')",
+        pk_column_names: ['x', 'y'],
+      }),
+    };
+    const { joins, relationships } = await importFiles('dbt', { 'manifest.json': { nodes } });
+    expect(joins).toEqual([
+      's.orders.payer many_to_one s.users.id',
+      's.orders.shop many_to_one raw.shops.code',
+      's.orders.user_id many_to_one s.users.id',
+      's.orders.a,s.orders.b many_to_one s.users.x,s.users.y',
+    ]);
+    expect(relationships[2]?.description).toContain('user_id > 0');
+  });
+
+  it("matches dimensions in any case, and keeps their descriptions for a model's bare columns", async () => {
+    const orders = model('orders', 'placed', {
+      entities: [{ name: 'Order', type: 'primary', expr: 'id' }],
+      dimensions: [{ name: 'State', expr: 'status', description: 'Where it is.' }],
+      measures: [{ name: 'amount', agg: 'sum' }],
+    });
+    const shop = await importFiles('dbt', {
+      'manifest.json': {
+        nodes: { o: { resource_type: 'model', name: 'orders', schema: 's', columns: [{ name: 'status' }] } },
+        semantic_models: [orders],
+        metrics: [simple('paid', 'amount', "{{ Dimension('Order__State') }} = 'paid'")],
+      },
+    });
+    expect(await resultOf(shop.sql('paid'))).toBe(15);
+    expect(shop.tables[0]?.columns[0]).toMatchObject({ name: 'status', description: 'Where it is.' });
+  });
 });
 
 describe('Cube', () => {
@@ -212,11 +265,50 @@ describe('Cube', () => {
     [`{name: m, type: sum, sql: amount, filters: [{sql: "{size} = 'big'"}, {sql: "status <> '{x}'"}]}`, 85],
     [`{name: m, type: max, sql: id, filters: [{sql: "{Users.country} = 'NO'"}]}`, 2, JOINED],
     ['{name: m, type: number, sql: "{total} / NULLIF({Orders.count}, 0)"}', 25],
+    ['{name: m, type: sum, multi_stage: true, sql: "{total} * 2"}', 200],
+    [`{name: m, type: count, filters: [{sql: "{FILTER_PARAMS.Orders.size.filter('size')}"}]}`, 4],
+    [
+      `{name: m, type: count, filters: [{sql: "{Users.country} = ANY(ARRAY['NO']) AND placed < DATE '2026-01-01' + INTERVAL 5 DAYS"}]}`,
+      1,
+      JOINED,
+    ],
   ])('writes SQL that gives the right value: %s', async (measure, expected, from = 's.orders') => {
     const cubes = await importFiles('cube', { 'users.yml': USERS, 'orders.yml': orders(measure) });
     expect(await resultOf(cubes.sql('m'), from)).toBe(expected);
     expect(cubes.joins).toEqual(['s.orders.user_id many_to_one s.users.id']);
     expect(cubes.relationships[0]?.preferred).toBe(true);
+  });
+
+  it.each([
+    ['sql: SELECT id, amount FROM db.s.orders AS o', 100],
+    [`sql: "select o.* from s.orders o where o.status = 'paid' or o.id = 2;"`, 45],
+    [`sql: "SELECT * FROM s.orders WHERE {FILTER_PARAMS.some.at.filter('placed')}"`, 100],
+    ['sql: "SELECT * FROM {paid.sql()} WHERE amount > 5"', 10],
+    [`sql_table: "{{ env_var('DB') }}.s.orders"`, 100],
+  ])('finds the table and the rows of a cube with %s', async (rows, expected) => {
+    const cubes = await importFiles('cube', {
+      'users.yml': USERS,
+      'some.yml': `cubes:
+  - {name: paid, sql: "SELECT * FROM s.orders WHERE status = 'paid'"}
+  - name: some
+    ${rows}
+    joins: [{name: Users, relationship: many_to_one, sql: "{CUBE}.user_id = Users.id"}]
+    measures: [{name: total, type: sum, sql: amount}, {name: m, type: number, sql: "{total} + 0"}]`,
+    });
+    expect(await resultOf(cubes.sql('m'), cubes.metric('m').source_model)).toBe(expected);
+    expect(cubes.joins).toEqual(['s.orders.user_id many_to_one s.users.id']);
+  });
+
+  it.each([
+    'SELECT DISTINCT amount FROM s.orders',
+    'SELECT id AS amount FROM s.orders',
+    'SELECT * FROM s.orders WHERE id > 1 LIMIT 2',
+    'SELECT * FROM s.orders JOIN s.users USING (id)',
+    'SELECT * FROM s.orders WHERE id = 1 UNION ALL SELECT * FROM s.orders',
+  ])('does not take %s for a table', async (sql) => {
+    const cube = { name: 'some', sql, measures: [{ name: 'm', type: 'sum', sql: 'amount' }] };
+    const cubes = await importFiles('cube', { 'some.yml': { cubes: [cube] } });
+    expect([cubes.tables, cubes.metric('m').notes[0]]).toEqual([[], expect.stringContaining(sql)]);
   });
 
   it('keeps what it can read beside JavaScript, Jinja and broken files', async () => {
@@ -279,6 +371,39 @@ describe('Ossie', () => {
     expect(shop.identity('mean')).toEqual(['ratio', 'total', 'n']);
   });
 
+  it.each([
+    ['MEASURE(total) / MEASURE(n)', 48, ['ratio', 'total', 'n']],
+    ['sales.Total - sales.n', 188, ['difference', 'total', 'n']],
+    ['total / COUNT(DISTINCT sales.user_id)', 96, []],
+    ['COUNT(sales.*)', 4, []],
+    ['MAX(EXTRACT(year FROM sales.placed))', 2026, []],
+    ['VAR_POP(id)', 1.25, []],
+  ])('writes SQL that gives the right value: %s', async (sql, expected, identity) => {
+    const shop = model('shop');
+    shop.datasets[0]?.fields.push({ name: 'year', expression: expression('YEAR(placed)') });
+    shop.metrics.push(
+      { name: 'id', expression: expression('MAX(id)') },
+      { name: 'm', expression: expression(sql) },
+    );
+    const read = await importFiles('ossie', { 'm.json': { semantic_model: [shop] } });
+    expect([await resultOf(read.sql('m')), read.identity('m')]).toEqual([expected, identity]);
+  });
+
+  it("quotes a table's name, keeps a model's filter, and leaves out a join on a computed key", async () => {
+    const fields = [{ name: 'code', expression: expression('UPPER(raw)') }];
+    const shop = model('shop', {
+      datasets: [{ name: 'sales', source: '[dw].[s].[Order Facts]', fields }],
+      relationships: [{ name: 'j', from: 'sales', to: 'sales', from_columns: ['code'], to_columns: ['id'] }],
+      custom_extensions: [{ vendor_name: 'DATABRICKS', data: '{"filter": "id > 1"}' }],
+    });
+    const read = await importFiles('ossie', { 'm.json': { semantic_model: [shop] } });
+    expect(read.metric('total')).toMatchObject({
+      sql_expression: 'SUM(2 * "Order Facts".net)',
+      filters: ['id > 1'],
+    });
+    expect([read.joins, read.warnings.join()]).toEqual([[], expect.stringContaining('UPPER(raw)')]);
+  });
+
   it('qualifies a name that two models use', async () => {
     const both = await importFiles('ossie', { 'm.json': { semantic_model: [model('a'), model('b')] } });
     expect(both.identity('b.mean')).toEqual(['ratio', 'b.total', 'b.n']);
@@ -302,7 +427,15 @@ it.each([
   ['1.0 * a / nullif(b, 0)', 'ratio a b'],
   ['CAST(a AS DOUBLE) / b::float', 'ratio a b'],
   ['CASE WHEN b = 0 THEN NULL ELSE a / b END', 'ratio a b'],
+  ['CASE WHEN b > 0 THEN a / b ELSE 0 END', 'ratio a b'],
+  ['CAST(a AS DECIMAL(18, 4)) / b', 'ratio a b'],
+  ['SAFE_DIVIDE(a, b)', 'ratio a b'],
+  ['NULLIF(a, 0) / NULLIF(b, 0)', 'ratio a b'],
+  ['COALESCE(a, 0) - COALESCE(b, 0)', 'difference a b'],
   ...[
+    'a * a',
+    'SAFE_DIVIDE(a + c, b)',
+    'CAST(a AS DECIMAL(18, 0)) / b',
     '100.0 * a / b',
     'a - b - c',
     'a + b - c',

@@ -1,4 +1,4 @@
-import { InvalidFileError, readText, readYaml } from '../../common/yaml/index.js';
+import { InvalidFileError, readText } from '../../common/yaml/index.js';
 import { MAX_JSON_BYTES } from '../../common/yaml/limits.js';
 import { DATA_FILE, fileRefusal, findFiles } from '../../semantic/importing/source-files.js';
 import { loadSemanticSource, type SourceType } from '../../semantic/load.js';
@@ -20,8 +20,8 @@ const SIGNS: readonly (readonly [Format, string])[] = [
 
 /** The tables that a dbt, Cube, Ossie, ODCS or yaml file (or folder) names. */
 export async function importOutline(path: string): Promise<Outline> {
-  const { format, file } = await recognise(path);
-  if (format === 'odcs') return outlineOfOdcs(await readYaml(file));
+  const { format, files } = await recognise(path);
+  if (format === 'odcs') return outlineOfOdcs(path, files);
 
   const { model, warnings } = await loadSemanticSource({ type: format, path });
   const keysOnly = { primaryKey: [], foreignKeys: [] };
@@ -47,7 +47,7 @@ export async function importOutline(path: string): Promise<Outline> {
 }
 
 /** It looks at the text, since a Cube file with Jinja in it is not YAML. */
-async function recognise(path: string): Promise<{ format: Format; file: string }> {
+async function recognise(path: string): Promise<{ format: Format; files: string[] }> {
   const files = await findFiles(path, DATA_FILE);
   const texts: { file: string; text: string }[] = [];
   for (const file of files) {
@@ -60,9 +60,7 @@ async function recognise(path: string): Promise<{ format: Format; file: string }
   for (const [format, keys] of SIGNS) {
     const [inYaml, inJson] = [new RegExp(`^"?(?:${keys})"? *:`, 'mi'), new RegExp(`"(?:${keys})"\\s*:`, 'i')];
     const found = texts.filter(({ text }) => (/^\s*\{/.test(text) ? inJson : inYaml).test(text));
-    if (format === 'odcs' && found.length > 1)
-      throw fileRefusal(path, 'The folder holds several ODCS contracts.', 'Name one file.');
-    if (found[0]) return { format, file: found[0].file };
+    if (found.length > 0) return { format, files: found.map(({ file }) => file) };
   }
   throw fileRefusal(
     path,

@@ -1,144 +1,139 @@
-// The Open Data Contract Standard, version 3: its tables, descriptions, classifications and foreign keys.
-import {
-  anything,
-  boolean,
-  list,
-  name,
-  number,
-  object,
-  optional,
-  readShape,
-  required,
-  text,
-  type ValueOf,
-  withDefault,
-  type YamlFile,
-} from '../../common/yaml/index.js';
-import type { Join, Outline, OutlineTable } from './outline.js';
+// The Open Data Contract Standard, versions 2 and 3: tables, descriptions, classifications and foreign keys.
+import type { JsonObject } from '../../common/json.js';
+import { readData } from '../../common/yaml/index.js';
+import { uniqueBy } from '../../semantic/collections.js';
+import { itemsOf, mapOf, mapsOf, textOf, textsOf } from '../../semantic/importing/loose.js';
+import { fileRefusal, readEach } from '../../semantic/importing/source-files.js';
+import { foldName } from '../../semantic/names.js';
+import { partsOf } from '../../semantic/sql-text.js';
+import type { TableName } from '../../sql/catalog.js';
+import { isClassified } from './odcs-classification.js';
+import { fullName, type Join, type Outline, type OutlineTable } from './outline.js';
 
-const ignore = (): void => {};
+interface OdcsTable {
+  readonly definition: JsonObject;
+  readonly properties: readonly JsonObject[];
+  readonly stored: TableName;
+}
 
-const relationships = withDefault(
-  list(object({ from: optional(list(name)), to: required(list(name)) }, ignore)),
-  [],
-);
+interface End {
+  readonly table: OdcsTable;
+  readonly column: string;
+}
 
-const element = {
-  id: optional(text),
-  name: required(name),
-  physicalname: optional(name),
-  description: optional(text),
-  quality: optional(list(anything)),
-  relationships,
-};
+const DEFAULT_SCHEMAS = new Map([
+  ['duckdb', 'main'],
+  ['sqlserver', 'dbo'],
+  ['synapse', 'dbo'],
+]);
 
-const property = object(
-  {
-    ...element,
-    primarykey: withDefault(boolean, false),
-    primarykeyposition: withDefault(number({ min: -1 }), -1),
-    classification: withDefault(text, ''),
-    tags: withDefault(list(text), []),
-  },
-  ignore,
-);
+const nameOf = (element: JsonObject): string => textOf(element.name ?? element.table ?? element.column);
+const physical = (element: JsonObject): string => textOf(element.physicalname) || nameOf(element);
 
-const schemaObject = object({ ...element, properties: withDefault(list(property), []) }, ignore);
-
-const server = object({ schema: optional(name), dataset: optional(name) }, ignore);
-
-const odcs = object(
-  { servers: withDefault(list(server), []), schema: withDefault(list(schemaObject), []) },
-  ignore,
-);
-
-type SchemaObject = ValueOf<typeof schemaObject>;
-
-const CLASSIFIED = /restricted|confidential|secret|sensitive|private|personal|\bpii\b|\bphi\b|\bpci\b/i;
-const NEGATED = /^(?:non|not|no|un)[-_ ]?/i;
-
-const physical = (named: Pick<SchemaObject, 'name' | 'physicalname'>): string =>
-  named.physicalname ?? named.name;
-
-/** A table's schema comes from its own name, else from the first server that has one, else it is `public`. */
-export function outlineOfOdcs(file: YamlFile): Outline {
-  const { servers, schema: objects } = readShape(file, odcs);
-  if (objects.length === 0)
-    file.report(
-      ['schema'],
-      'This ODCS contract lists no tables.',
-      'Version 3 has them under "schema"; upgrade an older file.',
-    );
-  file.throwIfFaulty();
-
-  const serverSchema = servers.map((each) => each.schema ?? each.dataset).find(Boolean) ?? 'public';
-  const tableName = (table: SchemaObject): { schema: string; name: string } => {
-    const parts = physical(table).split('.');
-    return { schema: parts.at(-2) ?? serverSchema, name: parts.at(-1) ?? '' };
-  };
-  const resolve = referenceResolver(objects);
+export async function outlineOfOdcs(path: string, files: readonly string[]): Promise<Outline> {
   const warnings: string[] = [];
+  const tables = (await readEach(path, files, warnings, (file) => readTables(file, warnings))).flat();
+  const ends = endsOf(tables);
+  const outlined = tables.map((table) => outlineOfTable(table, ends, warnings));
+  const parts = tables.flatMap(({ definition, properties }) => [definition, ...properties]);
+  if (parts.some(({ quality }) => itemsOf(quality).length > 0))
+    warnings.push(
+      "The file's quality rules are left out: they test stored data, and a contract's rules test queries.",
+    );
+  return { tables: uniqueBy(outlined, fullName), source: null, warnings };
+}
 
-  const joinOf = (from: readonly string[], to: readonly string[], owner: SchemaObject): Join[] => {
+/** A table's schema comes from its own name, else from the first server that implies one, else it is `public`. */
+async function readTables(file: string, warnings: string[]): Promise<OdcsTable[]> {
+  const contract = withLowerCaseKeys(mapOf(await readData(file)));
+  const named = (entries: JsonObject[]): JsonObject[] => {
+    const kept = entries.map(withLowerCaseKeys).filter(physical);
+    if (kept.length < entries.length)
+      warnings.push(`${file}: a table or column has no name, and is left out.`);
+    return kept;
+  };
+  const definitions = named(mapsOf(contract.schema ?? contract.dataset));
+  if (definitions.length === 0)
+    throw fileRefusal(file, 'This ODCS contract lists no tables.', 'List them under "schema".');
+  const schema =
+    mapsOf(contract.servers).map(schemaOf).find(Boolean) || textOf(contract.datasetname) || 'public';
+  return definitions.map((definition) => {
+    const parts = partsOf(physical(definition));
+    return {
+      definition,
+      properties: named(mapsOf(definition.properties ?? definition.columns)),
+      stored: { schema: parts.at(-2) ?? schema, name: parts.at(-1) ?? '' },
+    };
+  });
+}
+
+const withLowerCaseKeys = (map: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(map).map(([key, value]) => [key.toLowerCase(), value]));
+
+function schemaOf({ type, schema, dataset, database }: JsonObject): string | undefined {
+  const engine = textOf(type).toLowerCase();
+  const isDatabaseTheSchema = /^(?:mysql|mariadb|clickhouse|glue|hive)$/.test(engine);
+  return textOf(schema ?? dataset) || (isDatabaseTheSchema ? textOf(database) : DEFAULT_SCHEMAS.get(engine));
+}
+
+function outlineOfTable(table: OdcsTable, ends: ReadonlyMap<string, End>, warnings: string[]): OutlineTable {
+  const { definition, properties, stored } = table;
+  const resolve = (reference: string): End | undefined =>
+    ends.get(foldName(reference.replace(/^(?:.*#)?\/?/, '')));
+  const joinOf = (from: readonly string[], to: readonly string[]): Join[] => {
     const [ours, theirs] = [from.map(resolve), to.map(resolve)];
     const target = theirs[0]?.table;
+    const columnsOf = (side: typeof ours): string[] => side.map((end) => end?.column ?? '');
     if (
       target &&
       from.length === to.length &&
-      ours.every((end) => end?.table === owner) &&
+      ours.every((end) => end && fullName(end.table.stored) === fullName(stored)) &&
       theirs.every((end) => end?.table === target)
-    ) {
-      const columnsOf = (ends: typeof ours): string[] => ends.map((end) => end?.column ?? '');
-      return [
-        { columns: columnsOf(ours), references: tableName(target), referencedColumns: columnsOf(theirs) },
-      ];
-    }
+    )
+      return [{ columns: columnsOf(ours), references: target.stored, referencedColumns: columnsOf(theirs) }];
     warnings.push(
       `The relationship from ${from.join(', ')} to ${to.join(', ')} is left out: the file does not define both ends.`,
     );
     return [];
   };
-
-  const tables = objects.map(
-    (table): OutlineTable => ({
-      ...tableName(table),
-      description: table.description ?? undefined,
-      columns: table.properties.map((column) => ({
-        name: physical(column),
-        description: column.description ?? undefined,
-        classified: [column.classification, ...column.tags].some(
-          (label) => CLASSIFIED.test(label) && !NEGATED.test(label),
+  const positionOf = (column: JsonObject): number => Number(column.primarykeyposition ?? -1);
+  return {
+    ...stored,
+    description: textOf(definition.description),
+    columns: properties.map((column) => ({
+      name: physical(column),
+      description: textOf(column.description),
+      classified: isClassified(column),
+    })),
+    primaryKey: properties
+      .filter((column) =>
+        /^true$/i.test(textOf(column.primarykey ?? column.isprimary ?? column.isprimarykey)),
+      )
+      .sort((a, b) => positionOf(a) - positionOf(b))
+      .map(physical),
+    foreignKeys: [
+      ...mapsOf(definition.relationships).flatMap(({ from, to }) => joinOf(textsOf(from), textsOf(to))),
+      ...properties.flatMap((column) =>
+        mapsOf(column.relationships).flatMap(({ to }) =>
+          joinOf([`${nameOf(definition)}.${nameOf(column)}`], textsOf(to)),
         ),
-      })),
-      primaryKey: table.properties
-        .filter((column) => column.primarykey)
-        .sort((a, b) => a.primarykeyposition - b.primarykeyposition)
-        .map(physical),
-      foreignKeys: [
-        ...table.relationships.flatMap(({ from, to }) => joinOf(from ?? [], to, table)),
-        ...table.properties.flatMap((column) =>
-          column.relationships.flatMap(({ to }) => joinOf([`${table.name}.${column.name}`], to, table)),
-        ),
-      ],
-    }),
-  );
-  if (objects.some((table) => [table, ...table.properties].some(({ quality }) => quality?.length)))
-    warnings.push(
-      "The file's quality rules are left out: they test stored data, and a contract's rules test queries.",
-    );
-  return { tables, source: null, warnings };
+      ),
+    ],
+  };
 }
 
-/** A reference is `table.column` by name, or `schema/table/properties/column` by id. */
-function referenceResolver(
-  objects: readonly SchemaObject[],
-): (reference: string) => { table: SchemaObject; column: string } | undefined {
-  const ends = new Map<string, { table: SchemaObject; column: string }>();
-  for (const table of objects)
-    for (const column of table.properties) {
-      const end = { table, column: physical(column) };
-      ends.set(`${table.name}.${column.name}`, end);
-      ends.set(`schema/${table.id ?? table.name}/properties/${column.id ?? column.name}`, end);
-    }
-  return (reference) => ends.get(reference.replace(/^#?\//, ''));
+/** A reference is `table.column` by either name, or `schema/table/properties/column` by id. */
+function endsOf(tables: readonly OdcsTable[]): Map<string, End> {
+  const idOf = (element: JsonObject): string => textOf(element.id) || nameOf(element);
+  const spellings = [
+    (table: JsonObject, column: JsonObject): string => `${physical(table)}.${physical(column)}`,
+    (table: JsonObject, column: JsonObject): string => `${nameOf(table)}.${nameOf(column)}`,
+    (table: JsonObject, column: JsonObject): string => `schema/${idOf(table)}/properties/${idOf(column)}`,
+  ];
+  const ends = new Map<string, End>();
+  for (const spell of spellings)
+    for (const table of tables)
+      for (const column of table.properties)
+        ends.set(foldName(spell(table.definition, column)), { table, column: physical(column) });
+  return ends;
 }

@@ -2,18 +2,14 @@ import type { JsonObject } from '../../common/json.js';
 import type { Draft } from '../importing/draft.js';
 import { Untranslatable } from '../importing/formula.js';
 import { byName, mapsOf, textOf } from '../importing/loose.js';
-import { splitLast } from '../names.js';
-import { tableNameOf, tidy } from '../sql-text.js';
-import { TEMPLATED } from './read-cube-file.js';
+import { qualifierOf } from '../sql-text.js';
+import { type CubeRows, rowsOf } from './cube-rows.js';
 
 /** A cube, with all that it inherits. */
-export interface Cube {
+export interface Cube extends CubeRows {
   readonly name: string;
   /** Its own keys, without those of the cube that it extends. */
   readonly own: JsonObject;
-  /** Null if its rows are those of `query`. */
-  readonly table: string | null;
-  readonly query: string;
   /** What its columns are qualified with. */
   readonly qualifier: string;
   readonly measures: ReadonlyMap<string, JsonObject>;
@@ -24,7 +20,6 @@ export interface Cube {
 
 export type Cubes = ReadonlyMap<string, Cube>;
 
-const WHOLE_TABLE = /^select\s+\*\s+from\s+([\w."`-]+)\s*;?$/i;
 const MAX_ANCESTORS = 50;
 
 export function resolveCubes(definitions: readonly JsonObject[], draft: Draft): Cubes {
@@ -35,12 +30,20 @@ export function resolveCubes(definitions: readonly JsonObject[], draft: Draft): 
       draft.warnings.push(`The cube "${name}" is defined again. The first definition counts.`);
     else written.set(name, definition);
   }
+  const resolved = new Map<string, Cube>();
   const resolve = (name: string, depth: number): Cube => {
+    const known = resolved.get(name);
+    if (known) return known;
     const own = written.get(name);
     if (!own) throw new Untranslatable(`it extends "${name}", which was not found`);
     if (depth > MAX_ANCESTORS) throw new Untranslatable('it extends itself');
     const parentName = textOf(own.extends).replace(/^\$?\{|\}$/g, '');
-    return inherit(own, parentName ? resolve(parentName, depth + 1) : null);
+    const rows = rowsOf(own, (other) =>
+      other !== name && written.has(other) ? resolve(other, depth + 1) : null,
+    );
+    const cube = inherit(own, rows, parentName ? resolve(parentName, depth + 1) : null);
+    resolved.set(name, cube);
+    return cube;
   };
   const cubes = [...written.keys()].flatMap(
     (name) => draft.attempt(`The cube "${name}"`, () => resolve(name, 0)) ?? [],
@@ -48,21 +51,18 @@ export function resolveCubes(definitions: readonly JsonObject[], draft: Draft): 
   return new Map(cubes.map((cube) => [cube.name, cube]));
 }
 
-function inherit(own: JsonObject, parent: Cube | null): Cube {
+function inherit(own: JsonObject, rows: CubeRows | null, parent: Cube | null): Cube {
   const name = textOf(own.name);
-  const query = tidy(textOf(own.sql));
-  const named = textOf(own.sql_table) || WHOLE_TABLE.exec(query)?.[1];
-  if (named?.includes(TEMPLATED)) throw new Untranslatable('Jinja writes the name of its table');
-  const source = named || query ? { table: named ? tableNameOf(named) : null, query } : parent;
-  const table = source?.table ?? null;
+  const { table = null, query = '', conditions = [] } = rows ?? parent ?? {};
   const joins = mapsOf(own.joins);
   const overridden = byName(joins);
   return {
     name,
     own,
     table,
-    query: source?.query ?? '',
-    qualifier: table ? splitLast(table)[1] : name,
+    query,
+    conditions,
+    qualifier: qualifierOf(table ?? name),
     measures: new Map([...(parent?.measures ?? []), ...byName(mapsOf(own.measures))]),
     dimensions: new Map([
       ...(parent?.dimensions ?? []),

@@ -1,11 +1,14 @@
 import type { JsonObject } from '../../common/json.js';
 import { groupBy } from '../collections.js';
+import { allOf } from '../importing/aggregate.js';
 import { columnOf, Draft } from '../importing/draft.js';
 import { Formula, writeFormula } from '../importing/formula.js';
 import { identityIn } from '../importing/identity.js';
 import { itemsOf, mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { findFiles, readEach } from '../importing/source-files.js';
 import type { Decomposition, LoadedModel } from '../model.js';
+import { tidy } from '../sql-text.js';
+import { withoutFilterParams } from './cube-rows.js';
 import { type Cube, type Cubes, REFERENCES, resolveCubes, resolveReference } from './cubes.js';
 import { joinKeys } from './join-keys.js';
 import { MemberWriter } from './member-writer.js';
@@ -85,13 +88,16 @@ function decompositionsOf(measure: JsonObject, cube: Cube, cubes: Cubes, nameOf:
   )
     return [];
   const operands = new Map<string, string>();
-  const sql = textOf(measure.sql).replace(REFERENCES, (whole, text: string | undefined, dot: string) => {
-    const found = text === undefined || dot ? null : resolveReference(text, cube, cubes);
-    if (!found?.member || !found.cube.measures.has(found.member)) return whole;
-    const slot = `operand${operands.size}`;
-    operands.set(slot, nameOf(found.cube, found.member));
-    return slot;
-  });
+  const sql = withoutFilterParams(tidy(textOf(measure.sql))).replace(
+    REFERENCES,
+    (whole, text: string | undefined, dot: string) => {
+      const found = text === undefined || dot ? null : resolveReference(text, cube, cubes);
+      if (!found?.member || !found.cube.measures.has(found.member)) return whole;
+      const slot = `operand${operands.size}`;
+      operands.set(slot, nameOf(found.cube, found.member));
+      return slot;
+    },
+  );
   const identity = identityIn(sql, (slot) => operands.get(slot));
   return identity ? [identity] : [];
 }
@@ -123,7 +129,11 @@ function addJoin(join: JsonObject, cube: Cube, cubes: Cubes, draft: Draft): void
   draft.attempt(what, () => {
     const { target, pairs, others } = joinKeys(join, cube, cubes);
     const writer = new MemberWriter(cubes, new Formula(true));
-    const rest = others.length > 0 ? `Also join on: ${writer.sql(cube, others.join(' AND '))}` : '';
+    const conditions = [
+      ...others.map((condition) => writer.sql(cube, condition)),
+      ...target.conditions.map((condition) => writer.sql(target, condition)),
+    ];
+    const rest = conditions.length > 0 ? `Also join on: ${allOf(conditions)}` : '';
     if (rest)
       draft.warnings.push(`${what} has a condition besides its keys, which only its description holds.`);
     draft.addJoin(

@@ -37,7 +37,11 @@ function sideOf(
   from: Cube,
   cubes: Cubes,
 ): { cube: Cube; column: string; isThis: boolean } | null {
-  const [, reference, raw] = /^\$?\{([^{}]*)\}(?:\.(.+))?$/.exec(withoutBrackets(sql)) ?? [];
+  // Cube names each table after its cube, so `users.id` works as well as `{users}.id`.
+  const side = withoutBrackets(sql).replace(/^"?(\w+)"?(?=\.)/, (whole, name: string) =>
+    cubes.has(name) ? `{${name}}` : whole,
+  );
+  const [, reference, raw] = /^\$?\{([^{}]*)\}(?:\.(.+))?$/.exec(side) ?? [];
   if (reference === undefined) return null;
   const { cube, member } = resolveReference(reference, from, cubes, raw !== undefined);
   const written = raw ?? textOf(cube.dimensions.get(member ?? '')?.sql);

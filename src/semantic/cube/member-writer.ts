@@ -3,12 +3,16 @@ import { aggregate, asAggregateCall, isAggregation } from '../importing/aggregat
 import { type Formula, Untranslatable } from '../importing/formula.js';
 import { isMap, mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
 import { asTerm, qualify, tablesIn, tidy } from '../sql-text.js';
+import { withoutFilterParams } from './cube-rows.js';
 import { type Cube, type Cubes, REFERENCES, resolveReference } from './cubes.js';
 import { joinKeys } from './join-keys.js';
 import { snakeCase, TEMPLATED } from './read-cube-file.js';
-import { stagesOf } from './stages.js';
+import { changesGrain, stagesOf } from './stages.js';
 
 const CALCULATED = /^(?:number|number_agg|string|time|boolean|)$/;
+
+const GRAIN = /^(?:second|minute|hour|day|week|month|quarter|year)$/;
+const OWN_VALUE = /^(?:sum|avg|min|max)$/;
 
 const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
@@ -27,12 +31,13 @@ export class MemberWriter {
   }
 
   filters(cube: Cube, measure: JsonObject): string[] {
-    return mapsOf(measure.filters).map(({ sql }) => this.sql(cube, sql));
+    const ofCube = this.#isBuiltOnMeasures(cube, measure) ? [] : cube.conditions;
+    return [...ofCube, ...mapsOf(measure.filters).map(({ sql }) => sql)].map((sql) => this.sql(cube, sql));
   }
 
   /** `written` with its references expanded. */
   sql(cube: Cube, written: Json | undefined): string {
-    const text = tidy(textOf(written));
+    const text = withoutFilterParams(tidy(textOf(written)));
     if (text.includes(TEMPLATED)) throw new Untranslatable('Jinja writes part of its SQL');
     const expanded: string[] = [];
     // Numbered slots hide the references while the bare columns are qualified.
@@ -54,7 +59,18 @@ export class MemberWriter {
       return this.formula.qualified || cube !== from || !dot ? cube.qualifier : '';
     }
     const sql = this.member(cube, member);
-    return grain ? `DATE_TRUNC(${literal(grain)}, ${sql})` : asTerm(sql);
+    if (!grain) return asTerm(sql);
+    return GRAIN.test(grain)
+      ? `DATE_TRUNC(${literal(grain)}, ${sql})`
+      : this.formula.mark(sql, `at the start of its ${grain}`);
+  }
+
+  #isBuiltOnMeasures(from: Cube, measure: JsonObject): boolean {
+    return [...withoutFilterParams(tidy(textOf(measure.sql))).matchAll(REFERENCES)].some(([, text, dot]) => {
+      if (text === undefined || dot) return false;
+      const { cube, member } = resolveReference(text, from, this.cubes);
+      return cube.measures.has(member ?? '');
+    });
   }
 
   #read({ table, query, name }: Cube): void {
@@ -75,7 +91,11 @@ export class MemberWriter {
     const value = isMap(measure.case)
       ? this.#case(cube, measure.case)
       : this.sql(cube, call?.value ?? measure.sql);
-    const kind = call?.kind ?? (type === 'running_total' ? 'sum' : type);
+    const declared = call?.kind ?? (type === 'running_total' ? 'sum' : type);
+    // Another measure has one value for each group, which is its own sum. SQL cannot nest aggregates.
+    const isOwnValue =
+      OWN_VALUE.test(declared) && !changesGrain(measure) && this.#isBuiltOnMeasures(cube, measure);
+    const kind = isOwnValue ? 'number' : declared;
     let sql = value;
     if (isAggregation(kind))
       sql = this.formula.over(
@@ -87,7 +107,7 @@ export class MemberWriter {
         `${this.sql(cube, sql)} ${textOf(dir).toUpperCase()}`.trim(),
       );
       sql = `RANK() OVER (ORDER BY ${order.join(', ')})`;
-    } else if (!CALCULATED.test(type)) throw new Untranslatable(`the type "${type}" is not known`);
+    } else if (!CALCULATED.test(kind)) throw new Untranslatable(`the type "${type}" is not known`);
     else if (value === '') throw new Untranslatable('it has no SQL');
     else if (conditions.length > 0)
       sql = this.formula.mark(value, `over rows where ${conditions.join(' and ')}`);

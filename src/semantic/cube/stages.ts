@@ -2,6 +2,9 @@ import type { JsonObject } from '../../common/json.js';
 import { isMap, mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
 import { snakeCase } from './read-cube-file.js';
 
+export const changesGrain = (measure: JsonObject): boolean =>
+  ['add_group_by', 'group_by', 'reduce_by', 'grain'].some((key) => measure[key]);
+
 /** In words, each way in which a measure is taken over other rows than those of its own group. */
 export function stagesOf(measure: JsonObject): string[] {
   const grain = mapOf(measure.grain);

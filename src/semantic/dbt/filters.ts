@@ -1,8 +1,7 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import { type Formula, Untranslatable } from '../importing/formula.js';
 import { isMap, itemsOf, textOf } from '../importing/loose.js';
-import { splitLast } from '../names.js';
-import { asTerm, qualify, tidy } from '../sql-text.js';
+import { asTerm, qualifierOf, qualify, tidy } from '../sql-text.js';
 import { type DbtModel, type DbtProject, expressionOf } from './project.js';
 
 const GRAIN = /^(?:(?:nano|micro|milli)?second|minute|hour|day|week|month|quarter|year)$/i;
@@ -27,7 +26,7 @@ export function templatesOf(filter: Json | undefined): string[] {
 }
 
 export function columnSql(element: JsonObject, { table }: DbtModel, qualified: boolean): string {
-  return qualified ? qualify(expressionOf(element), splitLast(table)[1]) : expressionOf(element);
+  return qualified ? qualify(expressionOf(element), qualifierOf(table)) : expressionOf(element);
 }
 
 /** A filter's template as a SQL condition. */

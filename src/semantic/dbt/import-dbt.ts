@@ -125,6 +125,10 @@ function warnOfTheRest(project: DbtProject, draft: Draft): void {
     .filter((name) => !used.has(name));
   if (unused.length > 0)
     draft.warnings.push(`Measures that no metric uses were left out: ${unused.join(', ')}.`);
+  const sources = [...project.nodes.values()]
+    .filter(({ resource_type, columns }) => resource_type === 'source' && membersOf(columns).length > 0)
+    .map(tableOfNode);
+  if (sources.length > 0) draft.warnings.push(`The columns of sources were left out: ${sources.join(', ')}.`);
   if (project.savedQueries.length > 0)
     draft.warnings.push(`Saved queries were left out: ${project.savedQueries.join(', ')}.`);
 }

@@ -3,13 +3,17 @@ import type { Draft } from '../importing/draft.js';
 import { Untranslatable } from '../importing/formula.js';
 import { mapOf, mapsOf, membersOf, textOf, textsOf } from '../importing/loose.js';
 import type { JoinEnd } from '../model.js';
+import { splitLast } from '../names.js';
 import { plainColumn, tableNameOf } from '../sql-text.js';
 import { type DbtProject, expressionOf, metaOf, tableOfNode } from './project.js';
+
+// dbt's own test, and those of the packages dbt_utils and dbt_constraints.
+const JOIN_TEST = /^(?:relationships|relationships_where|foreign_key)$/;
 
 /** Tests come first, since they carry the team's own description and `meta`. */
 export function addJoins(project: DbtProject, draft: Draft): void {
   for (const node of project.nodes.values()) {
-    if (mapOf(node.test_metadata).name === 'relationships') addTest(node, project, draft);
+    if (JOIN_TEST.test(textOf(mapOf(node.test_metadata).name))) addTest(node, project, draft);
     else addForeignKeys(node, project, draft);
   }
   addEntityJoins(project, draft);
@@ -23,19 +27,30 @@ function endOf(table: string | null, expressions: readonly string[]): JoinEnd {
   return { table, columns };
 }
 
+function pairedEnds(from: JoinEnd, to: JoinEnd): { from: JoinEnd; to: JoinEnd } {
+  if (from.columns.length !== to.columns.length) throw new Untranslatable('its columns do not pair up');
+  return { from, to };
+}
+
 function addTest(test: JsonObject, project: DbtProject, draft: Draft): void {
   const kwargs = mapOf(mapOf(test.test_metadata).kwargs);
-  const { to, field, column_name = test.column_name, model } = { ...kwargs, ...mapOf(kwargs.arguments) };
+  const given = { ...kwargs, ...mapOf(kwargs.arguments) };
+  const { model, from_condition, to_condition } = given;
+  const to = given.to ?? given.pk_table_name;
+  const columns = textsOf(
+    given.fk_column_names ?? given.fk_column_name ?? given.column_name ?? test.column_name,
+  );
+  const fields = textsOf(given.field ?? given.pk_column_names ?? given.pk_column_name);
   const child = project.nodes.get(textOf(test.attached_node)) ?? project.referredTo(textOf(model));
   const dependencies = textsOf(mapOf(test.depends_on).nodes).map((id) => project.nodes.get(id));
   const other = dependencies.findIndex((node) => node !== child);
   const parent = project.referredTo(textOf(to)) ?? (other < 0 && !to ? child : dependencies[other]);
   draft.attempt(`The join of the test "${textOf(test.name)}"`, () => {
-    const ends = {
-      from: endOf(tableOfNode(child), [textOf(column_name)]),
-      to: endOf(tableOfNode(parent), [textOf(field)]),
-    };
-    draft.addJoin({ ...ends, type: 'many_to_one', description: textOf(test.description) }, metaOf(test));
+    const ends = pairedEnds(endOf(tableOfNode(child), columns), endOf(tableOfNode(parent), fields));
+    const conditions = [mapOf(test.config).where, from_condition, to_condition].flatMap(textsOf);
+    const limit = conditions.length > 0 ? `It is tested only where ${conditions.join(' and ')}.` : '';
+    const description = [textOf(test.description), limit].filter(Boolean).join(' ');
+    draft.addJoin({ ...ends, type: 'many_to_one', description }, metaOf(test));
   });
 }
 
@@ -43,22 +58,27 @@ function addForeignKeys(node: JsonObject, project: DbtProject, draft: Draft): vo
   const onColumns = membersOf(node.columns).flatMap(({ name = '', constraints }) =>
     mapsOf(constraints).map((constraint): JsonObject => ({ ...constraint, columns: [name] })),
   );
-  for (const { type, to, columns, to_columns } of [...mapsOf(node.constraints), ...onColumns]) {
-    if (type !== 'foreign_key') continue;
+  for (const constraint of [...mapsOf(node.constraints), ...onColumns]) {
+    if (constraint.type !== 'foreign_key') continue;
     draft.attempt(`A foreign key of "${textOf(node.name)}"`, () => {
-      // A compiled manifest holds the table's name in place of the `ref`.
-      const target = textOf(to).includes('(')
-        ? tableOfNode(project.referredTo(textOf(to)))
-        : tableNameOf(textOf(to));
-      const ends = {
-        from: endOf(tableOfNode(node), textsOf(columns)),
-        to: endOf(target, textsOf(to_columns)),
-      };
-      if (ends.from.columns.length !== ends.to.columns.length)
-        throw new Untranslatable('its columns do not pair up');
+      // Before dbt 1.9 the target was written as an expression: `schema.table (column)`.
+      const [, named, listed] = /^(.+)\(([^()]+)\)$/s.exec(textOf(constraint.expression)) ?? [];
+      const target = tableNamed(textOf(constraint.to ?? named), project);
+      const ends = pairedEnds(
+        endOf(tableOfNode(node), textsOf(constraint.columns)),
+        endOf(target, textsOf(constraint.to ? constraint.to_columns : listed?.split(','))),
+      );
       draft.addJoin({ ...ends, type: 'many_to_one', description: '' });
     });
   }
+}
+
+/** A compiled manifest holds the table's name in place of the `ref`. */
+function tableNamed(text: string, project: DbtProject): string | null {
+  if (text.includes('(')) return tableOfNode(project.referredTo(text));
+  const table = tableNameOf(text);
+  const isWhole = table.includes('.') && !text.includes('{{');
+  return isWhole ? table : tableOfNode(project.referredTo(`ref('${splitLast(table)[1]}')`));
 }
 
 function addEntityJoins(project: DbtProject, draft: Draft): void {

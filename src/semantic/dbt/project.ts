@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../common/json.js';
 import { groupBy, uniqueBy } from '../collections.js';
 import { byName, mapOf, mapsOf, membersOf, textOf } from '../importing/loose.js';
+import { foldName } from '../names.js';
 import { tableNameOf, tidy } from '../sql-text.js';
 
 /** One of dbt's semantic models: a table with its entities, dimensions and measures. */
@@ -88,6 +89,17 @@ export const metaOf = (node: JsonObject): JsonObject => ({
   ...mapOf(mapOf(node.config).meta),
 });
 
+/** Entities or dimensions by name, which MetricFlow matches in any case. */
+class Elements extends Map<string, JsonObject> {
+  constructor(elements: readonly JsonObject[]) {
+    super(elements.map((element) => [foldName(textOf(element.name)), element]));
+  }
+
+  override get(name: string): JsonObject | undefined {
+    return super.get(foldName(name));
+  }
+}
+
 function readModel(model: JsonObject): DbtModel {
   const { schema_name, alias, relation_name } = mapOf(model.node_relation);
   const entities = mapsOf(model.entities);
@@ -101,9 +113,9 @@ function readModel(model: JsonObject): DbtModel {
     ),
     description: textOf(model.description),
     timeDimension: textOf(mapOf(model.defaults).agg_time_dimension),
-    keys: [...keys, textOf(model.primary_entity)].filter(Boolean),
-    entities: byName(entities),
-    dimensions: byName(mapsOf(model.dimensions)),
+    keys: [...keys, textOf(model.primary_entity)].filter(Boolean).map(foldName),
+    entities: new Elements(entities),
+    dimensions: new Elements(mapsOf(model.dimensions)),
     measures: byName(mapsOf(model.measures)),
   };
 }

@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import { formatFault, readShape, yamlFromValue } from '../../common/yaml/index.js';
-import { uniqueBy } from '../collections.js';
 import type { JoinEnd, LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
 import { foldName, splitLast } from '../names.js';
 import { plainColumn } from '../sql-text.js';
@@ -34,6 +33,21 @@ export interface MetricDefinition {
 export function columnOf(name: string, sql: string, type: string, description: string): SemanticColumn {
   const stored = plainColumn(sql);
   return { name: stored ?? name, type, description, expression: stored ? null : sql };
+}
+
+/** One column for each name. What the first leaves blank, a later one may fill in. */
+export function mergeColumns(columns: readonly SemanticColumn[]): SemanticColumn[] {
+  const merged = new Map<string, SemanticColumn>();
+  for (const column of columns) {
+    const known = merged.get(foldName(column.name)) ?? column;
+    const { type, description } = known.expression === column.expression ? column : known;
+    merged.set(foldName(column.name), {
+      ...known,
+      type: known.type || type,
+      description: known.description || description,
+    });
+  }
+  return [...merged.values()];
 }
 
 /** A model that an importer is putting together. */
@@ -85,7 +99,7 @@ export class Draft {
     this.#tables.set(foldName(name), {
       ...known,
       description: known.description || description,
-      columns: uniqueBy([...known.columns, ...columns], (column) => foldName(column.name)),
+      columns: mergeColumns([...known.columns, ...columns]),
     });
   }
 

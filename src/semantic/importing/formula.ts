@@ -1,6 +1,5 @@
 import { unique } from '../collections.js';
-import { splitLast } from '../names.js';
-import { asTerm } from '../sql-text.js';
+import { asTerm, qualifierOf } from '../sql-text.js';
 
 // Definitions that refer to one another can double in size at each step.
 const MAX_SQL_LENGTH = 20_000;
@@ -48,7 +47,7 @@ export class Formula {
 
   /** Among several tables, an aggregate such as `COUNT(*)` must say whose rows it counts. */
   over(sql: string, table: string): string {
-    return this.qualified && !sql.includes(`${splitLast(table)[1]}.`) ? `${sql} /* over ${table} */` : sql;
+    return this.qualified && !sql.includes(`${qualifierOf(table)}.`) ? `${sql} /* over ${table} */` : sql;
   }
 
   /** Marks the part of the SQL that is right only under a condition which no expression can state. */

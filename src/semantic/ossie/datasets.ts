@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../common/json.js';
 import type { Dialect } from '../../sql/dialect.js';
-import { columnOf, type Draft } from '../importing/draft.js';
+import { columnOf, type Draft, mergeColumns } from '../importing/draft.js';
 import { Untranslatable } from '../importing/formula.js';
 import { itemsOf, mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
 import type { JoinEnd, Relationship, SemanticTable } from '../model.js';
 import { foldName, splitLast } from '../names.js';
-import { partsOf, plainColumn, tableNameOf, tidy } from '../sql-text.js';
+import { namesIn, partsOf, plainColumn, tableNameOf, tidy } from '../sql-text.js';
 
 export interface Dataset {
   readonly name: string;
@@ -47,7 +47,7 @@ export function namedEntries(owner: JsonObject, key: string, draft: Draft): Json
 
 export function readDataset(definition: JsonObject, dialect: Dialect | null, draft: Draft): Dataset {
   const source = textOf(definition.source);
-  const isQuery = source === '' || /\s/.test(source.replace(/"[^"]*"|`[^`]*`/g, ''));
+  const isQuery = source === '' || /\s/.test(source.replace(/"[^"]*"|`[^`]*`|\[[^\]]*\]/g, ''));
   const fields = namedEntries(definition, 'fields', draft).map(
     (field) =>
       [foldName(textOf(field.name)), chooseExpression(field, dialect).sql || textOf(field.name)] as const,
@@ -67,8 +67,11 @@ export function tableOf({ definition, table, fields }: Dataset): SemanticTable {
     return sql ? columnOf(textOf(field.name), sql, textOf(field.datatype), textOf(field.description)) : [];
   });
   const [schema, bare] = splitLast(table);
-  return { schema, table: bare, description: textOf(definition.description), columns };
+  return { schema, table: bare, description: textOf(definition.description), columns: mergeColumns(columns) };
 }
+
+export const usesColumn = (sql: string, column: string): boolean =>
+  namesIn(sql).some((parts) => foldName(parts.at(-1) ?? '') === foldName(column));
 
 export function relationshipOf(join: JsonObject, datasets: Datasets): Relationship {
   const side = (key: 'from' | 'to'): { end: JoinEnd; count: string } => {
@@ -76,6 +79,11 @@ export function relationshipOf(join: JsonObject, datasets: Datasets): Relationsh
     if (!dataset?.table) throw new Untranslatable(`"${textOf(join[key])}" is not a dataset with a table`);
     const stored = (name: string): string => plainColumn(dataset.fields.get(foldName(name)) ?? name) ?? name;
     const columns = textsOf(join[`${key}_columns`]).map(stored);
+    for (const name of textsOf(join[`${key}_columns`])) {
+      const sql = dataset.fields.get(foldName(name)) ?? name;
+      if (dataset.fields.has(foldName(name)) && !plainColumn(sql) && !usesColumn(sql, name))
+        throw new Untranslatable(`its key ${dataset.name}.${name} is not a column but ${sql}`);
+    }
     const { primary_key, unique_keys } = dataset.definition;
     const keys = [primary_key, ...itemsOf(unique_keys)].map(textsOf).filter(({ length }) => length > 0);
     const given = new Set(columns.map(foldName));
