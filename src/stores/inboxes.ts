@@ -10,6 +10,8 @@ export interface Inbox {
 export interface Inboxes {
   /** An origin that is known keeps its secret. Only the latest few are remembered. */
   announce(origin: string, kind: Inbox['kind']): Promise<Inbox>;
+  /** Announces a local inbox only if none is remembered, and gives the one that stands. */
+  nominate(origin: string): Promise<Inbox>;
   /** The last to be announced comes first. */
   list(): Promise<Inbox[]>;
   forget(origin: string): Promise<void>;

@@ -22,9 +22,7 @@ const portOf = ({ origin }: Pick<Inbox, 'origin'>): number => Number(new URL(ori
  */
 export async function openLocalInbox(options: ServerOptions, port?: number): Promise<LocalInbox> {
   const { inboxes } = options.storage;
-  const remembered = async (): Promise<Inbox[]> =>
-    (await inboxes.list()).filter(({ kind }) => kind === 'local');
-  const [last] = await remembered();
+  const last = (await inboxes.list()).find(({ kind }) => kind === 'local');
   const wanted = port ?? (last ? portOf(last) : 0);
   if (wanted !== 0) {
     // Announced first, so that a process which starts at the same moment can recognise this one.
@@ -36,14 +34,12 @@ export async function openLocalInbox(options: ServerOptions, port?: number): Pro
 
   const server = await startServer(options, LOOPBACK, 0);
   try {
-    await inboxes.announce(server.origin, 'local');
-    // Of those that start together on a new Docket, the first to announce is the inbox.
-    const first = last || port !== undefined ? undefined : (await remembered()).at(-1);
+    // Of those that start together, only the first is announced, so that no other follows a loser.
+    const first = port === undefined ? await inboxes.nominate(server.origin) : null;
     const joined = first && first.origin !== server.origin && (await join(options, first));
-    if (!joined) return server;
-    await inboxes.forget(server.origin);
-    await server.close();
-    return joined;
+    if (joined) await server.close();
+    else await inboxes.announce(server.origin, 'local');
+    return joined || server;
   } catch (error) {
     await server.close();
     throw error;
