@@ -98,7 +98,7 @@ export default async function (): Promise<Comparison[]> {
             );
         },
       },
-      { warmUp: 0, rounds: 3 },
+      { warmUp: 1, rounds: 5 },
     );
     const against = (baseline: number, what: string): Comparison => ({
       name: `Load and verify 1,000 examples on DuckDB, beside ${what}`,
@@ -108,8 +108,8 @@ export default async function (): Promise<Comparison[]> {
       met: ours <= MOST_TIMES_SLOWER * baseline,
     });
     return [
-      against(adapter, "the engine's adapter (prepared, in read-only transactions)"),
-      against(driver, 'the bare driver (neither)'),
+      against(adapter, "the engine's adapter (reads prepared, streamed and capped)"),
+      against(driver, 'the bare driver (none of those)'),
     ];
   } finally {
     for (const connection of connections) connection.closeSync();

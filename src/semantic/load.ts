@@ -2,6 +2,7 @@ import { SetupError } from '../common/setup-error.js';
 import type { YamlFile } from '../common/yaml/index.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { LoadedModel } from './model.js';
+import { isTypeset } from './sql-text.js';
 
 export const SOURCE_TYPES = ['yaml', 'dbt', 'cube', 'ossie'] as const;
 
@@ -21,6 +22,17 @@ export interface SemanticSource {
 
 /** Rejects with a `SetupError` if nothing of the source can be read. One bad file in a folder is a warning. */
 export async function loadSemanticSource(source: SemanticSource): Promise<LoadedModel> {
+  const { model, warnings } = await importSource(source);
+  const typeset = model.metrics
+    .filter(({ sql_expression, filters }) => [sql_expression, ...filters].some(isTypeset))
+    .map(
+      ({ name }) =>
+        `The SQL of "${name}" has curly quotes or long dashes, which no database reads. Retype them.`,
+    );
+  return { model, warnings: [...warnings, ...typeset] };
+}
+
+async function importSource(source: SemanticSource): Promise<LoadedModel> {
   const { type, path, inline, expected_extras = null, dialect = null } = source;
   if (inline) return (await import('./yaml/import-yaml.js')).importInline(inline, expected_extras);
   if (!path) throw new SetupError('The semantic source has neither "path" nor "inline". Give one.');

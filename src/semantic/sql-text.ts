@@ -120,7 +120,9 @@ export function topLevel(sql: string): string {
 export const tidy = (sql: string): string =>
   sql.replace(OPAQUES, (text) => (text.startsWith('--') ? '' : text)).trim();
 
-export const hasCurlyQuotes = (sql: string): boolean => /[‘’“”]/.test(sql.replace(OPAQUES, ''));
+/** Whether a word processor's quotes or dashes stand outside its strings. */
+export const isTypeset = (sql: string): boolean =>
+  /[‘’“”–—−]/.test(sql.replace(OPAQUES, '').replace(/"[^"]*"|`[^`]*`/g, ''));
 
 /** In brackets, unless it is already a single term. */
 export const asTerm = (sql: string): string =>

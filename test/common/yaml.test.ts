@@ -51,6 +51,7 @@ describe('YAML 1.1', () => {
   it.each([
     ['a: 1\nb: 2\na: 3', 3, /given twice/],
     ['a:\n\tb: 1', 2, /Indent with spaces/],
+    ['- a: 1\n\tb: 2', 2, /Indent with spaces/],
     ['a: 1\ntables: [*]', 2, /\["\*"\]/],
     ['a:\u00a01\nb: 2', 2, /no-break spaces/],
     ['```yaml\na: 1\n```', 1, /Remove the ```/],

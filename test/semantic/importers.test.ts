@@ -311,6 +311,12 @@ describe('Cube', () => {
     expect([cubes.tables, cubes.metric('m').notes[0]]).toEqual([[], expect.stringContaining(sql)]);
   });
 
+  it('warns of a long dash in place of a minus', async () => {
+    const measure = '{name: m, type: sum, sql: amount – 1}';
+    const { warnings } = await importFiles('cube', { 'users.yml': USERS, 'orders.yml': orders(measure) });
+    expect(warnings).toEqual([expect.stringContaining('"m" has curly quotes or long dashes')]);
+  });
+
   it('keeps what it can read beside JavaScript, Jinja and broken files', async () => {
     const measure = `name: templated
         type: sum

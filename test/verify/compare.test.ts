@@ -50,6 +50,7 @@ describe('comparing rows', () => {
     ['yes', true, 'match'],
     ['NO', 'NO', 'match'],
     ['no', 'NO', 'mismatch'],
+    ['Toma\u0301s', 'Tom\u00e1s', 'match'],
     ['2025', 2025, 'match'],
     ['15 Jan 2025', '2025-01-15', 'match'],
     ['2025/1/15', '2025-01-15', 'match'],

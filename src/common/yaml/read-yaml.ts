@@ -59,6 +59,8 @@ function syntaxRemedy(reason: string, text: string): string {
   if (/depth/i.test(reason)) return `Nest no deeper than ${MAX_DEPTH} levels.`;
   if (/^\s*```/.test(text.slice(0, 100))) return 'Remove the ``` lines around it.';
   if (/(?:^|[:-])\u00a0/m.test(text)) return 'Replace its no-break spaces (U+00A0) with ordinary ones.';
+  if (/^ *\t/m.test(text) && /end of the stream|indentation/.test(reason))
+    return 'Indent with spaces, not tabs.';
   if (/^[ \t]*\/\//m.test(text)) return 'Start a comment with #, not //.';
   return 'Check the indentation, brackets and quotes up to this line, and quote text that holds ": ".';
 }

@@ -30,7 +30,11 @@ export class Cursor {
   }
 
   expected(what: string, node: YamlNode, remedy: string): void {
-    this.fault(`Expected ${what}, but found ${describeNode(node)}.`, remedy);
+    const hasNoBreakSpace = node.kind === 'scalar' && /(?:^-|:)\u00a0/.test(node.text);
+    this.fault(
+      `Expected ${what}, but found ${describeNode(node)}.`,
+      hasNoBreakSpace ? 'Replace its no-break spaces (U+00A0) with ordinary ones.' : remedy,
+    );
   }
 }
 

@@ -17,7 +17,6 @@ import { checkMetrics, withConvention } from '../check-model.js';
 import { groupBy } from '../collections.js';
 import { DATA_FILE, fileRefusal, findFiles, readEach } from '../importing/source-files.js';
 import type { LoadedModel, Metric, SemanticModel } from '../model.js';
-import { hasCurlyQuotes } from '../sql-text.js';
 import { entryShapes, listOf } from './shapes.js';
 
 type ExpectedExtras = readonly string[] | null;
@@ -101,11 +100,6 @@ function readPart(file: YamlFile, expected: ExpectedExtras): Part {
   const { decomposition_convention, ...entries } = readShape(isNull(file.root) ? empty : file, root);
   if (isNull(file.root)) warnings.push(`${file.file} is empty.`);
   file.throwIfFaulty();
-  for (const { name, sql_expression, filters } of entries.metrics)
-    if ([sql_expression, ...filters].some(hasCurlyQuotes))
-      warnings.push(
-        `${file.file}: the SQL of "${name}" has curly quotes, which no database reads. Retype them.`,
-      );
   const metrics = entries.metrics.map((metric) => withConvention(metric, decomposition_convention));
   return { file, warnings, model: { ...entries, metrics, extras: Object.fromEntries(extras) } };
 }

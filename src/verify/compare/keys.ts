@@ -10,7 +10,7 @@ const STORED_MOMENT = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?Z?)?$/;
 export function keyText(cell: Json): string {
   if (cell === null) return 'None';
   if (typeof cell === 'boolean') return cell ? 'True' : 'False';
-  return typeof cell === 'object' ? JSON.stringify(cell) : String(cell).trim();
+  return typeof cell === 'object' ? JSON.stringify(cell) : String(cell).trim().normalize();
 }
 
 /** How to spell the keys, certified and actual alike, of a column whose result holds `cells`. */
