@@ -17,6 +17,7 @@ import { checkFilterValues } from './checks/filter-values.js';
 import { checkFunctions, permittedNames } from './checks/functions.js';
 import { checkLimit } from './checks/limit.js';
 import { checkMaxJoins } from './checks/max-joins.js';
+import { checkPivotValues } from './checks/pivot.js';
 import { checkRequiredFilters } from './checks/required-filter.js';
 import { checkResult, type FetchedResult } from './checks/result.js';
 import { checkSelectStar } from './checks/select-star.js';
@@ -58,6 +59,7 @@ const CHECKS: readonly ((inspection: Inspection) => void)[] = [
   checkUnknownColumns,
   checkLimit,
   checkMaxJoins,
+  checkPivotValues,
 ];
 
 const MOST_CALLERS = 1000;

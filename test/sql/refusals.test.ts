@@ -66,6 +66,8 @@ it.each<[Dialect, string, string]>([
   ['duckdb', 'select #2 from t', 'position'],
   ['duckdb', "select e'\\'\u00a0'", 'space outside ASCII'],
   ['postgres', "select e'\\v'", 'versions differ'],
+  ['duckdb', "select text e'\\n'", "after a type's name"],
+  ['duckdb', 'select a::character.b', "after a type's name"],
   ['postgres', 'select $1', 'parameter'],
   ['postgres', "select 't'::regclass", 'regclass'],
   ['postgres', `select cast('{t}' as pg_catalog."_regclass")`, 'regclass'],

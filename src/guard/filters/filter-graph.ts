@@ -8,6 +8,7 @@ import type { BoundQuery, Condition, Output, Slot } from '../../sql/bind/bound-q
 import type { ColumnType } from '../../sql/catalog.js';
 import type { Expr } from '../../sql/syntax/tree.js';
 import { type Claim, Claims } from './claims.js';
+import { effectiveConditions, reaches } from './reach.js';
 import { type Conclude, readCondition } from './read-condition.js';
 
 /** What counts as restricting a column: a list of values, or any real condition. */
@@ -31,7 +32,7 @@ export class FilterGraph<Evidence> {
   ) {
     const readings = new Map<Output, Claim<Evidence>[]>();
     for (const block of bound.blocks) {
-      for (const condition of block.conditions) this.#addCondition(condition);
+      for (const condition of effectiveConditions(bound, block)) this.#addCondition(condition);
       for (const source of block.sources)
         if (!source.scan) for (const slot of source.slots.values()) this.#addReading(slot, readings);
     }
@@ -100,12 +101,6 @@ export class FilterGraph<Evidence> {
     for (const slot of slots)
       if (passes(output, slot)) this.claims.link(this.wanted(output), this.restricted(slot));
   }
-}
-
-function reaches({ block, clause, from, to, position }: Condition, slot: Slot): boolean {
-  const { source } = slot;
-  if (source.block !== block || source.position < from || source.position >= to) return false;
-  return position < source.sealedAt && (clause !== 'having' || block.groupKeys.has(slot));
 }
 
 /** Whether a filter on the output could be applied to the column that it shows. */

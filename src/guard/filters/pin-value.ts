@@ -37,8 +37,9 @@ export function filterLiteral(value: FilterValue, type: ColumnType | null): Expr
 }
 
 const INTEGER_TYPES = /^(u?(tiny|small|big|huge)?int(eger|[248]|64)?|signed|unsigned)$/i;
+const UNICODE_PREFIX = /^(N|_UTF8(MB[34])? )$/;
 
-/** The literal that an expression comes to, through signs and casts that cannot change it. */
+/** The literal that an expression comes to, through signs, prefixes and casts that cannot change it. */
 export function constantOf(expr: Expr, dialect: Dialect): Literal | null {
   if (expr.kind === 'literal') return expr.type === 'hex' || expr.type === 'bits' ? null : expr;
   if (
@@ -48,6 +49,10 @@ export function constantOf(expr: Expr, dialect: Dialect): Literal | null {
     expr.operand.type === 'number'
   )
     return literal('number', `-${expr.operand.value}`);
+  if (expr.kind === 'construct' && UNICODE_PREFIX.test(expr.words[0] ?? '')) {
+    const [text] = expr.operands;
+    return text?.kind === 'literal' && text.type === 'string' ? text : null;
+  }
   if (expr.kind !== 'cast') return null;
   const inner = constantOf(expr.operand, dialect);
   if (!inner) return null;

@@ -55,8 +55,9 @@ export function addCondition(
   to: number,
   expr: Expr | null,
   equated: Condition['equated'] = NONE,
+  outer: Condition['outer'] = null,
 ): void {
-  block.conditions.push({ clause, block, position: block.conditions.length, from, to, expr, equated });
+  block.conditions.push({ clause, block, position: block.conditions.length, from, to, expr, equated, outer });
 }
 
 /** No condition that is still to come reaches the sources from `from` onwards. */

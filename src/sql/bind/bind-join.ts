@@ -53,8 +53,17 @@ function bindSides(context: FromContext, lateral: Scope | null, join: Join): Nam
   // The condition restricts only a side whose unmatched rows are dropped.
   const keepsLeft = type === 'left' || type === 'full' || type === 'anti';
   const keepsRight = type === 'right' || type === 'full';
+  const outerSides = type === 'left' || keepsRight ? { start, middle, end } : null;
   if (on || merged)
-    addCondition(block, 'join', keepsLeft ? middle : start, keepsRight ? middle : end, on, equated);
+    addCondition(
+      block,
+      'join',
+      keepsLeft ? middle : start,
+      keepsRight ? middle : end,
+      on,
+      equated,
+      outerSides,
+    );
   if (keepsRight || type === 'positional') markOptional(block.sources.slice(start, middle));
   if (keepsLeft || type === 'positional') markOptional(block.sources.slice(middle, end));
 

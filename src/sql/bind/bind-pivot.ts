@@ -27,6 +27,7 @@ function bindPivotClauses({ binder }: FromContext, scope: Scope, pivot: Pivot): 
   for (const expr of pivot.groupBy) bindExpression(binder, scope, expr);
   for (const key of pivot.keys) {
     bindExpression(binder, scope, key.expr);
+    if (!key.values) binder.bound.openPivotKeys.push(key.expr);
     if (key.query) bindQuery(binder, scope.parent, key.query);
     // DuckDB reads a bare name in the list of values as text.
     for (const { expr } of key.values ?? [])

@@ -23,6 +23,7 @@ export function bind(query: Query, schema: Schema, presumed: Binder['presumed'])
     hiddenCalls: [],
     foreignCalls: [],
     foreignCasts: [],
+    openPivotKeys: [],
     joins: [],
     clockRead: null,
     skipsRows: false,

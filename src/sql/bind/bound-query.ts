@@ -125,6 +125,8 @@ export interface Condition {
   readonly expr: Expr | null;
   /** The pairs that `USING` or `NATURAL` equates. */
   readonly equated: readonly (readonly [Slot, Slot])[];
+  /** For an outer join: its left side is the sources `start` up to `middle`, and its right side ends at `end`. */
+  readonly outer: { readonly start: number; readonly middle: number; readonly end: number } | null;
 }
 
 export interface Aggregate {
@@ -172,6 +174,8 @@ export interface BoundQuery {
   /** Calls that are not among the safe built-in functions, or that a user's function could answer. */
   readonly foreignCalls: Call[];
   readonly foreignCasts: Cast[];
+  /** The keys of a PIVOT whose values the query does not list. */
+  readonly openPivotKeys: Expr[];
   /** The offset of each join. */
   readonly joins: number[];
   clockRead: string | null;

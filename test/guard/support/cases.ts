@@ -68,6 +68,24 @@ ok ds SELECT id FROM orders WHERE tenant IN (SELECT * FROM (SELECT tenant FROM o
 ok ds SELECT * FROM plans, (SELECT amount FROM orders WHERE ${ACME}), (SELECT name FROM people WHERE ${ACME})
 ok ds SELECT * FROM plans, (SELECT id FROM orders WHERE ${ACME})
 ok ds SELECT * FROM plans RIGHT JOIN (SELECT id, amount FROM orders WHERE ${ACME}) USING (id)
+ok * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.id = o.person WHERE p.${ACME}
+ok * SELECT o.id FROM people p RIGHT JOIN orders o USING (tenant, id) WHERE p.${ACME}
+ok dps SELECT o.id FROM orders o FULL JOIN people p ON p.tenant = o.tenant WHERE p.${ACME}
+ok * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant LEFT JOIN people b ON b.tenant = p.tenant AND b.id = p.boss WHERE b.${ACME}
+live * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE p.name IS NOT NULL
+live * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} JOIN plans l ON l.id = p.id
+ok dpm SELECT id FROM orders WHERE tenant = N'acme'
+ok m SELECT id FROM orders WHERE tenant IN (_utf8mb4'acme')
+filter-value-not-allowed dpm SELECT id FROM orders WHERE tenant = N'rival'
+missing-filter * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE p.id IS NULL
+missing-filter * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE p.id = 1 OR o.id > 0
+missing-filter * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE COALESCE(p.id, 0) = 0
+missing-filter * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE o.id > 0
+missing-filter s SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE p.id NOT IN ()
+missing-filter * SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} LEFT JOIN plans l ON l.id = p.id
+missing-filter dps SELECT o.id FROM orders o FULL JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE o.id > 0
+missing-filter d SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} WHERE p.id > 0 USING SAMPLE 2
+missing-filter d SELECT o.id FROM orders o LEFT JOIN people p ON p.tenant = o.tenant AND p.${ACME} POSITIONAL JOIN plans WHERE p.id > 0
 ok d SELECT o.* AS x FROM orders o WHERE ${ACME}
 live * SELECT o.id FROM orders o WHERE EXISTS (SELECT * FROM people p WHERE p.${ACME} AND p.tenant = o.tenant ORDER BY p.id)
 missing-filter d SELECT * FROM (SELECT * AS tenant FROM (SELECT 'acme' AS k, id, tenant FROM orders) x) y WHERE ${ACME}
@@ -278,6 +296,8 @@ ok dps WITH vault AS (SELECT 7 AS id) SELECT id FROM (WITH a AS (SELECT id FROM 
 unsupported-syntax dm WITH b AS (SELECT 1 AS id) SELECT id FROM (WITH RECURSIVE a AS (SELECT id FROM b), b AS (SELECT id, tenant FROM orders) SELECT a.id FROM a, b WHERE b.${ACME}) t
 unsupported-syntax * WITH RECURSIVE c AS (SELECT 7 AS id UNION SELECT 8 ORDER BY id * (SELECT MAX(id) FROM c) LIMIT 1) SELECT id FROM c
 query-too-deep ps WITH b AS (SELECT 1 AS id) SELECT id FROM (WITH RECURSIVE ${FORWARD_CHAIN}, b AS (SELECT id, tenant FROM orders) SELECT c0.id FROM c0, b WHERE b.${ACME}) t
+unsupported-syntax d PIVOT plans ON label USING COUNT(*)
+unsupported-syntax d FROM plans PIVOT (COUNT(*) FOR label IN (SELECT label FROM plans))
 table-not-allowed * SELECT id FROM vault
 table-not-allowed * SELECT id FROM nowhere
 table-not-allowed dpm WITH a AS (SELECT id FROM vault), vault AS (SELECT 1 AS id) SELECT id FROM a

@@ -18,6 +18,9 @@ const TABLES: Record<string, Omit<Source, 'alias'>> = {
 /** Every subquery gives these columns. */
 const SHAPE = { numbers: ['id'], texts: ['tenant', 'v'], tenant: 'tenant' };
 
+/** Some drop the rows that an outer join pads, and some keep them. */
+const NULL_TESTS = ['< 3', 'IN (1, 2)', 'IS NOT NULL', 'IS NULL', '< 3 IS NOT FALSE'];
+
 export class QueryGenerator {
   #state: number;
   #ctes: string[] = [];
@@ -216,7 +219,7 @@ export class QueryGenerator {
 
   private probe(visible: Source[], depth: number): string {
     if (depth <= 0 || this.chance(0.3))
-      return this.pick(["ssn < 's4'", `${this.column(this.pick(visible))} < 3`]);
+      return this.pick(["ssn < 's4'", `${this.column(this.pick(visible))} ${this.pick(NULL_TESTS)}`]);
     return `${this.pick(['', '', 'NOT '])}EXISTS (${this.query(depth - 1, visible)})`;
   }
 }

@@ -64,14 +64,19 @@ export async function duckdbOracle(): Promise<Oracle> {
   const engine = await plainDuckdb();
   return {
     read: async (sql) => {
+      // DuckDB overlooks a space outside ASCII in the last two bytes, so two more follow.
       const result = await engine
-        .run(`SELECT json_serialize_sql(${quoteString(sql, 'duckdb')})`)
+        .run(`SELECT json_serialize_sql(${quoteString(`${sql}  `, 'duckdb')})`)
         .catch(() => null);
       const parsed = JSON.parse(String(result?.rows[0]?.[0] || '{"error": true}'));
       if (parsed.error) return null;
       const tables: string[] = [];
       const tree = JSON.stringify(parsed, (key, value) => {
         if (value?.type === 'BASE_TABLE') tables.push(value.table_name);
+        // It overlooks one after `$$` too, which becomes an invisible alias.
+        if (key === 'alias' && typeof value === 'string') return value.replace(/^[\u00a0\u200b\ufeff]+$/, '');
+        // In UNPIVOT a constant names a column.
+        if (key === 'star_expr') return value?.literal?.text ?? value?.column_names?.join() ?? value;
         return POSITIONS.test(key) ? undefined : value;
       });
       return { tree, tables };

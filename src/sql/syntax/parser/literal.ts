@@ -65,6 +65,9 @@ function atLongTypeLiteral(p: Cursor): boolean {
 function typedLiteral(p: Cursor): Expr {
   const { start } = p.token;
   const type = typeName(p);
+  // There DuckDB leaves the escapes as they are.
+  if (p.dialect === 'duckdb' && /^e'.*\\/is.test(p.sql.slice(p.token.start, p.token.end)))
+    p.unsupported("An escape in E'…' after a type's name", "Write CAST(E'…' AS type).");
   return cast('literal', stringLiteral(p), type, start);
 }
 

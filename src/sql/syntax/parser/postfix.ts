@@ -28,7 +28,12 @@ function member(p: Cursor, operand: Expr): Expr {
   if (p.accept('*')) return { kind: 'field', start, operand, name: null };
   const name = p.label();
   if (p.dialect !== 'duckdb' || !p.at('(')) return { kind: 'field', start, operand, name };
-  const node = call(NONE, name, start);
+  // Printed first, a reserved word is a function's name only in quotes.
+  const node = call(
+    NONE,
+    p.keywords.reserved.has(name.name.toUpperCase()) ? { ...name, quote: '"' } : name,
+    start,
+  );
   node.args = [operand];
   return functionCall(p, node);
 }

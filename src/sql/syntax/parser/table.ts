@@ -40,7 +40,8 @@ function grouped(p: Cursor, start: number): FromItem {
   p.expect(')');
   const alias: Alias | null = tableAlias(p);
   if (!alias) return inner;
-  if (!inner.alias || p.dialect === 'sqlite') return { ...inner, alias };
+  const staysItself = p.dialect === 'duckdb' ? inner.kind !== 'table' && !inner.alias : !inner.alias;
+  if (staysItself || p.dialect === 'sqlite') return { ...inner, alias };
   p.grow();
   return {
     kind: 'derived',

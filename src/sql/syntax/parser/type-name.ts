@@ -28,8 +28,11 @@ export function typeName(p: Cursor): TypeName {
   )
     p.acceptPair('PG_CATALOG', '.');
   const { type, word } = p.token;
-  const isBuiltin =
-    type === 'word' && word !== '' && p.peek().word !== '.' && isBuiltinType(word.toLowerCase(), p.dialect);
+  const namesBuiltin = type === 'word' && word !== '' && isBuiltinType(word.toLowerCase(), p.dialect);
+  const isBuiltin = namesBuiltin && p.peek().word !== '.';
+  // DuckDB reads some of these as a schema, and others as a cast and then a field.
+  if (namesBuiltin && !isBuiltin && p.dialect === 'duckdb')
+    p.unsupported("A dot after a type's name", 'Put the cast in parentheses, or quote the schema.');
   const base = p.dialect === 'bigquery' ? bigqueryType(p) : isBuiltin ? builtinType(p) : userType(p);
   const bounds = p.dialect === 'postgres' || p.dialect === 'duckdb' ? arrayBounds(p) : '';
   p.ascend(outer);
