@@ -187,6 +187,21 @@ describe('dbt', () => {
     expect(await resultOf(old.sql('paid'))).toBe(7.5);
   });
 
+  it('marks a custom grain, extracts a part of a date, and makes the metric that a measure asks for', async () => {
+    const orders = { ...semantic_models[0], measures: [{ name: 'amount', agg: 'sum', create_metric: true }] };
+    const metrics = [
+      simple('fiscal', 'amount', "{{ TimeDimension('metric_time', 'fiscal_year') }} = 2026"),
+      simple('suffixed', 'amount', "{{ Dimension('order__placed__fiscal_year') }} = 2026"),
+      simple('february', 'amount', "{{ Dimension('order__placed__extract_month') }} = 2"),
+    ];
+    const shop = await importFiles('dbt', {
+      'semantic_manifest.json': { semantic_models: [orders], metrics },
+    });
+    expect(shop.sql('fiscal')).toContain('placed /* as its fiscal_year in the time spine */ = 2026');
+    expect(shop.sql('suffixed')).toBe(shop.sql('fiscal'));
+    expect([await resultOf(shop.sql('february')), await resultOf(shop.sql('amount'))]).toEqual([30, 100]);
+  });
+
   it('finds joins in the tests of packages, and in foreign keys written as an expression', async () => {
     const test = (name: string, kwargs: object) => ({
       resource_type: 'test',

@@ -49,9 +49,11 @@ function writeCall(call: string, rows: Rows): string {
   if (kind === 'Metric') return writeMetricTest(name, listed, rows);
 
   const path = [...listed, ...name.split('__')];
-  const suffix =
-    kind !== 'Entity' && path.length > 1 && GRAIN.test(path.at(-1) ?? '') && !find(path, kind, rows);
-  const grain = suffix ? path.pop() : options.find((option) => GRAIN.test(option));
+  const hasSuffix = kind !== 'Entity' && path.length > 1 && !find(path, kind, rows);
+  const suffix = hasSuffix && find(path.slice(0, -1), kind, rows) ? path.pop() : undefined;
+  const part = (/date_part(?:_name)?\s*[=(]\s*['"](\w+)/.exec(call) ??
+    /^extract_(\w+)$/.exec(suffix ?? ''))?.[1];
+  const grain = suffix ?? options[0];
   const found = find(path, kind, rows);
   if (!found) {
     rows.formula.gaps.add(`${name} stands for a dimension or entity that no semantic model declares.`);
@@ -59,9 +61,12 @@ function writeCall(call: string, rows: Rows): string {
   }
   rows.formula.tables.add(found.model.table);
   const sql = columnSql(found.element, found.model, rows.formula.qualified);
-  const part = /date_part(?:_name)?\s*[=(]\s*['"](\w+)/.exec(call)?.[1];
   if (part) return `EXTRACT(${part.toUpperCase()} FROM ${sql})`;
-  return grain ? `DATE_TRUNC('${grain}', ${sql})` : asTerm(sql);
+  if (!grain) return asTerm(sql);
+  // A custom grain, such as a fiscal year, is a column of the project's time spine.
+  return GRAIN.test(grain)
+    ? `DATE_TRUNC('${grain}', ${sql})`
+    : rows.formula.mark(sql, `as its ${grain} in the time spine`);
 }
 
 /** A path is the entities to join through, and then the element's name. */

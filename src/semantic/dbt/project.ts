@@ -37,7 +37,9 @@ export class DbtProject {
       );
     const models = all('semantic_models').map(readModel);
     this.models = new Map(models.map((model) => [model.name, model]));
-    this.metrics = byName(all('metrics'));
+    this.metrics = byName(
+      uniqueBy([...all('metrics'), ...models.flatMap(impliedMetrics)], ({ name }) => textOf(name)),
+    );
     this.savedQueries = [...byName(all('saved_queries')).keys()];
     this.nodes = new Map(
       manifests
@@ -88,6 +90,12 @@ export const metaOf = (node: JsonObject): JsonObject => ({
   ...mapOf(node.meta),
   ...mapOf(mapOf(node.config).meta),
 });
+
+/** Not every writer of manifests turns `create_metric` into the metric itself. */
+const impliedMetrics = ({ measures }: DbtModel): JsonObject[] =>
+  [...measures]
+    .filter(([, { create_metric }]) => create_metric === true)
+    .map(([name, measure]) => ({ ...measure, type: 'simple', type_params: { measure: name } }));
 
 /** Entities or dimensions by name, which MetricFlow matches in any case. */
 class Elements extends Map<string, JsonObject> {
