@@ -11,6 +11,7 @@ import {
   fieldRow,
   giveReason,
   launchBrowser,
+  PHONE,
   shows,
 } from './support/browser.js';
 import { MOVE, serveShop } from './support/shop.js';
@@ -180,5 +181,23 @@ describeWith([chromiumProgram], 'deciding in the inbox', () => {
     await button(page, 'Approve').click();
     await cardShows(page, 'Approved by dana, but the write failed');
     await cardShows(page, 'city was Porto on this card, but Faro when the write ran.');
+    expect((await card(page).innerText()).match(/city was/g)).toHaveLength(1);
+  });
+
+  it('folds a long reason, so that the change stays on the screen with the buttons', async () => {
+    const shop = await openShop();
+    const propose = (id: number, reason: string) =>
+      shop.propose('update_customer_address', { key: { id }, values: { city: 'Faro' }, reason });
+    const page = await reviewer(shop, 'dana', await propose(10, 'All is well.\n'.repeat(100)), {
+      viewport: PHONE,
+    });
+    const topOfChange = async () => (await fieldRow(page, 'city').boundingBox())?.y;
+    await cardShows(page, 'Nothing vouches for this value');
+    expect(await topOfChange()).toBeLessThan(PHONE.height - 200);
+    await button(page, 'Show the whole reason').click();
+    expect(await topOfChange()).toBeGreaterThan(PHONE.height);
+    await page.goto(`/entries/${await propose(11, 'She has moved.')}`);
+    await cardShows(page, 'She has moved.');
+    expect(await button(page, 'Show the whole reason').count()).toBe(0);
   });
 });

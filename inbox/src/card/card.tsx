@@ -3,7 +3,6 @@ import type { ReviewView } from '../api/types.js';
 import { DecisionBar } from '../decide/decision-bar.js';
 import { useReview } from '../decide/use-review.js';
 import { Text } from '../text/text.js';
-import { proposerName } from '../text/words.js';
 import { TimeLeft } from '../ui/time.js';
 import { Badge, Notice } from '../ui/tone.js';
 import { Approvers } from './approvers.js';
@@ -11,6 +10,7 @@ import { Changes } from './changes.js';
 import { DeletedRow } from './deleted-row.js';
 import { Confidence, Evidence } from './evidence.js';
 import { Outcome, RelatedEntries } from './outcome.js';
+import { Reason } from './reason.js';
 import { standingOf } from './standing.js';
 import { headlineOf, Subject } from './subject.js';
 import { Timeline } from './timeline.js';
@@ -45,15 +45,7 @@ export function Card({ latest, next }: { latest: ReviewView; next: string | null
         </header>
         <Outcome view={view} />
         <RelatedEntries view={view} />
-        <figure className="reason">
-          <blockquote>
-            {view.reason ? <Text>{view.reason}</Text> : <span className="muted">No reason was given.</span>}
-          </blockquote>
-          <figcaption>
-            Proposed by <Text>{proposerName(view.proposer)}</Text>
-            {view.reason && '. Nothing checks these words.'}
-          </figcaption>
-        </figure>
+        <Reason view={view} />
         {view.warnings.length > 0 && (
           <Notice tone="caution" title={view.warnings.length > 1 ? 'Warnings' : 'Warning'}>
             {[...new Set(view.warnings)].map((warning) => (

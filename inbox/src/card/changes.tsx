@@ -15,6 +15,12 @@ interface ChangesProps {
   readonly faults: readonly string[];
 }
 
+function tallyOf(unvouched: number, total: number): string {
+  if (unvouched === 0) return 'Every value is vouched for';
+  if (unvouched < total) return `Nothing vouches for ${unvouched} of ${counted(total, 'value')}`;
+  return `Nothing vouches for ${total === 1 ? 'this value' : 'any of these values'}`;
+}
+
 export function Changes({ view, corrections, faults }: ChangesProps): ReactNode {
   const unvouched = unvouchedCount({ fields: view.fields.filter((field) => !corrections.isChanged(field)) });
   const hasBefore = view.operation !== 'create';
@@ -27,9 +33,7 @@ export function Changes({ view, corrections, faults }: ChangesProps): ReactNode 
       <div className="section-heading">
         <h3>{isPending ? 'What will change' : 'The change'}</h3>
         <p className="graded" data-tone={unvouched > 0 ? 'caution' : 'good'}>
-          {unvouched > 0
-            ? `Nothing vouches for ${unvouched} of ${counted(view.fields.length, 'value')}`
-            : 'Every value is vouched for'}
+          {tallyOf(unvouched, view.fields.length)}
         </p>
       </div>
       <table className="changes" data-has-before={hasBefore}>

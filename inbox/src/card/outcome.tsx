@@ -12,6 +12,9 @@ import { settlementOf, standingOf } from './standing.js';
 function whatBecameOf({ status, execution, outcome }: ReviewView): string {
   if (execution === 'unexecuted') return 'It runs as soon as a gateway for this database picks it up.';
   if (status !== 'approved') return 'Nothing was written.';
+  // The message has the changes too, but cut short, and the card draws them whole.
+  if (outcome?.changes.length)
+    return `${outcome.code === 'source-changed' ? 'A looked-up value' : 'The row'} changed after the write was proposed. Nothing was written.`;
   return outcome?.message ?? (execution === 'failed' ? 'The write failed.' : 'The write was applied.');
 }
 

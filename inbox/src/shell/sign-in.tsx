@@ -16,7 +16,9 @@ export function SignIn({ linkError }: { linkError: Error | null }): ReactNode {
       <title>Sign in · Countersign</title>
       <img src={mark} alt="" width={40} height={40} />
       <h1>{wantsEntry ? 'Sign in to review this write' : 'Sign in to Countersign'}</h1>
-      {wantsEntry && <p>An agent's link signs no one in. Once you have signed in, the write opens here.</p>}
+      {wantsEntry && !linkError && (
+        <p>An agent's link signs no one in. Once you have signed in, the write opens here.</p>
+      )}
       {error && <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />}
       <section className="panel">
         <h2>With a one-time link</h2>
