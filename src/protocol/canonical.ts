@@ -1,10 +1,13 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Json } from '../common/json.js';
 import type { Operation } from './affidavit.js';
 import { acceptedState, type DocketEntry } from './entry.js';
 import { CallerError } from './refusal.js';
 
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+/** Printable, and neither a quote nor a backslash. */
+const PLAIN_ASCII = /^[ !#-[\]-~]*$/;
+
+export const sha256 = (text: string): string => hash('sha256', text);
 
 /** Affiant's canonical JSON. Unlike RFC 8785, keys sort by code point and numbers have no exponent. */
 export function canonicalJson(value: unknown): string {
@@ -60,28 +63,39 @@ export function notJson(value: unknown, what: string): CallerError {
 }
 
 function write(value: unknown, ancestors: unknown[]): string {
-  if (value === null || typeof value === 'string' || typeof value === 'boolean') return JSON.stringify(value);
+  if (typeof value === 'string') return quote(value);
+  if (value === null || typeof value === 'boolean') return String(value);
   if (typeof value === 'number' && Number.isFinite(value)) return canonicalNumber(value);
   if (ancestors.includes(value)) throw new CallerError('A canonical record must be JSON, but holds a cycle.');
   ancestors.push(value);
-  const text = writeCollection(value, ancestors);
+  const text = Array.isArray(value) ? writeArray(value, ancestors) : writeObject(value, ancestors);
   ancestors.pop();
   return text;
 }
 
-function writeCollection(value: unknown, ancestors: unknown[]): string {
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => write(item, ancestors)).join(',')}]`;
+/** Every filing and decision comes through here, and most of their strings need no escape. */
+const quote = (text: string): string => (PLAIN_ASCII.test(text) ? `"${text}"` : JSON.stringify(text));
+
+function writeArray(items: readonly unknown[], ancestors: unknown[]): string {
+  let text = '';
+  for (const item of items) text += (text === '' ? '' : ',') + write(item, ancestors);
+  return `[${text}]`;
+}
+
+function writeObject(value: unknown, ancestors: unknown[]): string {
   if (!isPlainObject(value)) throw notJson(value, 'A canonical record');
-  const members = Object.keys(value)
-    .filter((key) => value[key] !== undefined)
-    .sort(byCodePoint)
-    .map((key) => `${JSON.stringify(key)}:${write(value[key], ancestors)}`);
-  return `{${members.join(',')}}`;
+  let text = '';
+  for (const key of Object.keys(value).sort(byCodePoint)) {
+    const member = value[key];
+    if (member !== undefined) text += `${text === '' ? '' : ','}${quote(key)}:${write(member, ancestors)}`;
+  }
+  return `{${text}}`;
 }
 
 function byCodePoint(left: string, right: string): number {
   for (let index = 0; ; index++) {
-    const [a, b] = [left.codePointAt(index) ?? -1, right.codePointAt(index) ?? -1];
+    const a = index < left.length ? (left.codePointAt(index) ?? -1) : -1;
+    const b = index < right.length ? (right.codePointAt(index) ?? -1) : -1;
     if (a !== b || a === -1) return a - b;
   }
 }

@@ -25,6 +25,12 @@ describe('canonical JSON', () => {
     );
   });
 
+  it('escapes any string as JSON.stringify does', () => {
+    const units = Array.from({ length: 0x100 }, (_, unit) => String.fromCharCode(unit));
+    for (const text of [...units, '', 'a\n', '\u2028', '\ud800', '😀'])
+      expect(canonicalJson({ [text]: [text] })).toBe(JSON.stringify({ [text]: [text] }));
+  });
+
   it('refuses what JSON cannot hold', () => {
     const cycle: unknown[] = [];
     cycle.push(cycle);

@@ -1,68 +1,99 @@
 import type { DocketRow, NewRow, Tombstone } from '../../docket/row.js';
 import { enqueueContent } from '../audit/append.js';
-import { type Database, type Query, query, type Work } from '../sql/database.js';
+import { type Database, type GroupedQuery, query, type Work } from '../sql/database.js';
 import { keyOf, keyOrNull } from '../sql/key-of.js';
 import { bodyOf, endOf, stateOf } from './stored-row.js';
 
 /** A guarded write of one row, and the audit events that are stored if and only if it lands. */
-export interface EntryWrite extends Query {
+export interface EntryWrite {
   readonly events: readonly string[];
+  /** One call, atomic with no BEGIN, that stores the events too. Its `seq` is null if the guard stopped it. */
+  readonly postgres: GroupedQuery;
+  /** Writes the row alone, and returns that `seq`. */
+  sqlite(): Work<number | null>;
 }
 
 /** No name has this key. A NULL would keep anonymous proposers' entries from being counted together. */
 const ANONYMOUS = '\\-';
 
-const PENDING_COUNT = {
-  postgres: 'countersign.pending_count($1, $5, $4, $10)',
-  sqlite: `(SELECT count(*) FROM countersign.entries INDEXED BY entries_by_proposer
-    WHERE state = 'pending' AND tenant = $1 AND proposer = $5 AND tool = $4 AND ends_at > $10)`,
-};
+/** JSON text holds no line break. */
+const asLines = (events: readonly string[]): string => events.join('\n');
 
 /** It lands unless the id is taken, or the proposer already has `maxPending` entries waiting. */
 export function insertionOf(
-  dialect: Database['dialect'],
   row: NewRow,
   maxPending: number | undefined,
   events: readonly string[],
 ): EntryWrite {
   const { entry, labels } = row;
-  const columns = '$1, $2, $3, $4, $5, $6, $7, $8, $9';
-  const source =
-    maxPending === undefined
-      ? `VALUES (${columns})`
-      : `SELECT ${columns} WHERE ${PENDING_COUNT[dialect]} < $11`;
+  const [tenant, id, tool] = [keyOf(entry.tenantId), keyOf(entry.entryId), keyOf(entry.toolName)];
+  const proposer = keyOrNull(labels.proposer) ?? ANONYMOUS;
+  const filedAt = Date.parse(entry.filedAt);
+  const values = [
+    tenant,
+    id,
+    keyOf(entry.conversationId),
+    tool,
+    proposer,
+    keyOrNull(labels.queue),
+    stateOf(entry),
+    endOf(entry),
+    bodyOf(row),
+  ];
   return {
-    text: `INSERT INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body)
-      ${source} ON CONFLICT (tenant, entry_id) DO NOTHING RETURNING seq`,
-    values: [
-      ...[entry.tenantId, entry.entryId, entry.conversationId, entry.toolName].map(keyOf),
-      keyOrNull(labels.proposer) ?? ANONYMOUS,
-      keyOrNull(labels.queue),
-      stateOf(entry),
-      endOf(entry),
-      bodyOf(row),
-      ...(maxPending === undefined ? [] : [Date.parse(entry.filedAt), maxPending]),
-    ],
     events,
+    postgres: {
+      text: 'SELECT countersign.file_entry($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) AS seq',
+      values: [...values, filedAt, maxPending ?? null, asLines(events)],
+      lock: `${tenant} ${proposer} ${tool} ${id}`,
+    },
+    *sqlite() {
+      if (maxPending !== undefined) {
+        const [pending] = yield* query<{ count: number }>(
+          `SELECT count(*) AS count FROM countersign.entries INDEXED BY entries_by_proposer
+           WHERE state = 'pending' AND tenant = $1 AND proposer = $2 AND tool = $3 AND ends_at > $4`,
+          tenant,
+          proposer,
+          tool,
+          filedAt,
+        );
+        if (!pending || pending.count >= maxPending) return null;
+      }
+      // Any error rolls the whole transaction back, so OR FAIL spares the statement a journal of its own.
+      yield* query(
+        `INSERT OR FAIL INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (tenant, entry_id) DO NOTHING`,
+        ...values,
+      );
+      // RETURNING would build a temporary table each time.
+      const [written] = yield* query<{ seq: number }>(
+        'SELECT last_insert_rowid() AS seq WHERE changes() = 1',
+      );
+      return written?.seq ?? null;
+    },
   };
 }
 
 /** The sequence is in the guard because an id can be purged and filed again, at the same revision. */
 export function replacementOf(next: DocketRow, events: readonly string[]): EntryWrite {
   const { entry, sequence, revision } = next;
+  const [tenant, id] = [keyOf(entry.tenantId), keyOf(entry.entryId)];
+  const values = [tenant, id, sequence, revision - 1, stateOf(entry), endOf(entry), bodyOf(next)];
   return {
-    text: `UPDATE countersign.entries SET revision = revision + 1, state = $5, ends_at = $6, body = $7
-      WHERE tenant = $1 AND entry_id = $2 AND seq + 0 = $3 AND revision = $4 RETURNING seq`,
-    values: [
-      keyOf(entry.tenantId),
-      keyOf(entry.entryId),
-      sequence,
-      revision - 1,
-      stateOf(entry),
-      endOf(entry),
-      bodyOf(next),
-    ],
     events,
+    postgres: {
+      text: 'SELECT countersign.replace_entry($1, $2, $3, $4, $5, $6, $7, $8) AS seq',
+      values: [...values, asLines(events)],
+      lock: `${tenant} ${id}`,
+    },
+    *sqlite() {
+      yield* query(
+        `UPDATE OR FAIL countersign.entries SET revision = revision + 1, state = $5, ends_at = $6, body = $7
+         WHERE tenant = $1 AND entry_id = $2 AND seq = $3 AND revision = $4`,
+        ...values,
+      );
+      return (yield* query('SELECT 1 WHERE changes() = 1')).length > 0 ? sequence : null;
+    },
   };
 }
 
@@ -78,22 +109,13 @@ export function* bury(tombstone: Tombstone): Work<void> {
   );
 }
 
-/** The write and its events as one PostgreSQL statement: one round trip, and atomic with no BEGIN. */
-export function asOneStatement({ text, values, events }: EntryWrite): Query {
-  if (events.length === 0) return { text, values };
-  const contents = events.map((_, index) => `($${values.length + index + 1})`);
-  return {
-    text: `WITH written AS (${text}), queued AS (INSERT INTO countersign.audit_queue (content)
-      SELECT content FROM written, (VALUES ${contents}) AS events (content)) SELECT seq FROM written`,
-    values: [...values, ...events],
-  };
-}
-
 /** The row's sequence, or null if the guard stopped the write. */
 export function* perform(database: Database, write: EntryWrite): Work<number | null> {
-  const isPostgres = database.dialect === 'postgres';
-  const { text, values } = isPostgres ? asOneStatement(write) : write;
-  const [written] = yield* query<{ seq: number }>(text, ...values);
-  if (written && !isPostgres) for (const content of write.events) yield* enqueueContent(content);
-  return written?.seq ?? null;
+  if (database.dialect === 'postgres') {
+    const [written] = yield* query<{ seq: number | null }>(write.postgres.text, ...write.postgres.values);
+    return written?.seq ?? null;
+  }
+  const sequence = yield* write.sqlite();
+  if (sequence !== null) for (const content of write.events) yield* enqueueContent(content);
+  return sequence;
 }

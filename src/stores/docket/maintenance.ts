@@ -12,7 +12,7 @@ import { Parameters } from './selection.js';
 import { ROW_COLUMNS, rowOf, STATES, type StoredRow } from './stored-row.js';
 
 const EXPIRE = { kind: 'expire' } as const;
-const RETIRABLE = STATES.filter((state) => state !== 'unexecuted');
+const RETIRABLE = STATES.filter((state) => state !== 'outstanding');
 const PURGE_BATCH = 2000;
 
 /** Locks up to `limit` rows, earliest end first, passing over those that another process is working on. */
@@ -26,9 +26,10 @@ function* take(
   const parameters = new Parameters();
   for (const bound of bounds) parameters.add(bound.getTime());
   const matching = parameters.matching(scope);
+  // SQLite uses a partial index only if the query repeats its condition.
   const stored = yield* query<StoredRow>(
     `SELECT ${ROW_COLUMNS} FROM countersign.entries ${database.dialect === 'sqlite' ? 'INDEXED BY entries_by_end' : ''}
-     WHERE ${condition}${matching} ORDER BY ends_at, seq LIMIT ${parameters.add(limit + 1)} ${forUpdate(database, 'SKIP LOCKED')}`,
+     WHERE state <> 'outstanding' AND ${condition}${matching} ORDER BY ends_at, seq LIMIT ${parameters.add(limit + 1)} ${forUpdate(database, 'SKIP LOCKED')}`,
     ...parameters.values,
   );
   return { rows: stored.slice(0, limit).map(rowOf), more: stored.length > limit };

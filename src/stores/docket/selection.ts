@@ -32,13 +32,13 @@ export class Parameters {
 }
 
 const statusOf = (state: State): string =>
-  ['unexecuted', 'executed', 'failed'].includes(state) ? 'approved' : state;
+  ['outstanding', 'executed', 'failed'].includes(state) ? 'approved' : state;
 
 /** One condition for each stored state that the filter covers. Each is one ordered range of an index. */
 function conditionsOf(filter: Filter, now: Date, parameters: Parameters): string[] {
   const { status, unexecuted } = filter;
   const states = STATES.filter((state) => {
-    if (unexecuted && state !== 'unexecuted') return false;
+    if (unexecuted && state !== 'outstanding') return false;
     return (
       status === undefined || status === statusOf(state) || (status === 'expired' && state === 'pending')
     );

@@ -8,10 +8,12 @@ import type { Database } from '../sql/database.js';
 import { keyOf, textOfKey } from '../sql/key-of.js';
 import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, recordClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
-import { asOneStatement, type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
+import { type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
 import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
 import { countQuery, listQuery } from './selection.js';
 import { ROW_COLUMNS, rowOf, rowOrTombstoneOf, type StoredRow } from './stored-row.js';
+
+const READ_ENTRY = `SELECT ${ROW_COLUMNS}, state FROM countersign.entries WHERE tenant = $1 AND entry_id = $2`;
 
 export class SqlDocket implements Docket {
   constructor(
@@ -23,7 +25,7 @@ export class SqlDocket implements Docket {
 
   async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
     checkNewRow(row);
-    const write = insertionOf(this.database.dialect, row, claims.maxPending, eventsOfFiling(row));
+    const write = insertionOf(row, claims.maxPending, eventsOfFiling(row));
     const outcome = await this.#write(write, row, claims);
     if (typeof outcome === 'number')
       return { kind: 'filed', row: { ...row, sequence: outcome, revision: 0 } };
@@ -36,11 +38,10 @@ export class SqlDocket implements Docket {
   }
 
   async get(tenantId: string, entryId: string): Promise<DocketRow | Tombstone | null> {
-    const [stored] = await this.database.all<StoredRow & { state: string }>(
-      `SELECT ${ROW_COLUMNS}, state FROM countersign.entries WHERE tenant = $1 AND entry_id = $2`,
-      keyOf(tenantId),
-      keyOf(entryId),
-    );
+    const stored = await this.database.grouped<StoredRow & { state: string }>({
+      text: READ_ENTRY,
+      values: [keyOf(tenantId), keyOf(entryId)],
+    });
     return stored ? rowOrTombstoneOf(stored) : null;
   }
 
@@ -110,8 +111,7 @@ export class SqlDocket implements Docket {
     const isPostgres = database.dialect === 'postgres';
     let outcome: number | keyof Claims | null;
     if (isPostgres && keysClaimedBy(claims).length === 0 && keysHeldBy(row).length === 0) {
-      const { text, values } = asOneStatement(write);
-      outcome = (await database.all<{ seq: number }>(text, ...values))[0]?.seq ?? null;
+      outcome = (await database.grouped<{ seq: number | null }>(write.postgres))?.seq ?? null;
     } else {
       outcome = await database.transaction(function* () {
         if (isPostgres) yield* lockClaims(row, claims);

@@ -1,10 +1,14 @@
 import type { DocketRow, NewRow, Tombstone } from '../../docket/row.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 
-/** An approved entry is stored under its execution, so that one index serves both. A tombstone is `retired`. */
+/**
+ * An approved entry is stored under its execution, so that one index serves both. A tombstone is `retired`.
+ * An unexecuted one is `outstanding`, which sorts just before `pending`: an approval then moves an index's
+ * key within a page, as a rule, and a commit writes fewer pages.
+ */
 export const STATES = [
   'pending',
-  'unexecuted',
+  'outstanding',
   'executed',
   'failed',
   'rejected',
@@ -21,13 +25,14 @@ export interface StoredRow {
 
 export const ROW_COLUMNS = 'seq, revision, body';
 
-export const stateOf = ({ status, execution }: DocketEntry): string => execution ?? status;
+export const stateOf = ({ status, execution }: DocketEntry): string =>
+  execution === 'unexecuted' ? 'outstanding' : (execution ?? status);
 
 /** When a pending entry expires, or when any other was settled. */
 export const endOf = ({ decidedAt, expiresAt }: DocketEntry): number => Date.parse(decidedAt ?? expiresAt);
 
-export function bodyOf(row: NewRow & Partial<DocketRow>): string {
-  return JSON.stringify({ ...row, sequence: undefined, revision: undefined });
+export function bodyOf({ entry, notes, attachment, labels, links, onceKeys, lapsed }: NewRow): string {
+  return JSON.stringify({ entry, notes, attachment, labels, links, onceKeys, lapsed } satisfies NewRow);
 }
 
 export function rowOf({ seq, revision, body }: StoredRow): DocketRow {

@@ -6,6 +6,12 @@ export interface Query {
   readonly values: readonly SqlValue[];
 }
 
+/** A plain `SELECT` of at most one row. It may call a function that writes. */
+export interface GroupedQuery extends Query {
+  /** Names what it locks. A group runs in this order, so that two groups do not deadlock. */
+  readonly lock?: string;
+}
+
 /** Rows for one table, all with the same keys in the same order. Each driver has its own fast way. */
 export interface BulkInsert {
   readonly table: string;
@@ -34,6 +40,8 @@ export interface Database {
   readonly label: string;
   /** One statement, in a transaction of its own. */
   all<Row = never>(text: string, ...values: SqlValue[]): Promise<Row[]>;
+  /** Like `all`, but it may share a round trip and a commit with others of the same text. */
+  grouped<Row>(query: GroupedQuery): Promise<Row | undefined>;
   /** `work` may be rolled back and started again, so it must change nothing else. */
   transaction<Result>(work: () => Work<Result>): Promise<Result>;
   /** Calls `wake` whenever another process may have added to the audit chain. Returns how to stop. */

@@ -5,14 +5,34 @@ export type Migration = (dialect: Database['dialect']) => string;
 /** "CSND", in the header of the file. */
 export const SQLITE_APPLICATION_ID = 0x4353_4e44;
 
-// A statement's snapshot predates any lock that it takes, but each statement in a function gets a new one.
-// So a filing can wait its turn, count and insert in a single round trip.
-const PENDING_COUNT_FUNCTION = `
-  CREATE FUNCTION countersign.pending_count(text, text, text, bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+// A write and its audit events take one round trip, and several writes can share it. A statement's snapshot
+// predates any lock that it takes, but each statement in a function gets a new one, so a count is current.
+const WRITE_FUNCTIONS = `
+  CREATE FUNCTION countersign.file_entry(
+    text, text, text, text, text, text, text, bigint, text, filed_at bigint, max_pending bigint, events text
+  ) RETURNS bigint LANGUAGE plpgsql AS $$
+  DECLARE written bigint;
   BEGIN
-    PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'countersign pending', $1, $2, $3), 0));
-    RETURN (SELECT count(*) FROM countersign.entries
-      WHERE state = 'pending' AND tenant = $1 AND proposer = $2 AND tool = $3 AND ends_at + 0 > $4);
+    IF max_pending IS NOT NULL THEN
+      PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'countersign pending', $1, $5, $4), 0));
+      IF max_pending <= (SELECT count(*) FROM countersign.entries
+        WHERE state = 'pending' AND tenant = $1 AND proposer = $5 AND tool = $4 AND ends_at + 0 > filed_at)
+      THEN RETURN NULL; END IF;
+    END IF;
+    INSERT INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body)
+      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (tenant, entry_id) DO NOTHING RETURNING seq INTO written;
+    IF FOUND THEN INSERT INTO countersign.audit_queue (content) SELECT unnest(string_to_array(events, chr(10))); END IF;
+    RETURN written;
+  END $$;
+
+  CREATE FUNCTION countersign.replace_entry(text, text, bigint, integer, text, bigint, text, events text)
+  RETURNS bigint LANGUAGE plpgsql AS $$
+  BEGIN
+    UPDATE countersign.entries SET revision = revision + 1, state = $5, ends_at = $6, body = $7
+      WHERE tenant = $1 AND entry_id = $2 AND seq + 0 = $3 AND revision = $4;
+    IF NOT FOUND THEN RETURN NULL; END IF;
+    INSERT INTO countersign.audit_queue (content) SELECT unnest(string_to_array(events, chr(10)));
+    RETURN $3;
   END $$;`;
 
 const first: Migration = (dialect) => {
@@ -26,6 +46,7 @@ const first: Migration = (dialect) => {
     CREATE TABLE countersign.migrations (format integer PRIMARY KEY, applied_by text NOT NULL);
 
     -- PostgreSQL gets no index on seq alone: its planner would walk the whole history along it for a page.
+    -- An entry of ordinary size is not worth compressing at each change.
     CREATE TABLE countersign.entries (
       seq ${isSqlite ? serial : 'bigint GENERATED ALWAYS AS IDENTITY'},
       tenant ${key} NOT NULL,
@@ -40,13 +61,14 @@ const first: Migration = (dialect) => {
       revision integer NOT NULL DEFAULT 0,
       body text NOT NULL,
       ${isSqlite ? 'UNIQUE' : 'PRIMARY KEY'} (tenant, entry_id)
-    );
+    ) ${isSqlite ? '' : 'WITH (toast_tuple_target = 4080)'};
     CREATE INDEX entries_by_state ON countersign.entries (state, seq);
     CREATE INDEX entries_by_tenant ON countersign.entries (state, tenant, seq, ends_at);
-    CREATE INDEX entries_by_end ON countersign.entries (state, ends_at${isSqlite ? '' : ', seq'});
+    CREATE INDEX entries_by_end ON countersign.entries (state, ends_at${isSqlite ? '' : ', seq'})
+      WHERE state <> 'outstanding';
     CREATE INDEX entries_by_proposer ON countersign.entries (tenant, proposer, tool, state, ends_at)
       WHERE state = 'pending';
-    ${isSqlite ? '' : PENDING_COUNT_FUNCTION}
+    ${isSqlite ? '' : WRITE_FUNCTIONS}
 
     CREATE TABLE countersign.claims (
       tenant ${key},

@@ -1,7 +1,8 @@
 import pg from 'pg';
 import { SetupError } from '../../common/setup-error.js';
 import { StorageError } from '../storage-error.js';
-import type { Database, SqlValue, Statement, Work } from './database.js';
+import type { Database, GroupedQuery, SqlValue, Statement, Work } from './database.js';
+import { PostgresGroups } from './postgres-groups.js';
 import { listen } from './postgres-listener.js';
 
 // The guards rely on read committed. An acknowledged commit is on disk whatever the server's default is, and
@@ -17,6 +18,7 @@ export class PostgresDatabase implements Database {
   readonly #config: pg.ClientConfig;
   readonly #pool: pg.Pool;
   readonly #statementNames = new Map<string, string>();
+  readonly #groups = new PostgresGroups((query) => this.#run(this.#pool, query));
 
   constructor(url: string) {
     const parsed = URL.parse(url);
@@ -52,6 +54,10 @@ export class PostgresDatabase implements Database {
     return this.#run(this.#pool, { text, values }) as Promise<Row[]>;
   }
 
+  grouped<Row>(query: GroupedQuery): Promise<Row | undefined> {
+    return this.#groups.add(query) as Promise<Row | undefined>;
+  }
+
   async transaction<Result>(work: () => Work<Result>): Promise<Result> {
     const client = await this.#pool.connect().catch((error) => {
       throw new StorageError(this.label, error);
@@ -76,6 +82,7 @@ export class PostgresDatabase implements Database {
   }
 
   async close(): Promise<void> {
+    await this.#groups.drain();
     if (!this.#pool.ending) await this.#pool.end();
   }
 

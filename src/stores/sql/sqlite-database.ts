@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import { StorageError } from '../storage-error.js';
-import type { Database, SqlValue, Statement, Work } from './database.js';
+import type { Database, GroupedQuery, SqlValue, Statement, Work } from './database.js';
 
 const LONGEST_WAIT_MS = 30_000;
 const LARGEST_GROUP = 100;
@@ -32,6 +32,11 @@ export class SqliteDatabase implements Database {
 
   all<Row>(text: string, ...values: SqlValue[]): Promise<Row[]> {
     return this.#whenFree(() => this.#run({ text, values }) as Row[]);
+  }
+
+  /** There is no round trip to share. */
+  grouped<Row>(query: GroupedQuery): Promise<Row | undefined> {
+    return this.#whenFree(() => this.#run(query)[0] as Row | undefined);
   }
 
   /** Transactions that are asked for in one turn of the event loop share one commit, and so one sync. */
