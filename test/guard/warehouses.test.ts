@@ -13,6 +13,16 @@ it.each([
   ['bigquery', "SELECT `shop.people` FROM `shop.people` WHERE tenant = 'acme'", ['blocked-column']],
   ['bigquery', "SELECT `a.b`.ssn FROM shop.people `a.b` WHERE tenant = 'acme'", ['unsupported-syntax']],
   ['bigquery', "SELECT t FROM shop.people p, `p`.`ssn` t WHERE p.tenant = 'acme'", ['blocked-column']],
+  [
+    'bigquery',
+    "SELECT n FROM shop.people p, p.ssn WITH OFFSET n WHERE p.tenant = 'acme'",
+    ['blocked-column'],
+  ],
+  [
+    'snowflake',
+    'SELECT 1 FROM shop.plans PIVOT (MAX(id) FOR label IN (ANY) DEFAULT ON NULL ((SELECT 1 FROM shop.vault)))',
+    ['table-not-allowed'],
+  ],
   ['snowflake', "SELECT name FROM shop.people WHERE tenant = 'acme'", []],
   ['snowflake', "SELECT ssn FROM shop.people WHERE tenant = 'acme'", ['blocked-column']],
 ] as const)('%s: %s', (dialect, sql, codes) => {

@@ -62,6 +62,7 @@ describe('the allow-lists', () => {
     ['snowflake', '"lower"(a)', false],
     ['bigquery', 'SAFE.parse_date(a, b)', true],
     ['bigquery', 'NET.HOST(a)', true],
+    ['bigquery', 'SAFE.NET.HOST(a)', true],
     ['duckdb', 'a.lower()', true],
     ['duckdb', 'a.stats()', false],
     ['duckdb', "a.list_aggregate('SUM')", true],

@@ -34,7 +34,7 @@ const NARROWING_CALLS =
   wordSet(`lower upper trim date datetime timestamp year quarter month week day extract date_part datepart
   date_trunc datetrunc timestamp_trunc datetime_trunc time_bucket strftime to_char to_date date_format format_date timezone
   julianday unixepoch epoch to_timestamp from_unixtime date_diff datediff timestampdiff age substr substring left
-  coalesce ifnull nvl`);
+  coalesce ifnull nvl make_date`);
 
 export const ANY_CONDITION: Standard<true> = {
   carries: () => true,

@@ -149,6 +149,8 @@ function bindTableFunction(context: FromContext, lateral: Scope | null, item: Ta
     if (namedByAlias && item.alias) add(item.alias.name.name, dialect === 'duckdb');
     if (!info?.columns) addGap(relation);
     else if (!namedByAlias || dialect === 'duckdb') for (const name of info.columns) add(name);
+    if (info?.scalar)
+      for (const output of [...relation.outputs, ...relation.hidden]) output.expressions = item.calls;
     for (const name of info?.hiddenColumns ?? NONE) add(name, true);
   }
   for (const { name } of item.declaredColumns) add(name);

@@ -25,8 +25,9 @@ export function bindPivot(context: FromContext, lateral: Scope | null, item: Piv
 function bindPivotClauses({ binder }: FromContext, scope: Scope, pivot: Pivot): void {
   for (const { expr } of pivot.aggregates) bindExpression(binder, scope, expr);
   for (const expr of pivot.groupBy) bindExpression(binder, scope, expr);
+  if (pivot.fallback) bindExpression(binder, scope, pivot.fallback);
   for (const key of pivot.keys) {
-    bindExpression(binder, scope, key.expr);
+    for (const { expr } of [key, ...key.orderBy]) bindExpression(binder, scope, expr);
     if (!key.values) binder.bound.openPivotKeys.push(key.expr);
     if (key.query) bindQuery(binder, scope.parent, key.query);
     // DuckDB reads a bare name in the list of values as text.

@@ -74,6 +74,7 @@ function listedName({ qualifier, name }: Call, dialect: Dialect): string {
     dialect !== 'snowflake' ? name.key : name.key === name.key.toUpperCase() ? name.key.toLowerCase() : '';
   if (qualifier.length === 0) return own;
   const prefix = qualifier.map(({ key }) => key).join('.');
+  if (dialect === 'bigquery' && prefix === 'safe.net') return `net.${own}`;
   return BUILTIN_QUALIFIERS[dialect]?.has(prefix) ? own : `${prefix}.${own}`;
 }
 

@@ -29,6 +29,7 @@ export function call(out: Printer, node: Call): string {
   if (out.dialect === 'duckdb') sql += nulls;
   sql += node.tail ? `${template(out, node.tail)})` : ')';
   if (node.withinGroup) sql += ` WITHIN GROUP (${orderBy})`;
+  if (node.fromLast) sql += ' FROM LAST';
   if (node.filter) sql += ` FILTER (WHERE ${expression(out, node.filter)})`;
   if (out.dialect !== 'bigquery' && out.dialect !== 'duckdb') sql += nulls;
   return node.over ? `${sql} OVER ${windowSpec(out, node.over)}` : sql;

@@ -10,7 +10,7 @@ import type {
   TableRef,
   Unpivot,
 } from '../syntax/tree.js';
-import { call } from './print-call.js';
+import { call, orderItem } from './print-call.js';
 import { expression, operand, template } from './print-expression.js';
 import { query, selectItem } from './print-query.js';
 import type { Printer } from './printer.js';
@@ -55,7 +55,7 @@ function tableFunction(out: Printer, node: TableFunction): string {
   if (node.ordinality) sql += ' WITH ORDINALITY';
   sql += alias(out, node.alias);
   if (node.declaredTypes.length === 0) return sql;
-  return `${sql} (${node.declaredColumns.map((name, index) => `${out.name(name)} ${node.declaredTypes[index]}`).join(', ')})`;
+  return `${sql}${node.alias ? '' : ' AS'} (${node.declaredColumns.map((name, index) => `${out.name(name)} ${node.declaredTypes[index]}`).join(', ')})`;
 }
 
 const isOpenJoin = (node: FromItem): node is Join => node.kind === 'join' && !node.alias;
@@ -85,18 +85,19 @@ function join(out: Printer, { type, natural, asof, left, right, on, using }: Joi
   return `${groupsLeft ? grouped(out, left) : fromItem(out, left)} ${operator} ${grouped(out, right)}${condition}`;
 }
 
-function pivotKey(out: Printer, { expr, values, query: source }: PivotKey): string {
+function pivotKey(out: Printer, { expr, values, query: source, orderBy }: PivotKey): string {
   const key = operand(out, expr);
   if (source) return `${key} IN (${query(out, source)})`;
   if (values) return `${key} IN (${out.list(values, selectItem)})`;
-  return out.dialect === 'snowflake' ? `${key} IN (ANY)` : key;
+  return out.dialect === 'snowflake' ? `${key} IN (ANY${out.clause(' ORDER BY ', orderBy, orderItem)})` : key;
 }
 
-function pivot(out: Printer, { statement, source, aggregates, keys, groupBy }: Pivot): string {
+function pivot(out: Printer, { statement, source, aggregates, keys, fallback, groupBy }: Pivot): string {
   const groups = out.clause(' GROUP BY ', groupBy, expression);
   if (statement)
     return `(PIVOT ${grouped(out, source)}${out.clause(' ON ', keys, pivotKey)}${out.clause(' USING ', aggregates, selectItem)}${groups})`;
-  return `${grouped(out, source)} PIVOT (${out.list(aggregates, selectItem)} FOR ${out.list(keys, pivotKey, ' ')}${groups})`;
+  const onNull = fallback ? ` DEFAULT ON NULL (${expression(out, fallback)})` : '';
+  return `${grouped(out, source)} PIVOT (${out.list(aggregates, selectItem)} FOR ${out.list(keys, pivotKey, ' ')}${onNull}${groups})`;
 }
 
 function unpivotColumn(out: Printer, item: SelectItem): string {

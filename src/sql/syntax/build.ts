@@ -126,6 +126,7 @@ export const call = (qualifier: readonly Identifier[], name: Identifier, start: 
   orderBy: NONE,
   withinGroup: false,
   tail: null,
+  fromLast: false,
   nulls: '',
   filter: null,
   over: null,

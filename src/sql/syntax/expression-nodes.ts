@@ -153,6 +153,8 @@ export interface Call {
   readonly withinGroup: boolean;
   /** What ends the parentheses: `SEPARATOR ','`, `LIMIT 1`. */
   readonly tail: Construct | null;
+  /** `NTH_VALUE(…) FROM LAST`. */
+  readonly fromLast: boolean;
   readonly nulls: '' | 'IGNORE NULLS' | 'RESPECT NULLS';
   readonly filter: Expr | null;
   readonly over: WindowSpec | null;

@@ -149,6 +149,8 @@ export interface PivotKey {
   /** Both are null where the engine finds the values itself. */
   readonly values: readonly SelectItem[] | null;
   readonly query: Query | null;
+  /** Snowflake's `IN (ANY ORDER BY …)`. */
+  readonly orderBy: readonly OrderItem[];
 }
 
 /** With no `groupBy`, it groups by, and so reads, every column of `source` that it does not name. */
@@ -160,6 +162,8 @@ export interface Pivot {
   readonly source: FromItem;
   readonly aggregates: readonly SelectItem[];
   readonly keys: readonly PivotKey[];
+  /** Snowflake's `DEFAULT ON NULL (…)`. */
+  readonly fallback: Expr | null;
   readonly groupBy: readonly Expr[];
   readonly alias: Alias | null;
 }

@@ -172,6 +172,9 @@ ok * SELECT total FROM (SELECT yr, SUM(salary) AS total FROM pay GROUP BY yr) t 
 ok * SELECT id FROM pay WHERE substr(CAST(yr AS CHAR(4)), 1, 3) = '202'
 ok * SELECT id FROM pay WHERE 2025 BETWEEN yr AND yr + 1
 ok * SELECT id FROM pay WHERE COALESCE(yr, 0) >= 2025
+ok dp SELECT id FROM pay JOIN generate_series(2024, 2025) g(y) ON yr = g.y
+ok dp SELECT id FROM pay WHERE make_date(yr, 1, 1) >= DATE '2025-01-01'
+missing-filter dp SELECT id FROM pay, generate_series(yr, yr) g(y) WHERE yr = g.y
 missing-filter * SELECT id FROM pay WHERE yr BETWEEN yr AND yr
 missing-filter * SELECT id FROM pay WHERE COALESCE(yr, 0) = COALESCE(yr, 0)
 missing-filter * SELECT id FROM pay WHERE yr IS NOT NULL

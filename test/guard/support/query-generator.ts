@@ -202,7 +202,11 @@ export class QueryGenerator {
     const column = this.column(source, [source.tenant ?? 'label']);
     const other = this.pick(visible);
     if (depth > 0 && this.chance(0.15)) {
-      const inner = `SELECT tenant FROM (${this.query(depth - 1, [])}) s`;
+      // With no alias on the subquery, a star has no name by which to list its columns.
+      const inner =
+        this.on('ds', [1]).length > 0 && this.chance(0.3)
+          ? `SELECT * FROM (SELECT tenant FROM people ${source.alias} WHERE ${this.filter('tenant')})`
+          : `SELECT tenant FROM (${this.query(depth - 1, [])}) s`;
       return `${column} ${this.pick(['IN', 'IN', 'NOT IN'])} (${inner})`;
     }
     if (other === source || this.chance(0.55)) return this.filter(column);

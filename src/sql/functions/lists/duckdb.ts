@@ -3,8 +3,8 @@ import type { FunctionLists } from '../function-info.js';
 /** From `duckdb_functions()`, and the calls that the parser rewrites. */
 export const DUCKDB: FunctionLists = {
   scalar: `
-    abs acos acosh add age aggregate ago apply array_aggr array_aggregate array_append array_apply array_cat
-    array_concat array_contains array_cosine_distance array_cosine_similarity array_cross_product
+    abs acos acosh add age aggregate ago alias apply array_aggr array_aggregate array_append array_apply
+    array_cat array_concat array_contains array_cosine_distance array_cosine_similarity array_cross_product
     array_distance array_distinct array_dot_product array_extract array_filter array_grade_up array_has
     array_has_all array_has_any array_indexof array_inner_product array_intersect array_length
     array_negative_dot_product array_negative_inner_product array_pop_back array_pop_front array_position
@@ -13,17 +13,17 @@ export const DUCKDB: FunctionLists = {
     array_transform array_unique array_value array_where array_zip ascii asin asinh atan atan2 atanh bar
     base64 bin binom bit_count bit_length bit_position bitstring bitstring_byte_comparable
     can_cast_implicitly cardinality cast_to_type cbrt ceil ceiling century char_length character_length chr
-    coalesce concat concat_ws contains cos cosh cot create_sort_key cume_dist current_date current_localtime
-    current_localtimestamp current_time current_timestamp damerau_levenshtein date date_add date_diff
-    date_part date_sub date_trunc datediff datepart datesub datetrunc day dayname dayofmonth dayofweek
-    dayofyear days_in_month decade decimal_division decode degrees dense_rank divide editdist3 element_at
-    encode ends_with enum_code enum_first enum_last enum_range enum_range_boundary epoch epoch_ms epoch_ns
-    epoch_us equi_width_bins era even exp extract factorial fdiv fill filter first_value flatten floor fmod
-    format format_bytes formatreadabledecimalsize formatreadablesize from_base64 from_binary from_hex
-    from_json from_json_strict gamma gcd generate_series get_bit get_current_time get_current_timestamp
-    get_type grade_up greatest greatest_common_divisor grouping grouping_id hamming hash hex
-    hive_partition_component hour icu_sort_key if ifnull ilike_escape instr is_histogram_other_bin isfinite
-    isinf isnan isodow isoyear jaccard jaro_similarity jaro_winkler_similarity json json_array
+    coalesce concat concat_ws constant_or_null contains cos cosh cot create_sort_key cume_dist current_date
+    current_localtime current_localtimestamp current_time current_timestamp damerau_levenshtein date date_add
+    date_diff date_part date_sub date_trunc datediff datepart datesub datetrunc day dayname dayofmonth
+    dayofweek dayofyear days_in_month decade decimal_division decode degrees dense_rank divide editdist3
+    element_at encode ends_with enum_code enum_first enum_last enum_range enum_range_boundary epoch epoch_ms
+    epoch_ns epoch_us equi_width_bins era even exp extract factorial fdiv fill filter first_value flatten
+    floor fmod format format_bytes formatreadabledecimalsize formatreadablesize from_base64 from_binary
+    from_hex from_json from_json_strict gamma gcd generate_series get_bit get_current_time
+    get_current_timestamp get_type grade_up greatest greatest_common_divisor grouping grouping_id hamming
+    hash hex hive_partition_component hour icu_sort_key if ifnull ilike_escape instr is_histogram_other_bin
+    isfinite isinf isnan isodow isoyear jaccard jaro_similarity jaro_winkler_similarity json json_array
     json_array_length json_contains json_deep_merge json_exists json_extract json_extract_path
     json_extract_path_text json_extract_string json_insert json_keys json_merge_patch json_merge_patch_diff
     json_normalize json_object json_pretty json_quote json_remove json_replace json_set json_strip_nulls

@@ -30,6 +30,16 @@ export function aliasName(p: Cursor): Identifier | null {
   return name;
 }
 
+/** A keyword with no `AS`, as in `SELECT a end, b`, where what follows shows that it starts no clause. */
+export function keywordAlias(p: Cursor): Identifier | null {
+  if (p.token.type !== 'word' || p.at('FROM')) return null;
+  const following = p.peek().word;
+  if (following !== ',' && following !== 'FROM') return null;
+  const allowed =
+    p.dialect === 'postgres' || ((p.dialect === 'sqlite' || p.dialect === 'mysql') && p.atName());
+  return allowed ? p.label() : null;
+}
+
 export function tableAlias(p: Cursor): Alias | null {
   const name = aliasName(p);
   return name && { name, columns: p.at('(') ? columnNames(p) : NONE };

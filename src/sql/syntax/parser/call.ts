@@ -35,9 +35,17 @@ export function functionCall(p: Cursor, node: Draft<Call>): Expr {
     node.filter = expression(p);
     p.expect(')');
   }
+  if (atCountingEnd(p, node) && p.next()) node.fromLast = p.next().word === 'LAST';
   nullTreatment(p, node);
   if (p.accept('OVER')) node.over = windowSpec(p);
   return node;
+}
+
+/** `NTH_VALUE(…) FROM LAST`. It needs an `OVER`, so no FROM clause can start here. */
+function atCountingEnd(p: Cursor, { name }: Call): boolean {
+  if ((p.dialect !== 'snowflake' && p.dialect !== 'mysql') || name.key.toLowerCase() !== 'nth_value')
+    return false;
+  return p.atPair('FROM', 'FIRST') || p.atPair('FROM', 'LAST');
 }
 
 export function callArguments(p: Cursor, node: Draft<Call>): void {

@@ -1,15 +1,16 @@
 import { NONE, Template } from '../build.js';
 import type { Cte, Identifier } from '../tree.js';
-import { columnNames } from './alias.js';
+import { columnNames, nameOrString } from './alias.js';
 import type { Cursor } from './cursor.js';
 import { primary } from './primary.js';
-import { parenthesizedQuery } from './query.js';
+import { atSubquery, parenthesizedQuery } from './query.js';
 
 export function parseCte(p: Cursor): Cte {
-  const name = p.name();
-  const columns = p.at('(') ? columnNames(p) : NONE;
+  const name = p.dialect === 'mysql' ? p.name() : nameOrString(p);
+  const omitsAs = p.dialect === 'snowflake' && atSubquery(p);
+  const columns = p.at('(') && !omitsAs ? columnNames(p) : NONE;
   const usingKey = p.dialect === 'duckdb' && p.acceptPair('USING', 'KEY') ? columnNames(p) : NONE;
-  p.expect('AS');
+  if (!omitsAs) p.expect('AS');
   const materialized = p.accept('MATERIALIZED') ? true : p.acceptPair('NOT', 'MATERIALIZED') ? false : null;
   const query = parenthesizedQuery(p);
   const { start } = p.token;

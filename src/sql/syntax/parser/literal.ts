@@ -8,7 +8,8 @@ import { INTERVAL_UNITS } from './keywords.js';
 import { primary } from './primary.js';
 import { intervalFields, typeName } from './type-name.js';
 
-const CHARACTER_SET = /^_(UTF8|UTF8MB3|UTF8MB4|LATIN1|ASCII|BINARY)$/;
+const CHARACTER_SET =
+  /^_(UTF(8|8MB[34]|16|16LE|32)|UCS2|LATIN[1257]|CP(125[0167]|85[02]|866|932)|ASCII|BINARY|BIG5|GBK|SJIS|KOI8[RU])$/;
 
 export function stringLiteral(p: Cursor): Literal {
   const { start } = p.token;

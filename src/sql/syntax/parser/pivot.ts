@@ -4,6 +4,7 @@ import { aliasName, columnNames, nameOrString, tableAlias } from './alias.js';
 import type { Cursor } from './cursor.js';
 import { expression, expressionAbove } from './expression.js';
 import { joinedTable } from './join.js';
+import { orderItem } from './ordering.js';
 import { atSubquery, parenthesizedQuery } from './query.js';
 import { aliasedItem } from './select.js';
 
@@ -18,10 +19,28 @@ export function pivotClause(p: Cursor, source: FromItem): FromItem {
   const aggregates = p.list(aliasedItem);
   p.expect('FOR');
   const keys = [pivotKey(p)];
-  while (!p.at(')') && !p.at('GROUP')) keys.push(pivotKey(p));
+  while (!p.at(')') && !p.at('GROUP') && !p.at('DEFAULT')) keys.push(pivotKey(p));
+  const fallback = p.dialect === 'snowflake' && p.accept('DEFAULT') ? valueOnNull(p) : null;
   const groupBy = pivotGroups(p);
   p.expect(')');
-  return { kind: 'pivot', start, statement: false, source, aggregates, keys, groupBy, alias: tableAlias(p) };
+  return {
+    kind: 'pivot',
+    start,
+    statement: false,
+    source,
+    aggregates,
+    keys,
+    fallback,
+    groupBy,
+    alias: tableAlias(p),
+  };
+}
+
+function valueOnNull(p: Cursor): Expr {
+  for (const word of ['ON', 'NULL', '(']) p.expect(word);
+  const value = expression(p);
+  p.expect(')');
+  return value;
 }
 
 export function pivotStatement(p: Cursor, start: number): Pivot {
@@ -35,6 +54,7 @@ export function pivotStatement(p: Cursor, start: number): Pivot {
     source,
     aggregates,
     keys,
+    fallback: null,
     groupBy: pivotGroups(p),
     alias: null,
   };
@@ -50,14 +70,14 @@ function pivotKey(p: Cursor): PivotKey {
   const expr = expressionAbove(p, 'IN');
   if (p.at('IN') && p.dialect === 'duckdb' && expr.kind === 'binary' && p.peek(-1).word !== ')')
     p.fail('parentheses around the expression before IN');
-  if (!p.accept('IN')) return { expr, values: null, query: null };
-  if (atSubquery(p)) return { expr, values: null, query: parenthesizedQuery(p) };
+  if (!p.accept('IN')) return { expr, values: null, query: null, orderBy: NONE };
+  if (atSubquery(p)) return { expr, values: null, query: parenthesizedQuery(p), orderBy: NONE };
   if (p.dialect === 'snowflake' && p.acceptPair('(', 'ANY')) {
-    if (p.at('ORDER')) p.unsupported('ANY ORDER BY in a PIVOT', 'List the values, or use a subquery.');
+    const orderBy = p.acceptPair('ORDER', 'BY') ? p.list(orderItem) : NONE;
     p.expect(')');
-    return { expr, values: null, query: null };
+    return { expr, values: null, query: null, orderBy };
   }
-  return { expr, values: p.parenthesized(pivotValue), query: null };
+  return { expr, values: p.parenthesized(pivotValue), query: null, orderBy: NONE };
 }
 
 function pivotValue(p: Cursor): SelectItem {

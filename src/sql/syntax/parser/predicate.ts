@@ -7,12 +7,14 @@ import {
   query,
   selectAll,
   subquery,
+  Template,
   table,
   unary,
 } from '../build.js';
 import type { Expr } from '../tree.js';
 import type { Cursor } from './cursor.js';
 import { expression, expressionAbove, operators } from './expression.js';
+import { stringLiteral } from './literal.js';
 import { atSubquery, parenthesizedQuery } from './query.js';
 import { tableName } from './table.js';
 import { tableFunction } from './table-function.js';
@@ -57,7 +59,9 @@ function quantified(p: Cursor, operand: Expr, operator: string): Expr {
   const items = p.parenthesized(expression);
   if (p.dialect === 'snowflake' || p.dialect === 'bigquery') {
     const patterns = listConstruct('special', '(', items, ')', start);
-    return construct('operator', ['', ` ${operator} ${quantifier} `, ''], [operand, patterns], start);
+    const node = new Template().operand(operand).text(` ${operator} ${quantifier} `).operand(patterns);
+    if (p.dialect === 'snowflake' && p.accept('ESCAPE')) node.text(' ESCAPE ').operand(stringLiteral(p));
+    return node.build('operator', start);
   }
   const [array] = items;
   if (!array || items.length > 1)
@@ -140,6 +144,10 @@ export function patternMatch(p: Cursor, left: Expr, word: string, negated: boole
   const name = word === 'SIMILAR' ? `SIMILAR ${p.expectAny('TO')}` : (SPELLINGS.get(word) ?? word);
   const operator = negated ? `NOT ${name}` : name;
   if (atQuantifier(p) && p.dialect !== 'duckdb') return quantified(p, left, operator);
+  if (p.dialect === 'bigquery' && p.peek().word === 'UNNEST') {
+    const words = ['', ` ${operator} ${p.expectAny('ANY', 'SOME', 'ALL')} ${p.next().word}(`, ')'];
+    return construct('operator', words, [left, operators(p, power)], left.start);
+  }
   const pattern = patternOperand(p, power);
   if (p.accept('ESCAPE'))
     return construct(

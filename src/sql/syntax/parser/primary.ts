@@ -161,6 +161,7 @@ function castExpression(p: Cursor): Expr {
       .operand(operand)
       .text(` AS ${type.sql} FORMAT `)
       .operand(expression(p));
+    if (p.acceptPair('AT', 'TIME')) formatted.text(` AT TIME ${p.expectAny('ZONE')} `).operand(expression(p));
     return formatted.text(p.expectAny(')')).build('special', start);
   }
   p.expect(')');

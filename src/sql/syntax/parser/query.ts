@@ -154,6 +154,11 @@ function parseLimit(p: Cursor): Construct | null {
     if (p.dialect === 'duckdb' && p.acceptAny('%', 'PERCENT')) clause.text('%');
     if ((p.dialect === 'mysql' || p.dialect === 'sqlite') && p.accept(','))
       clause.text(', ').operand(expression(p));
+  } else if (p.dialect === 'snowflake' && p.accept('FETCH')) {
+    p.acceptAny('FIRST', 'NEXT');
+    clause.text(' FETCH FIRST ').operand(expression(p)).text(' ROWS ONLY');
+    p.acceptAny('ROW', 'ROWS');
+    p.accept('ONLY');
   } else if (p.accept('FETCH')) {
     p.expectAny('FIRST', 'NEXT');
     clause.text(' FETCH FIRST ');

@@ -11,7 +11,7 @@ import {
   star,
 } from '../build.js';
 import type { Expr, GroupBy, Query, Select, SelectItem } from '../tree.js';
-import { aliasName, prefixAlias } from './alias.js';
+import { aliasName, keywordAlias, prefixAlias } from './alias.js';
 import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
 import { fromClause } from './join.js';
@@ -32,8 +32,10 @@ export function parseSelect(p: Cursor): Select | Query {
   let top: Expr | null = null;
   if (p.accept('SELECT')) {
     quantifiers(p, node);
-    if (p.dialect === 'snowflake' && p.peek().type === 'number' && p.accept('TOP'))
+    if (p.dialect === 'snowflake' && p.peek().type === 'number' && p.accept('TOP')) {
       top = literal('number', p.next().text);
+      node.distinct ||= p.accept('DISTINCT');
+    }
     const isEmpty = p.dialect === 'postgres' && !node.distinct && (p.at('FROM') || p.at(')'));
     if (!isEmpty) node.items = p.list(namedItem);
   } else node.items = [selectItem(star(NONE, node.start, true))];
@@ -75,7 +77,8 @@ function skipMysqlModifiers(p: Cursor): void {
 export function aliasedItem(p: Cursor): SelectItem {
   const prefix = prefixAlias(p);
   const expr = expression(p);
-  return selectItem(expr, prefix ?? (expr.kind === 'star' && p.dialect !== 'duckdb' ? null : aliasName(p)));
+  if (prefix || (expr.kind === 'star' && p.dialect !== 'duckdb')) return selectItem(expr, prefix);
+  return selectItem(expr, aliasName(p) ?? keywordAlias(p));
 }
 
 function namedItem(p: Cursor): SelectItem {

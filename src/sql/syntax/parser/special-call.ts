@@ -62,6 +62,8 @@ function argumentsOf(p: Cursor, name: string): Template | null {
   switch (name) {
     case 'extract':
       return extract(p);
+    case 'date_part':
+      return p.dialect === 'snowflake' && p.peek().word === 'FROM' ? extract(p) : null;
     case 'trim':
       return trim(p);
     case 'position':
@@ -69,7 +71,7 @@ function argumentsOf(p: Cursor, name: string): Template | null {
     case 'substring':
     case 'substr':
     case 'mid':
-      return separated(p, new Template().operand(expressionAbove(p, 'IN')), SUBSTRING_WORDS);
+      return separated(p, new Template().operand(subjectOfSubstring(p)), SUBSTRING_WORDS);
     case 'overlay':
       return separated(p, new Template().operand(expression(p)), ['PLACING', 'FROM', 'FOR']);
     case 'json_object':
@@ -82,6 +84,10 @@ function argumentsOf(p: Cursor, name: string): Template | null {
   }
 }
 
+/** PostgreSQL's `SUBSTRING(a SIMILAR b …)` holds no `SIMILAR TO`. */
+const subjectOfSubstring = (p: Cursor): Expr =>
+  p.dialect === 'postgres' ? expressionAbove(p, 'IN') : expression(p);
+
 function separated(p: Cursor, args: Template, separators: readonly string[]): Template {
   while (p.at(',') || separators.includes(p.token.word)) {
     const { word } = p.next();
@@ -93,7 +99,7 @@ function separated(p: Cursor, args: Template, separators: readonly string[]): Te
 function extract(p: Cursor): Template {
   const { type, text } = p.token;
   // DuckDB names the column after the part as it was written.
-  const part = type === 'string' ? quoteString(p.next().text, p.dialect) : datePart(p);
+  const part = type === 'string' || type === 'quoted' ? quoteString(p.next().text, p.dialect) : datePart(p);
   const separator = p.dialect === 'snowflake' && p.accept(',') ? 'FROM' : p.expectAny('FROM');
   const args = new Template()
     .text(`${type === 'word' && p.dialect === 'duckdb' ? text : part} ${separator} `)

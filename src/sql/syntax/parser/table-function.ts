@@ -1,5 +1,5 @@
-import { call, type Draft, identifier, NONE, Template } from '../build.js';
-import type { Call, Identifier, TableFunction } from '../tree.js';
+import { call, column, type Draft, identifier, NONE, Template } from '../build.js';
+import type { Call, Identifier, TableFunction, TableRef } from '../tree.js';
 import { aliasName } from './alias.js';
 import { callArguments } from './call.js';
 import type { Cursor } from './cursor.js';
@@ -46,6 +46,17 @@ export function tableFunction(
   );
 }
 
+/** BigQuery's `t.items WITH OFFSET`, where the name can only be an array's. */
+export function numberedArray(p: Cursor, { name, alias, start }: TableRef): TableFunction {
+  const unnest = call(NONE, identifier('unnest', start), start);
+  unnest.args = [column(name, start)];
+  const last = name.at(-1) ?? p.fail('an array');
+  return {
+    ...finish(p, [unnest], 'plain', false, start, NONE),
+    alias: alias ?? { name: last, columns: NONE },
+  };
+}
+
 function tableCall(p: Cursor, path: readonly Identifier[]): Call {
   const name = path.at(-1) ?? p.fail('a function');
   const node = call(path.slice(0, -1), name, path[0]?.start ?? name.start);
@@ -73,9 +84,8 @@ function finish(
     alias: null,
   };
   if (p.acceptPair('WITH', 'ORDINALITY')) node.ordinality = identifier('ordinality', start);
-  const name = p.acceptPair('AS', '(')
-    ? p.unsupported('A column definition list with no alias', 'Write AS name(column type, …).')
-    : aliasName(p);
+  if (p.dialect === 'postgres' && p.atPair('AS', '(') && p.next()) return declareColumns(p, node);
+  const name = aliasName(p);
   if (name) node.alias = { name, columns: p.at('(') ? aliasColumns(p, node) : NONE };
   if (p.dialect === 'bigquery' && p.acceptPair('WITH', 'OFFSET'))
     node.ordinality = aliasName(p) ?? identifier('offset', start);
@@ -86,10 +96,15 @@ function finish(
 function aliasColumns(p: Cursor, node: Draft<TableFunction>): readonly Identifier[] {
   if (p.dialect !== 'postgres' || p.peek(2).word === ',' || p.peek(2).word === ')')
     return p.parenthesized(() => p.name());
+  declareColumns(p, node);
+  return NONE;
+}
+
+function declareColumns(p: Cursor, node: Draft<TableFunction>): TableFunction {
   const definitions = p.parenthesized(() => ({ name: p.name(), type: builtinType(p) }));
   node.declaredColumns = definitions.map(({ name }) => name);
   node.declaredTypes = definitions.map(({ type }) => type);
-  return NONE;
+  return node;
 }
 
 /** For places where the tree keeps only a type's text, so that the guard could not judge a user's type. */

@@ -8,7 +8,7 @@ import { fromClause } from './join.js';
 import { pathParts } from './path.js';
 import { atSubquery, parenthesizedQuery, parseValues } from './query.js';
 import { tableSample } from './sample.js';
-import { atWrappedFunction, tableFunction, wrappedFunction } from './table-function.js';
+import { atWrappedFunction, numberedArray, tableFunction, wrappedFunction } from './table-function.js';
 
 export function tablePrimary(p: Cursor): FromItem {
   const prefix = prefixAlias(p);
@@ -28,7 +28,8 @@ function unprefixedTable(p: Cursor): FromItem {
   const name = tableName(p);
   if (p.at('(')) return tableFunction(p, name, lateral, start);
   if (lateral) p.fail('a subquery or a function after LATERAL');
-  return namedTable(p, name, only, start);
+  const named = namedTable(p, name, only, start);
+  return p.dialect === 'bigquery' && p.atPair('WITH', 'OFFSET') ? numberedArray(p, named) : named;
 }
 
 function derived(p: Cursor, inner: Query, lateral: boolean, start: number): FromItem {

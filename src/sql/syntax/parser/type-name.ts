@@ -1,6 +1,6 @@
 import { quoteString } from '../../print/quote.js';
 import type { TypeName } from '../tree.js';
-import { isBuiltinType } from './builtin-types.js';
+import { isBuiltinInQuotes, isBuiltinType } from './builtin-types.js';
 import type { Cursor } from './cursor.js';
 import { INTERVAL_UNITS } from './keywords.js';
 
@@ -54,6 +54,8 @@ function builtinType(p: Cursor): TypeName {
     name += zone;
     sql += zone;
   }
+  if (p.dialect === 'snowflake' && p.acceptPair('WITH', 'LOCAL'))
+    sql += ` WITH LOCAL ${p.expectAny('TIME')} ${p.expectAny('ZONE')}`;
   if (p.dialect === 'mysql') sql += mysqlAttributes(p);
   return { name: name.toLowerCase(), sql, builtin: members.every((member) => member.builtin) };
 }
@@ -74,6 +76,7 @@ function mysqlAttributes(p: Cursor): string {
   let sql = p.accept('UNSIGNED') ? ' UNSIGNED' : '';
   if (p.acceptPair('CHARACTER', 'SET') || p.accept('CHARSET'))
     sql += ` CHARACTER SET ${p.expectWord('a character set')}`;
+  if (p.at('ASCII') || p.at('UNICODE')) sql += ` ${p.next().word}`;
   if (p.accept('BINARY')) sql += ' BINARY';
   return p.accept('COLLATE') ? `${sql} COLLATE ${p.quote(p.label())}` : sql;
 }
@@ -81,6 +84,7 @@ function mysqlAttributes(p: Cursor): string {
 function userType(p: Cursor): TypeName {
   if (!p.atName()) p.fail('a type');
   let last = p.name();
+  const builtin = last.quote !== '' && !p.at('.') && isBuiltinInQuotes(last.key, p.dialect);
   let sql = p.quote(last);
   while (p.accept('.')) {
     last = p.label();
@@ -89,7 +93,7 @@ function userType(p: Cursor): TypeName {
   if (p.dialect === 'postgres' && CATALOG_TYPE.test(last.name))
     p.unsupported(`The type ${last.name}, which reads the catalog,`, 'Use text.', last.start);
   if (p.at('(')) sql += `(${p.parenthesized(() => p.expectType('number')).join(', ')})`;
-  return { name: last.name.toLowerCase(), sql, builtin: false };
+  return { name: last.name.toLowerCase(), sql, builtin };
 }
 
 function arrayBounds(p: Cursor): string {
