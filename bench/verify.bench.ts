@@ -98,7 +98,7 @@ export default async function (): Promise<Comparison[]> {
             );
         },
       },
-      { warmUp: 1, rounds: 5 },
+      { warmUp: 1, rounds: 3 },
     );
     const against = (baseline: number, what: string): Comparison => ({
       name: `Load and verify 1,000 examples on DuckDB, beside ${what}`,

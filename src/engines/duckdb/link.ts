@@ -43,17 +43,25 @@ export class DuckdbLink implements Link {
     return this.closing === undefined;
   }
 
-  read(sql: string, caps: Caps): Promise<ReadResult> {
-    return this.readOnly(() => this.preparedQuery(sql, async (query) => collect(await query.stream(), caps)));
+  async read(sql: string, caps: Caps): Promise<ReadResult> {
+    const result = await this.readOnly(() =>
+      this.preparedQuery(sql, async (query) => collect(await query.stream(), caps)),
+    );
+    // With no rollback, a query that was cut keeps its memory until the connection's next statement.
+    if (result.cutBy && this.isFileReadOnly) await this.command('SELECT 1').catch(() => this.close());
+    return result;
   }
 
-  /** DuckDB binds a prepared statement twice, so the query is prepared only if its text leaves a doubt. */
-  explain(sql: string): Promise<ReadResult> {
+  /** The plan as JSON. DuckDB binds a prepared statement twice, so only a text that leaves a doubt is prepared. */
+  explain(sql: string): Promise<string> {
     return this.readOnly(async () => {
       if (!isPlainlyOneQuery(sql)) await this.preparedQuery(sql, async () => {});
-      return this.track('prepare', async () =>
-        collect(await this.connection.run(`EXPLAIN (FORMAT JSON) ${sql}`), UNCAPPED),
-      );
+      const result = await this.track('prepare', () => this.connection.run(`EXPLAIN (FORMAT JSON) ${sql}`));
+      try {
+        return String(result.getChunk(0).getColumnVector(1).getItem(0));
+      } finally {
+        result.closeSync();
+      }
     });
   }
 
@@ -86,13 +94,8 @@ export class DuckdbLink implements Link {
     this.connection.closeSync();
   }
 
-  private async readOnly(work: () => Promise<ReadResult>): Promise<ReadResult> {
-    if (this.isFileReadOnly) {
-      const result = await work();
-      // A query that was cut keeps its memory until the connection's next statement.
-      if (result.cutBy) await this.command('SELECT 1').catch(() => this.close());
-      return result;
-    }
+  private async readOnly<T>(work: () => Promise<T>): Promise<T> {
+    if (this.isFileReadOnly) return work();
     await this.command('BEGIN TRANSACTION READ ONLY');
     try {
       return await work();

@@ -37,8 +37,8 @@ function reader(instance: Instance): Engine {
     // DuckDB's lock lets no other process change the file while we hold it.
     schemaVersion: async () => String(instance.schemaChanges),
     plan: async (sql, options) => {
-      const { rows } = await pool.use(options, (link) => link.explain(sql));
-      return { rowsScanned: rowsScanned(JSON.parse(String(rows[0]?.[1]))), costUsd: null };
+      const plan = await pool.use(options, (link) => link.explain(sql));
+      return { rowsScanned: rowsScanned(JSON.parse(plan)), costUsd: null };
     },
     read: (sql, options) => pool.use(options, (link) => link.read(sql, options)),
     close: () => pool.close(),
