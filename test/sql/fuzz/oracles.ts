@@ -75,12 +75,25 @@ export async function duckdbOracle(): Promise<Oracle> {
         if (value?.type === 'BASE_TABLE') tables.push(value.table_name);
         // It overlooks one after `$$` too, which becomes an invisible alias.
         if (key === 'alias' && typeof value === 'string') return value.replace(/^[\u00a0\u200b\ufeff]+$/, '');
-        // In UNPIVOT a constant names a column.
-        if (key === 'star_expr') return value?.literal?.text ?? value?.column_names?.join() ?? value;
+        if (key === 'entries') return value.map(pivotEntry);
         return POSITIONS.test(key) ? undefined : value;
       });
       return { tree, tables };
     },
     close: () => engine.close(),
   };
+}
+
+interface PivotEntry {
+  alias: string;
+  values: { value?: unknown }[];
+  star_expr: { literal?: { text: string }; column_names?: string[] } | null;
+}
+
+/** In UNPIVOT a constant names a column, and in PIVOT a name is a constant. The printer spells each as it is read. */
+function pivotEntry({ alias, values, star_expr: expr }: PivotEntry) {
+  const written = expr
+    ? [expr.literal?.text ?? expr.column_names?.join() ?? expr]
+    : values.map(({ value }) => value);
+  return { alias, written };
 }

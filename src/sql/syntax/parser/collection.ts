@@ -66,8 +66,10 @@ function entries(p: Cursor, node: Template, key: () => void): Template {
 export function structLiteral(p: Cursor): Expr {
   const { start } = p.token;
   const node = new Template().text('{');
-  const key = (): Template =>
+  const key = (): void => {
+    p.refuseRawEscapes();
     node.text(quoteString(p.token.type === 'string' ? p.next().text : p.name().name, p.dialect));
+  };
   return entries(p, node, key).build('struct', start);
 }
 

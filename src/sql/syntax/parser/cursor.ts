@@ -113,7 +113,15 @@ export class Cursor {
     return type === 'word' || type === 'quoted' ? this.identifier(this.next()) : this.fail('a name');
   }
 
-  identifier({ type, text, start }: Token): Identifier {
+  /** DuckDB reads the escapes of `E'…'` only where the string is a whole expression. */
+  refuseRawEscapes({ type, start, end } = this.token): void {
+    if (type === 'string' && this.dialect === 'duckdb' && /^e'.*\\/is.test(this.sql.slice(start, end)))
+      this.unsupported("An escape in E'…' in this place", "Write the character itself, in '…'.", start);
+  }
+
+  identifier(token: Token): Identifier {
+    const { type, text, start } = token;
+    if (type === 'string') this.refuseRawEscapes(token);
     if (text === '' && this.dialect === 'duckdb')
       this.unsupported('An empty name', 'Give it a letter.', start);
     const name = foldName(text, type !== 'word', this.dialect);

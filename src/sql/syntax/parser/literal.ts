@@ -66,9 +66,7 @@ function atLongTypeLiteral(p: Cursor): boolean {
 function typedLiteral(p: Cursor): Expr {
   const { start } = p.token;
   const type = typeName(p);
-  // There DuckDB leaves the escapes as they are.
-  if (p.dialect === 'duckdb' && /^e'.*\\/is.test(p.sql.slice(p.token.start, p.token.end)))
-    p.unsupported("An escape in E'…' after a type's name", "Write CAST(E'…' AS type).");
+  p.refuseRawEscapes();
   return cast('literal', stringLiteral(p), type, start);
 }
 
@@ -77,6 +75,7 @@ export function intervalLiteral(p: Cursor): Expr | null {
   const { start } = p.token;
   if (!startsInterval(p)) return null;
   p.next();
+  p.refuseRawEscapes();
   const anyExpression = p.dialect === 'mysql' || p.dialect === 'bigquery';
   const amount = anyExpression ? expression(p) : primary(p);
   const node = new Template();

@@ -97,6 +97,7 @@ function separated(p: Cursor, args: Template, separators: readonly string[]): Te
 }
 
 function extract(p: Cursor): Template {
+  p.refuseRawEscapes();
   const { type, text } = p.token;
   // DuckDB names the column after the part as it was written.
   const part = type === 'string' || type === 'quoted' ? quoteString(p.next().text, p.dialect) : datePart(p);
