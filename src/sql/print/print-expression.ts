@@ -89,7 +89,7 @@ function bare(out: Printer, node: Expr): string {
     case 'lambda':
       return lambda(out, node);
     case 'field':
-      return `(${expression(out, node.operand)}).${node.name ? out.name(node.name) : '*'}`;
+      return `(${expression(out, node.operand)}).${node.name ? out.name(node.name) : '*'}${node.except.length > 0 ? ` EXCEPT${out.columnList(node.except)}` : ''}`;
   }
 }
 

@@ -187,6 +187,8 @@ export interface Field {
   readonly start: number;
   readonly operand: Expr;
   readonly name: Identifier | null;
+  /** BigQuery's `(x).* EXCEPT (…)`. All of `x` still counts as read. */
+  readonly except: readonly Identifier[];
 }
 
 export type ConstructForm =

@@ -35,8 +35,7 @@ export function keywordAlias(p: Cursor): Identifier | null {
   if (p.token.type !== 'word' || p.at('FROM')) return null;
   const following = p.peek().word;
   if (following !== ',' && following !== 'FROM') return null;
-  const allowed =
-    p.dialect === 'postgres' || ((p.dialect === 'sqlite' || p.dialect === 'mysql') && p.atName());
+  const allowed = p.dialect === 'postgres' || (p.dialect !== 'duckdb' && p.atName());
   return allowed ? p.label() : null;
 }
 

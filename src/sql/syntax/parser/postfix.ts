@@ -1,6 +1,7 @@
 // Casts, subscripts, fields and method calls, which bind more tightly than any operator.
 import { call, cast, identifier, NONE, Template } from '../build.js';
-import type { Expr } from '../tree.js';
+import type { Expr, Identifier } from '../tree.js';
+import { columnNames } from './alias.js';
 import { functionCall } from './call.js';
 import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
@@ -25,9 +26,9 @@ export function postfixes(p: Cursor, first: Expr): Expr {
 
 function member(p: Cursor, operand: Expr): Expr {
   const { start } = operand;
-  if (p.accept('*')) return { kind: 'field', start, operand, name: null };
+  if (p.accept('*')) return { kind: 'field', start, operand, name: null, except: exceptedFields(p) };
   const name = p.label();
-  if (p.dialect !== 'duckdb' || !p.at('(')) return { kind: 'field', start, operand, name };
+  if (p.dialect !== 'duckdb' || !p.at('(')) return { kind: 'field', start, operand, name, except: NONE };
   // Printed first, a reserved word is a function's name only in quotes.
   const node = call(
     NONE,
@@ -36,6 +37,12 @@ function member(p: Cursor, operand: Expr): Expr {
   );
   node.args = [operand];
   return functionCall(p, node);
+}
+
+function exceptedFields(p: Cursor): readonly Identifier[] {
+  if (p.dialect !== 'bigquery' || !p.atPair('EXCEPT', '(')) return NONE;
+  p.next();
+  return columnNames(p);
 }
 
 /** A run of subscripts is one node, since PostgreSQL's `a[1][2]` is not `(a[1])[2]`. */

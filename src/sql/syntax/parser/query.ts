@@ -16,8 +16,9 @@ export function startsQuery(p: Cursor, ahead = 0): boolean {
   switch (p.peek(ahead).word) {
     case 'SELECT':
     case 'WITH':
+      return true;
     case 'TABLE':
-      return !(p.dialect === 'snowflake' && p.peek(ahead).word === 'TABLE');
+      return p.dialect !== 'snowflake' && p.dialect !== 'bigquery';
     case 'VALUES':
       return p.peek(ahead + 1).word === '(' || p.peek(ahead + 1).word === 'ROW';
     case 'FROM':

@@ -1,5 +1,5 @@
 // One item of a FROM clause, before any join.
-import { NONE, query, selectAll, table } from '../build.js';
+import { identifier, NONE, query, selectAll, table } from '../build.js';
 import { nameKey } from '../names.js';
 import type { Alias, FromItem, Identifier, Query, TableRef } from '../tree.js';
 import { columnNames, prefixAlias, tableAlias } from './alias.js';
@@ -102,6 +102,8 @@ export function tableName(p: Cursor): Identifier[] {
   const quotedAsString = (): Identifier | null =>
     p.dialect === 'sqlite' && p.token.type === 'string' ? p.identifier(p.next()) : null;
   const parts = [quotedAsString() ?? p.name()];
+  // Snowflake's `database..table` is in the schema PUBLIC.
+  if (p.dialect === 'snowflake' && p.atPair('.', '.')) parts.push(identifier('PUBLIC', p.next().start));
   while (p.accept('.')) parts.push(quotedAsString() ?? p.label());
   return parts;
 }
