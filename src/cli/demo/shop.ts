@@ -30,6 +30,7 @@ INSERT INTO orders VALUES
 
 const CONTRACT = `name: demo-shop
 semantic:
+  source: { type: yaml, path: metrics.yml }
   allowed_tables:
     - schema: main
       tables: [customers, orders]
@@ -53,6 +54,25 @@ writes:
     review: { expires_in: 1d }
 `;
 
+const METRICS = `metrics:
+  - name: revenue
+    description: The value of all orders.
+    sql_expression: SUM(total)
+    source_model: main.orders
+    decompositions:
+      - { operator: product, operands: [order_count, order_value] }
+  - name: order_count
+    description: How many orders were placed.
+    sql_expression: COUNT(*)
+    source_model: main.orders
+  - name: order_value
+    description: The average value of an order.
+    sql_expression: AVG(total)
+    source_model: main.orders
+relationships:
+  - { from: main.orders.customer_id, to: main.customers.id }
+`;
+
 export interface Shop {
   readonly folder: string;
   readonly contract: string;
@@ -70,6 +90,7 @@ export async function openShop(chosenFolder: string | undefined): Promise<Shop> 
     if ((await readdir(folder)).length > 0)
       throw new SetupError(`${folder} holds other files. Give --dir a new or empty folder.`);
     await writeFile(contract, CONTRACT);
+    await writeFile(join(folder, 'metrics.yml'), METRICS);
     const database = new DatabaseSync(file);
     database.exec(TABLES);
     database.close();
