@@ -33,6 +33,7 @@ it.each<[Dialect, string, string]>([
   ['duckdb', "pivot t on s in (x, 'y')", `PIVOT "t" ON "s" IN ('x', 'y')`],
   ['duckdb', "unpivot t on 'a', b", 'UNPIVOT "t" ON "a", "b" INTO NAME "name" VALUE "value"'],
   ['snowflake', 'select a offset from db..t', 'SELECT "A" AS "OFFSET" FROM "DB"."PUBLIC"."T"'],
+  ['duckdb', 'select - * from t', 'SELECT - * FROM "t"'],
   ['snowflake', 'select v:Key, "b" from t', 'SELECT "V":"Key", "b" FROM "T"'],
   ['bigquery', "select r'\\d' from `p.d`.t", "SELECT '\\\\d' FROM `p.d`.`t`"],
   [

@@ -69,9 +69,13 @@ function bare(out: Printer, node: Expr): string {
       return call(out, node);
     case 'construct':
       return template(out, node);
-    case 'unary':
-      if (node.postfix) return `${operand(out, node.operand)} ${node.operator}`;
-      return `${node.operator}${node.operator === '-' ? '' : ' '}${operand(out, node.operand)}`;
+    case 'unary': {
+      const inner = operand(out, node.operand);
+      if (node.postfix) return `${inner} ${node.operator}`;
+      // Run together, `-*` would be one operator.
+      const isStar = node.operand.kind === 'star' || node.operand.kind === 'columns';
+      return `${node.operator}${node.operator === '-' && !isStar ? '' : ' '}${inner}`;
+    }
     case 'in':
       return `${operand(out, node.operand)} ${node.negated ? 'NOT IN' : 'IN'} (${out.list(node.list, expression)})`;
     case 'between':

@@ -41,8 +41,9 @@ function grouped(p: Cursor, start: number): FromItem {
   p.expect(')');
   const alias: Alias | null = tableAlias(p);
   if (!alias) return inner;
-  const staysItself = p.dialect === 'duckdb' ? inner.kind !== 'table' && !inner.alias : !inner.alias;
-  if (staysItself || p.dialect === 'sqlite') return { ...inner, alias };
+  const becomesSubquery =
+    p.dialect === 'duckdb' && (inner.kind === 'table' || inner.kind === 'table-function');
+  if ((!inner.alias && !becomesSubquery) || p.dialect === 'sqlite') return { ...inner, alias };
   p.grow();
   return {
     kind: 'derived',
