@@ -5,33 +5,45 @@ export type Migration = (dialect: Database['dialect']) => string;
 /** "CSND", in the header of the file. */
 export const SQLITE_APPLICATION_ID = 0x4353_4e44;
 
+// PostgreSQL has no INDEXED BY. With these expressions no other index fits the count, whatever the statistics say.
+const BY_PROPOSER = {
+  sqlite: "(tenant, proposer, tool, state, ends_at) WHERE state = 'pending'",
+  postgres: "((tenant || ''), proposer, tool, ends_at) WHERE state || '' = 'pending'",
+};
+
+const ENQUEUE_EVENTS = `FOREACH event IN ARRAY string_to_array(events, chr(10)) LOOP
+      INSERT INTO countersign.audit_queue (content) VALUES (event);
+    END LOOP;`;
+
 // A write and its audit events take one round trip, and several writes can share it. A statement's snapshot
 // predates any lock that it takes, but each statement in a function gets a new one, so a count is current.
 const WRITE_FUNCTIONS = `
   CREATE FUNCTION countersign.file_entry(
     text, text, text, text, text, text, text, bigint, text, filed_at bigint, max_pending bigint, events text
   ) RETURNS bigint LANGUAGE plpgsql AS $$
-  DECLARE written bigint;
+  DECLARE written bigint; event text;
   BEGIN
     IF max_pending IS NOT NULL THEN
       PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'countersign pending', $1, $5, $4), 0));
       IF max_pending <= (SELECT count(*) FROM countersign.entries
-        WHERE state = 'pending' AND tenant = $1 AND proposer = $5 AND tool = $4 AND ends_at + 0 > filed_at)
+        WHERE state || '' = 'pending' AND tenant || '' = $1 AND proposer = $5 AND tool = $4 AND ends_at > filed_at)
       THEN RETURN NULL; END IF;
     END IF;
     INSERT INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body)
       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (tenant, entry_id) DO NOTHING RETURNING seq INTO written;
-    IF FOUND THEN INSERT INTO countersign.audit_queue (content) SELECT unnest(string_to_array(events, chr(10))); END IF;
+    IF NOT FOUND THEN RETURN NULL; END IF;
+    ${ENQUEUE_EVENTS}
     RETURN written;
   END $$;
 
   CREATE FUNCTION countersign.replace_entry(text, text, bigint, integer, text, bigint, text, events text)
   RETURNS bigint LANGUAGE plpgsql AS $$
+  DECLARE event text;
   BEGIN
     UPDATE countersign.entries SET revision = revision + 1, state = $5, ends_at = $6, body = $7
       WHERE tenant = $1 AND entry_id = $2 AND seq + 0 = $3 AND revision = $4;
     IF NOT FOUND THEN RETURN NULL; END IF;
-    INSERT INTO countersign.audit_queue (content) SELECT unnest(string_to_array(events, chr(10)));
+    ${ENQUEUE_EVENTS}
     RETURN $3;
   END $$;`;
 
@@ -66,8 +78,7 @@ const first: Migration = (dialect) => {
     CREATE INDEX entries_by_tenant ON countersign.entries (state, tenant, seq, ends_at);
     CREATE INDEX entries_by_end ON countersign.entries (state, ends_at${isSqlite ? '' : ', seq'})
       WHERE state <> 'outstanding';
-    CREATE INDEX entries_by_proposer ON countersign.entries (tenant, proposer, tool, state, ends_at)
-      WHERE state = 'pending';
+    CREATE INDEX entries_by_proposer ON countersign.entries ${BY_PROPOSER[dialect]};
     ${isSqlite ? '' : WRITE_FUNCTIONS}
 
     CREATE TABLE countersign.claims (

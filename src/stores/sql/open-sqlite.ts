@@ -19,12 +19,16 @@ export async function openSqlite(givenPath: string, create: boolean): Promise<Da
   const database = new SqliteDatabase(new DatabaseSync(path), path);
   try {
     if ((await isEmpty(database)) && !create) throw noDocketAt(path);
+    // A commit rewrites a page of each index whole, so small pages cost less. Only a new file takes this up.
+    await database.all('PRAGMA page_size = 2048');
     await database.all('PRAGMA journal_mode = WAL');
     // With a write-ahead log, only FULL syncs each commit.
     await database.all('PRAGMA synchronous = FULL');
     // What is purged is overwritten, not only unlinked.
     await database.all('PRAGMA secure_delete = ON');
     await database.all('PRAGMA temp_store = MEMORY');
+    // In KiB. With the default, entries' bodies push the indexes out.
+    await database.all('PRAGMA cache_size = -8192');
     // Most commits touch the same few index pages, so rarer checkpoints copy less.
     await database.all('PRAGMA wal_autocheckpoint = 4000');
     await database.all('PRAGMA journal_size_limit = 33554432');
