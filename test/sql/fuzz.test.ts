@@ -40,7 +40,8 @@ for (const dialect of ['sqlite', 'mysql'] as const) {
     it.each([
       ['operators', operatorRuns(dialect, ['0', '1', '2', '5', 'NULL', "'3'"])],
       ['quotes and comments', lexicalTraps()],
-      ['damaged queries', damagedQueries(dialect).filter((sql) => !/\br\(n\)/.test(sql))],
+      // A damaged recursion may never end, and a clock gives other rows each time.
+      ['damaged queries', damagedQueries(dialect).filter((sql) => !/\br\(n\)|current_timestamp/.test(sql))],
     ])('%s', async (_name, generator) => {
       const rowsOf = (sql: string) =>
         engine()

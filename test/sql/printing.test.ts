@@ -34,6 +34,7 @@ it.each<[Dialect, string, string]>([
   ['duckdb', "unpivot t on 'a', b", 'UNPIVOT "t" ON "a", "b" INTO NAME "name" VALUE "value"'],
   ['snowflake', 'select a offset from db..t', 'SELECT "A" AS "OFFSET" FROM "DB"."PUBLIC"."T"'],
   ['duckdb', 'select - * from t', 'SELECT - * FROM "t"'],
+  ['postgres', 'select 1 group by (cube(1)), cube(2)', 'SELECT 1 GROUP BY "cube"(1), CUBE (2)'],
   ['snowflake', 'select v:Key, "b" from t', 'SELECT "V":"Key", "b" FROM "T"'],
   ['bigquery', "select r'\\d' from `p.d`.t", "SELECT '\\\\d' FROM `p.d`.`t`"],
   [

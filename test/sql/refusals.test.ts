@@ -69,6 +69,7 @@ it.each<[Dialect, string, string]>([
   ['duckdb', "select text e'\\n'", 'in this place'],
   ['duckdb', "select 1 as e'\\n'", 'in this place'],
   ['duckdb', 'select a::character.b', "after a type's name"],
+  ['duckdb', 'select a$\u00a0b', 'plain space'],
   ['postgres', 'select $1', 'parameter'],
   ['postgres', "select 't'::regclass", 'regclass'],
   ['postgres', `select cast('{t}' as pg_catalog."_regclass")`, 'regclass'],

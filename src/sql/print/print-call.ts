@@ -2,7 +2,8 @@ import type { Call, Identifier, OrderItem, WindowSpec } from '../syntax/tree.js'
 import { expression, operand, template } from './print-expression.js';
 import type { Printer } from './printer.js';
 
-const PLAIN_NAME = /^[A-Za-z_]\w*$/;
+/** In a GROUP BY, a bare `cube(…)` or `rollup(…)` would be no call. */
+const PLAIN_NAME = /^(?!(?:cube|rollup)$)[a-z_]\w*$/i;
 
 /** Many functions are keywords, and mean something else in quotes. */
 const functionName = (out: Printer, name: Identifier): string =>

@@ -100,7 +100,12 @@ function readWord(sql: string, start: number, dialect: Dialect): Token {
     const code = sql.charCodeAt(end);
     if (code >= 97 && code <= 122) hasLowerCase = true;
     else if (code >= 128) {
-      if (dialect === 'duckdb' && isDuckdbSpace(code)) break;
+      if (dialect === 'duckdb' && isDuckdbSpace(code)) {
+        if (!sql.slice(start, end).includes('$')) break;
+        const message =
+          'DuckDB takes a space outside ASCII after a $ for part of the name. Use a plain space.';
+        throw new SqlSyntaxError('unsupported-syntax', message, end);
+      }
       ascii = false;
     } else if (!isNameStart(code) && !isDigit(code) && code !== 36) break;
   }
