@@ -70,6 +70,8 @@ it.each<[Dialect, string, string]>([
   ['duckdb', "select 1 as e'\\n'", 'in this place'],
   ['duckdb', 'select a::character.b', "after a type's name"],
   ['duckdb', 'select a$\u00a0b', 'plain space'],
+  ['duckdb', 'select (a).abs(*)', 'A star'],
+  ['duckdb', 'select 1 = any ([1],)', 'A list after ANY'],
   ['postgres', 'select $1', 'parameter'],
   ['postgres', "select 't'::regclass", 'regclass'],
   ['postgres', `select cast('{t}' as pg_catalog."_regclass")`, 'regclass'],

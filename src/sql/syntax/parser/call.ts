@@ -53,11 +53,9 @@ export function callArguments(p: Cursor, node: Draft<Call>): void {
   if (p.dialect === 'mysql' && node.name.quote && node.qualifier.length === 0)
     p.unsupported('A quoted function name', 'Write it without quotes.', node.start);
   p.expect('(');
-  if (
-    p.atPair('*', ')') &&
-    node.args.length === 0 &&
-    (node.name.key.toLowerCase() === 'count' || !expandsStars(p))
-  ) {
+  // DuckDB drops the star of `x.f(*)`.
+  if (node.args.length > 0 && p.atPair('*', ')')) p.unsupported('A star in x.f(*)', 'Write f(x).');
+  if (p.atPair('*', ')') && (node.name.key.toLowerCase() === 'count' || !expandsStars(p))) {
     p.next();
     node.star = true;
   } else if (!p.at(')') && !specialArguments(p, node)) {

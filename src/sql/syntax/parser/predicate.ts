@@ -64,7 +64,7 @@ function quantified(p: Cursor, operand: Expr, operator: string): Expr {
     return node.build('operator', start);
   }
   const [array] = items;
-  if (!array || items.length > 1)
+  if (!array || items.length > 1 || p.peek(-2).word === ',')
     return p.unsupported(`A list after ${quantifier}`, 'Give one array or a subquery.', start);
   return { kind: 'quantified', start, operator, quantifier, operand, array };
 }
