@@ -72,6 +72,7 @@ it.each<[Dialect, string, string]>([
   ['duckdb', 'select a$\u00a0b', 'plain space'],
   ['duckdb', 'select (a).abs(*)', 'A star'],
   ['duckdb', 'select 1 = any ([1],)', 'A list after ANY'],
+  ['duckdb', 'select $$a$$b\u00a0', 'plain space'],
   ['postgres', 'select $1', 'parameter'],
   ['postgres', "select 't'::regclass", 'regclass'],
   ['postgres', `select cast('{t}' as pg_catalog."_regclass")`, 'regclass'],

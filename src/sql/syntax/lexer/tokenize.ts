@@ -101,7 +101,7 @@ function readWord(sql: string, start: number, dialect: Dialect): Token {
     if (code >= 97 && code <= 122) hasLowerCase = true;
     else if (code >= 128) {
       if (dialect === 'duckdb' && isDuckdbSpace(code)) {
-        if (!sql.slice(start, end).includes('$')) break;
+        if (sql[start - 1] !== '$' && !sql.slice(start, end).includes('$')) break;
         const message =
           'DuckDB takes a space outside ASCII after a $ for part of the name. Use a plain space.';
         throw new SqlSyntaxError('unsupported-syntax', message, end);
