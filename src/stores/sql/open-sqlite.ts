@@ -27,8 +27,6 @@ export async function openSqlite(givenPath: string, create: boolean): Promise<Da
     // What is purged is overwritten, not only unlinked.
     await database.all('PRAGMA secure_delete = ON');
     await database.all('PRAGMA temp_store = MEMORY');
-    // In KiB. With the default, entries' bodies push the indexes out.
-    await database.all('PRAGMA cache_size = -8192');
     // Most commits touch the same few index pages, so rarer checkpoints copy less.
     await database.all('PRAGMA wal_autocheckpoint = 4000');
     await database.all('PRAGMA journal_size_limit = 33554432');
