@@ -37,4 +37,9 @@ export async function takeTurns<Name extends string>(
   return Object.fromEntries(runs.map(({ name, samples }) => [name, median(samples)])) as Record<Name, number>;
 }
 
+/** A command that runs Node under a shell, since on Linux a direct child's peak memory starts at its parent's size. */
+export function nodeWithOwnPeak(args: readonly string[]): [string, string[]] {
+  return ['sh', ['-c', '"$@"; exit', 'sh', process.execPath, ...args]];
+}
+
 export const formatMs = (ms: number) => (ms < 1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(2)} ms`);

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createDatabase } from '../test/support/databases.js';
 import { findProgram, startMariadb, startPostgres } from '../test/support/local-servers.js';
-import { type Comparison, formatMs } from './measure.js';
+import { type Comparison, formatMs, nodeWithOwnPeak } from './measure.js';
 
 const TARGET_MB = 100;
 const DIGITS = `WITH d AS (${Array.from({ length: 10 }, (_, n) => `SELECT ${n} AS n`).join(' UNION ALL ')})`;
@@ -25,7 +25,7 @@ const PROGRAM = `
 
 function measure(name: string, url: string): Comparison {
   const args = ['--input-type=module', '-e', PROGRAM, url, rowsOf('a'), rowsOf('abcdefg')];
-  const [small, large] = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
+  const [small, large] = JSON.parse(execFileSync(...nodeWithOwnPeak(args), { encoding: 'utf8' }));
   const added = large.peakMb - small.peakMb;
   return {
     name: `${name}: ten million rows, cut at 1,000`,

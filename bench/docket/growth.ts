@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { createGate } from '../../dist/gate/index.js';
 import { openStorage } from '../../dist/stores/open-storage.js';
 import { AT, allowAll, fileOne, proposalOf, turnOf } from '../../test/stores/proposals.js';
-import { type Comparison, formatMs, takeTurns } from '../measure.js';
+import { type Comparison, formatMs, nodeWithOwnPeak, takeTurns } from '../measure.js';
 import { openBare } from './bare-driver.js';
 
 const SMALL = 10_000;
@@ -51,16 +51,8 @@ async function exportMegabytes({ url, size }: { url: string; size: number }) {
   const report =
     "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
   const program = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-  const child = spawn(process.execPath, [
-    '--import',
-    report,
-    program,
-    'docket',
-    'export',
-    '--all-tenants',
-    '--docket',
-    url,
-  ]);
+  const args = ['--import', report, program, 'docket', 'export', '--all-tenants', '--docket', url];
+  const child = spawn(...nodeWithOwnPeak(args));
   const kilobytes = text(child.stderr);
   let lines = 0;
   for await (const chunk of child.stdout) {
