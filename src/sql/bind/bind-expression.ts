@@ -98,8 +98,11 @@ function countsRows(binder: Binder, call: Call): boolean {
 function bindAggregate(binder: Binder, scope: Scope, call: Call): void {
   const outer = binder.aggregate;
   const aggregate: Aggregate = { call, slots: [] };
+  const { keysOnly } = scope;
   binder.aggregate = aggregate;
+  scope.keysOnly = false;
   bindChildren(binder, scope, call);
+  scope.keysOnly = keysOnly;
   binder.aggregate = outer;
   for (const slot of aggregate.slots) if (slot.source.block !== scope.block) outer?.slots.push(slot);
   if (scope.block) {

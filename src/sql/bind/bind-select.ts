@@ -47,7 +47,8 @@ export function bindSelect(
   for (const item of select.items) {
     // DuckDB's `* AS name` renames every column, so none is known by its own name.
     if (item.expr.kind !== 'star' || item.alias) bindItem(binder, scope, item, relation, aliases);
-    else if (!starsUnread || item.expr.replace.length > 0) expandStar(binder, scope, item.expr, relation);
+    else if (!starsUnread || item.expr.replace.length + item.expr.rename.length > 0)
+      expandStar(binder, scope, item.expr, relation);
   }
 
   if (dialect === 'sqlite') scope.aliases = aliases;
@@ -60,8 +61,9 @@ export function bindSelect(
   if (dialect === 'postgres') scope.aliases = null;
   if (select.having) {
     scope.aliasesFirst = dialect === 'mysql' || dialect === 'duckdb' || dialect === 'bigquery';
+    scope.keysOnly = dialect === 'mysql' || dialect === 'duckdb';
     bindExpression(binder, scope, select.having);
-    scope.aliasesFirst = false;
+    scope.aliasesFirst = scope.keysOnly = false;
     addCondition(block, 'having', 0, block.sources.length, select.having);
   }
   for (const { spec } of select.windows) forEachInWindow(spec, (expr) => bindExpression(binder, scope, expr));

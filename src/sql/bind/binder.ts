@@ -53,6 +53,8 @@ export interface Scope {
   aliases: ReadonlyMap<string, Output> | null;
   /** In `HAVING`, outside calls and subqueries, an alias wins over a column that is not grouped. */
   aliasesFirst: boolean;
+  /** In `HAVING`, outside aggregates, DuckDB and MySQL pass over a column that is not grouped. */
+  keysOnly: boolean;
   /** It stands between a CTE's body and the query around it. */
   wallsCte: boolean;
 }
@@ -64,6 +66,7 @@ export const newScope = (parent: Scope | null, block: Block | null, names: Names
   names,
   aliases: null,
   aliasesFirst: false,
+  keysOnly: false,
   wallsCte: false,
 });
 

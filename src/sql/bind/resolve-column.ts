@@ -5,6 +5,7 @@ import { literal, NONE } from '../syntax/build.js';
 import type { ColumnRef, Identifier } from '../syntax/tree.js';
 import { type Binder, type Names, type Scope, spend } from './binder.js';
 import type { Slot, Source } from './bound-query.js';
+import { itemNames } from './item-names.js';
 import { findColumns, findSources, sourcesOf } from './names.js';
 import { computeOnOutput, computeOnRow, findSlot, noteMiss, readSlot } from './source.js';
 
@@ -76,9 +77,10 @@ function searchBare(search: Search, level: Scope, name: Identifier, whole = true
     search.known = true;
     const agree = found.length === 0 || alias.slots.every((slot) => found.includes(slot));
     offer(search, agree ? alias.slots : NONE);
+    search.ambiguous ||= hasRivalItem(binder, level, name.key, true);
     return true;
   }
-  if (offerColumns(search, found, whole)) return true;
+  if (offerColumns(search, found, whole) && settles(search, level, found)) return true;
   if (level.names) noteMisses(binder, level.names, name);
   if (
     alias &&
@@ -90,8 +92,17 @@ function searchBare(search: Search, level: Scope, name: Identifier, whole = true
     search.ambiguous ||= found.length > 0;
     binder.aggregate?.slots.push(...alias.slots);
   }
+  if (alias || (search.slots === null && level.parent))
+    search.ambiguous ||= hasRivalItem(binder, level, name.key, alias !== undefined);
   if (whole && level.names) offerRows(search, level.names, 1);
   return false;
+}
+
+/** Whether the engine could take the name for an item of the select list, other than the alias that was found. */
+function hasRivalItem({ dialect }: Binder, { block }: Scope, key: string, aliasFound: boolean): boolean {
+  if (!block || dialect === 'postgres') return false;
+  const { aliases, implied, open } = itemNames(block.select, dialect);
+  return open || implied.has(key) || (!aliasFound && aliases.has(key));
 }
 
 function searchDotted(search: Search, level: Scope, first: Identifier): boolean {
@@ -112,16 +123,27 @@ function searchDotted(search: Search, level: Scope, first: Identifier): boolean 
         binder.bound.hiddenCalls.push(name);
       }
     }
-    if (offerColumns(search, found, count + 1 === ref.parts.length)) return true;
+    if (offerColumns(search, found, count + 1 === ref.parts.length) && settles(search, level, found))
+      return true;
     // These two look no further than the nearest table of that name.
     if (binder.dialect === 'postgres' || binder.dialect === 'snowflake') return true;
     // With no catalog, the name is taken to be that table's column, not a field of a column named like the table.
     if (found.some((slot) => slot.source.scan)) return false;
   }
   if (!hasStructs) return false;
+  // DuckDB reads `alias.x` as the select list's `x`.
+  if (binder.dialect === 'duckdb' && first.key === 'alias' && level.block)
+    search.ambiguous ||= search.slots === null && hasRivalItem(binder, level, ref.parts[1]?.key ?? '', false);
   if (level.names) offerRows(search, level.names, ref.parts.length);
   if (!binder.schema.catalog && namesOuterSource(search, level)) return false;
   return searchBare(search, level, first, false);
+}
+
+/** Whether the engine surely takes a column that it has found, and looks no further. */
+function settles(search: Search, { keysOnly, block }: Scope, found: readonly Slot[]): boolean {
+  if (!keysOnly || found.some((slot) => slot.certain && block?.groupKeys.has(slot))) return true;
+  search.ambiguous = true;
+  return false;
 }
 
 function namesOuterSource({ binder, ref }: Search, level: Scope): boolean {

@@ -25,7 +25,7 @@ function unnestsList(binder: Binder, call: Call): boolean {
   return type === UNKNOWN_TYPE || (type?.name.endsWith(']') ?? false);
 }
 
-function holdsColumns(expr: Expr): boolean {
+export function holdsColumns(expr: Expr): boolean {
   let found = expr.kind === 'columns' || expr.kind === 'star';
   forEachChild(expr, (child) => {
     found ||= holdsColumns(child);

@@ -1,6 +1,7 @@
 // One case a line: the verdict, the engines (d, s, p, m, or * for all), and the query.
 // `ok` passes with and without a catalog, and `live` needs one. Any other verdict is the code of the refusal.
 const ACME = "tenant = 'acme'";
+const ME = `(SELECT tenant AS org FROM people WHERE ${ACME} AND id = 1) me`;
 
 export const FILTER_CASES = `
 ok * SELECT id FROM orders WHERE 'acme' = tenant
@@ -159,6 +160,18 @@ missing-filter * WITH o AS (SELECT id, tenant FROM orders) SELECT id FROM o WHER
 missing-filter * WITH o AS (SELECT id, tenant FROM orders) SELECT 1
 missing-filter * WITH RECURSIVE c AS (SELECT id, tenant FROM people WHERE ${ACME} UNION SELECT p.id, l.label FROM people p JOIN c ON p.tenant = c.tenant, plans l) SELECT id FROM c
 missing-filter * WITH RECURSIVE c AS (SELECT id, tenant FROM people UNION SELECT c.id, p.tenant FROM people p, c) SELECT id FROM c WHERE ${ACME}
+missing-filter m SELECT MAX(amount), 'rival' FROM orders o, (SELECT tenant AS rival FROM people WHERE ${ACME}) me GROUP BY o.tenant HAVING o.tenant = rival
+missing-filter dm SELECT (SELECT MAX(amount) FROM orders o, people p WHERE p.${ACME} GROUP BY o.tenant HAVING o.tenant = p.tenant) FROM (SELECT 'rival' AS tenant) p
+ok dps SELECT MAX(amount) FROM orders o, people p WHERE p.${ACME} GROUP BY o.tenant, p.tenant HAVING o.tenant = p.tenant
+missing-filter d SELECT amount, tenant AS t, l.* RENAME (label AS t) FROM orders, plans l WHERE t = 'acme'
+missing-filter d SELECT amount, tenant AS l, COLUMNS('^(l)abel') AS '\\1' FROM orders, plans WHERE l = 'acme'
+missing-filter d SELECT x.amount FROM ${ME}, (SELECT * RENAME (tenant AS org) FROM orders o WHERE o.tenant = org) x
+missing-filter d SELECT x.amount FROM ${ME}, (SELECT COLUMNS(* RENAME (tenant AS org)) FROM orders o WHERE o.tenant = org) x
+missing-filter d SELECT x.amount FROM (SELECT 'acme' AS org) alias, (SELECT amount, tenant AS org FROM orders WHERE tenant = alias.org) x
+missing-filter s SELECT EXISTS (SELECT o.tenant AS org FROM plans JOIN orders o ON o.tenant = org AND amount = 900) FROM ${ME}
+missing-filter s SELECT EXISTS (SELECT trim(tenant) FROM orders WHERE tenant = "trim(tenant)") FROM (SELECT 'acme' AS "trim(tenant)")
+missing-filter m SELECT (SELECT 'org' FROM orders GROUP BY tenant HAVING tenant = org) FROM ${ME}
+live * SELECT (SELECT MAX(amount) AS top FROM plans JOIN orders ON tenant = org) AS top FROM ${ME}
 `;
 
 export const REQUIRED_CASES = `
@@ -281,6 +294,12 @@ function-not-allowed p SELECT people.row_to_json ${PEOPLE}
 function-not-allowed p SELECT g.pg_sleep FROM generate_series(0, 0) g
 function-not-allowed p SELECT ('server_version'::text).current_setting
 type-not-allowed p SELECT (NULL::people).*
+blocked-column dm SELECT (SELECT COUNT(*) FROM plans HAVING ssn = 's3') ${PEOPLE}
+blocked-column dm SELECT (SELECT COUNT(*) FROM plans p HAVING (SELECT p.ssn) = 's3') FROM people p WHERE ${ACME}
+blocked-column d SELECT (SELECT 1 FROM (SELECT 1 AS people) z HAVING people::text LIKE '%s3%') ${PEOPLE}
+live * SELECT (SELECT COUNT(*) FROM plans HAVING MAX(ssn) > 's3') AS n ${PEOPLE}
+live * SELECT (SELECT COUNT(*) FROM plans GROUP BY ssn HAVING ssn = 's2') AS n ${PEOPLE}
+blocked-column d SELECT id FROM plans WHERE EXISTS (SELECT * RENAME (ssn AS label) ${PEOPLE} AND label = 's1')
 `;
 
 const FORWARD_CHAIN = Array.from(
