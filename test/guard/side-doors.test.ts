@@ -173,3 +173,22 @@ describe('a contract that does not fit its database', () => {
     ]);
   });
 });
+
+for (const { dialect, needs } of ENGINES)
+  describeWith(needs, `system columns in ${dialect}`, () => {
+    it("counts an outer table's where the nearer source may have none", async () => {
+      const { database, schema } = await openWith(
+        dialect,
+        'CREATE TABLE cards (pan INTEGER PRIMARY KEY); CREATE VIEW one AS SELECT 1 AS a',
+      );
+      const rules = [rule('pan', `${schema}.cards`, { blocked_columns: ['pan'] })];
+      const contract = contractOf(schema, ['cards', 'one'], rules);
+      const guard = createGuard({ contract, catalog: await database.engine.catalog(), dialect });
+      await database.close();
+      const name = { duckdb: 'rowid', sqlite: 'rowid', postgres: 'ctid', mysql: '_rowid' }[dialect];
+      expect(codesOf(guard.check(`SELECT (SELECT ${name} FROM one) FROM cards`, 'ann'))).toEqual([
+        'system-column',
+      ]);
+      expect(codesOf(guard.check(`SELECT (SELECT one.${name} FROM one) FROM cards`, 'ann'))).toEqual([]);
+    });
+  });

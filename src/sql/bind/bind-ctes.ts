@@ -117,7 +117,11 @@ export function bindCtes(binder: Binder, outer: Scope | null, query: Query): voi
 }
 
 function nameColumns(binder: Binder, relation: Relation, cte: Cte): void {
-  renameOutputs(relation, cte.columns);
+  renameOutputs(
+    relation,
+    cte.columns,
+    binder.dialect === 'duckdb' ? Math.max(placedCount(relation), 1) : undefined,
+  );
   for (const { name, key } of cte.addedColumns) addQueryOutput(binder, relation, name, key);
   relation.index = null;
   forgetRepeatedNames(binder, relation);

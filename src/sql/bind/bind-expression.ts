@@ -77,6 +77,9 @@ function bindCall(binder: Binder, scope: Scope, call: Call): void {
   // DuckDB reads `x.f()` as `f(x)` unless a schema `x` has the function.
   if (call.qualifier.length > 0 && binder.dialect === 'duckdb')
     readIfColumn(binder, scope, column(call.qualifier, call.start));
+  const [receiver] = call.args;
+  if (call.form === 'method' && receiver?.kind === 'column' && binder.lambdaParameters.length > 0)
+    readIfColumn(binder, scope, receiver);
   const { block } = scope;
   if (block && call.over) block.windowed = true;
   // A function that the contract allows could be an aggregate. Only these two let one stand beside a bare column.

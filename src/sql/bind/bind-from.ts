@@ -2,7 +2,7 @@
 import { builtinTableFunction } from '../functions/builtins.js';
 import { column, NONE } from '../syntax/build.js';
 import { nameKey } from '../syntax/names.js';
-import type { Alias, DerivedTable, Expr, FromItem, TableFunction, TableRef } from '../syntax/tree.js';
+import type { Alias, Call, DerivedTable, Expr, FromItem, TableFunction, TableRef } from '../syntax/tree.js';
 import { findCte } from './bind-ctes.js';
 import { bindChildren, bindExpression, vetCall } from './bind-expression.js';
 import { bindJoin } from './bind-join.js';
@@ -145,7 +145,9 @@ function bindTableFunction(context: FromContext, lateral: Scope | null, item: Ta
     if (postponed) postponed.push((scope) => bindChildren(binder, scope, call));
     else bindChildren(binder, newScope(lateral, null, null), call);
     if (item.declaredColumns.length > 0) continue;
-    const namedByAlias = info?.scalar && item.calls.length === 1 && item.alias?.columns.length === 0;
+    // PostgreSQL makes columns of a row's fields, and none of the alias.
+    const single = info?.scalar && (dialect !== 'postgres' || info.columns !== null || listsLiterals(call));
+    const namedByAlias = single && item.calls.length === 1 && item.alias?.columns.length === 0;
     if (namedByAlias && item.alias) add(item.alias.name.name, dialect === 'duckdb');
     if (!info?.columns) addGap(relation);
     else if (!namedByAlias || dialect === 'duckdb') for (const name of info.columns) add(name);
@@ -155,6 +157,13 @@ function bindTableFunction(context: FromContext, lateral: Scope | null, item: Ta
   }
   for (const { name } of item.declaredColumns) add(name);
   if (item.ordinality) add(item.ordinality.name);
-  renameOutputs(relation, item.alias?.columns ?? NONE);
+  const width = dialect === 'duckdb' ? relation.outputs.length + relation.gaps.length : undefined;
+  renameOutputs(relation, item.alias?.columns ?? NONE, width);
   return addSource(block, item.alias?.name ?? item.calls[0]?.name ?? null, relation);
 }
+
+const listsLiterals = ({ name, args: [list] }: Call): boolean =>
+  name.key === 'unnest' &&
+  list?.kind === 'construct' &&
+  list.form === 'array' &&
+  list.operands.every(({ kind }) => kind === 'literal');

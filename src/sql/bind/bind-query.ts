@@ -74,6 +74,7 @@ function bindValues(binder: Binder, outer: Scope | null, values: Values): Relati
   for (const row of values.rows) for (const expr of row) bindExpression(binder, scope, expr);
   const relation = newRelation(null);
   const { dialect } = binder;
+  const open = namesAfterValues(binder, values);
   for (const [position, expressions] of columnsOf(values.rows).entries()) {
     const name =
       dialect === 'duckdb'
@@ -81,10 +82,18 @@ function bindValues(binder: Binder, outer: Scope | null, values: Values): Relati
         : dialect === 'mysql'
           ? `column_${position}`
           : `${dialect === 'snowflake' ? 'COLUMN' : 'column'}${position + 1}`;
-    const output = addQueryOutput(binder, relation, name, name);
+    const output = addQueryOutput(binder, relation, open ? null : name, open ? null : name);
     output.expressions = expressions;
     output.type = commonTypeOf(output.expressions.map((expr) => ({ type: literalType(expr, dialect) })));
   }
-  // MariaDB names the columns after the first row's values.
-  return dialect === 'mysql' ? addGap(relation) : relation;
+  return open || dialect === 'mysql' ? addGap(relation) : relation;
+}
+
+/** MariaDB names the columns after the first row's values. SQLite does where one is a column, even in some wrappings. */
+function namesAfterValues({ dialect, schema }: Binder, { rows: [first = []] }: Values): boolean {
+  if (dialect === 'mysql') return schema.catalog?.mariadb ?? true;
+  return (
+    dialect === 'sqlite' &&
+    first.some(({ kind }) => kind === 'column' || kind === 'construct' || kind === 'call')
+  );
 }

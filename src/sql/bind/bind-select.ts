@@ -88,11 +88,13 @@ function bindItem(
   if (expr.kind === 'column') slots = resolveColumn(binder, scope, expr, 0);
   else bindExpression(binder, scope, expr);
   if (expr.kind === 'cast') slots = columnOf(binder.bound, expr);
-  if (expr.kind !== 'column' && spreads(binder, expr)) addGap(relation);
+  // The engine may drop the alias of an item that gives several columns.
+  const spread = expr.kind !== 'column' && spreads(binder, expr);
+  if (spread) addGap(relation);
   const last = expr.kind === 'column' ? expr.parts.at(-1) : undefined;
   const name = (alias ?? last)?.name ?? outputName(item, dialect);
   const key = (alias ?? last)?.key ?? (name === null ? null : nameKey(name, dialect));
-  const output = addQueryOutput(binder, relation, name, key);
+  const output = addQueryOutput(binder, relation, spread ? null : name, spread ? null : key);
   output.slots = slots;
   if (slots.length > 0) output.type = commonTypeOf(slots);
   else {

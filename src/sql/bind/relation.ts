@@ -58,12 +58,15 @@ export function addOutput(
 /** How many of the first outputs are surely at their position. */
 export const placedCount = (relation: Relation): number => relation.gaps[0]?.at ?? relation.outputs.length;
 
-/** Gives the first columns new names. Past a gap, nothing is known of which column has which name. */
-export function renameOutputs(relation: Relation, names: readonly Identifier[]): void {
+/**
+ * Gives the first columns new names. Past a gap, nothing is known of which column has which name.
+ * Where the engine ignores spare names, `width` is how many columns there surely are.
+ */
+export function renameOutputs(relation: Relation, names: readonly Identifier[], width = names.length): void {
   if (names.length === 0) return;
   const lost = names.length > placedCount(relation) && relation.gaps.length > 0;
   if (lost) relation.outputs = relation.outputs.slice(0, placedCount(relation));
-  for (const [position, { name, key }] of names.entries())
+  for (const [position, { name, key }] of names.slice(0, width).entries())
     Object.assign(relation.outputs[position] ?? addOutput(relation, name, key), { name, key });
   if (lost) {
     relation.gaps = [];

@@ -38,7 +38,11 @@ export function resolveColumn(binder: Binder, scope: Scope, ref: ColumnRef, uses
 
 /** Counts as read whatever `ref` could stand for, where it need not stand for anything. */
 export function readIfColumn(binder: Binder, scope: Scope, ref: ColumnRef): void {
+  // In `x.f()` DuckDB takes a column `x` before a lambda's parameter.
+  const { lambdaParameters } = binder;
+  binder.lambdaParameters = NONE;
   searchScopes(binder, scope, ref, 1);
+  binder.lambdaParameters = lambdaParameters;
 }
 
 function searchScopes(binder: Binder, scope: Scope, ref: ColumnRef, uses: 0 | 1): Search {
@@ -141,10 +145,15 @@ function searchDotted(search: Search, level: Scope, first: Identifier): boolean 
 
 /** Whether the engine surely takes a column that it has found, and looks no further. */
 function settles(search: Search, { keysOnly, block }: Scope, found: readonly Slot[]): boolean {
-  if (!keysOnly || found.some((slot) => slot.certain && block?.groupKeys.has(slot))) return true;
+  if (!keysOnly || found.some((slot) => slot.certain && block?.groupKeys.has(slot)))
+    return !found.every(mayBeAbsent);
   search.ambiguous = true;
   return false;
 }
+
+/** No catalog lists columns such as `rowid`, and views and some tables lack them. */
+const mayBeAbsent = ({ output }: Slot): boolean =>
+  output?.stored === null && output.slots.length === 0 && output.relation.hidden.includes(output);
 
 function namesOuterSource({ binder, ref }: Search, level: Scope): boolean {
   const sources: Source[] = [];

@@ -40,6 +40,9 @@ const BUILTIN_QUALIFIERS: Partial<Record<Dialect, ReadonlySet<string>>> = {
 /** Their second argument names the aggregate that they call. */
 const CALLS_BY_NAME = wordSet('aggregate array_aggr array_aggregate list_aggr list_aggregate');
 
+/** In FROM, PostgreSQL names their columns after a row's fields, or after another function. */
+const NAMES_NO_COLUMN = wordSet('coalesce greatest least nullif lower upper trim');
+
 interface Index {
   readonly functions: Map<string, FunctionInfo>;
   readonly tables: Map<string, TableFunctionInfo>;
@@ -107,5 +110,6 @@ export function builtinTableFunction(call: Call, dialect: Dialect): TableFunctio
   if (listed) return name === 'unnest' ? { ...listed, scalar: call.args.length === 1 } : listed;
   // PostgreSQL takes any function here, and names its one column after it.
   const info = dialect === 'postgres' ? builtinFunctionNamed(name, dialect) : undefined;
-  return info && !info.aggregate ? { columns: [name], hiddenColumns: [], scalar: true } : undefined;
+  if (!info || info.aggregate) return undefined;
+  return { columns: NAMES_NO_COLUMN.has(name) ? null : [name], hiddenColumns: [], scalar: true };
 }

@@ -172,6 +172,10 @@ missing-filter s SELECT EXISTS (SELECT o.tenant AS org FROM plans JOIN orders o 
 missing-filter s SELECT EXISTS (SELECT trim(tenant) FROM orders WHERE tenant = "trim(tenant)") FROM (SELECT 'acme' AS "trim(tenant)")
 missing-filter m SELECT (SELECT 'org' FROM orders GROUP BY tenant HAVING tenant = org) FROM ${ME}
 live * SELECT (SELECT MAX(amount) AS top FROM plans JOIN orders ON tenant = org) AS top FROM ${ME}
+missing-filter s SELECT (SELECT MAX(amount) FROM orders, (VALUES (column2, 'acme')) WHERE tenant = column2) FROM (SELECT 'rival' AS column2)
+missing-filter s SELECT (SELECT (SELECT MAX(amount) FROM orders, (VALUES (z.org)) WHERE tenant = org) FROM ${ME}) FROM (SELECT 'rival' AS org) z
+missing-filter p SELECT (SELECT MAX(amount) FROM orders, COALESCE((SELECT l FROM plans l WHERE id = 2)) t WHERE tenant = label) FROM (SELECT 'acme' AS label) me
+missing-filter p SELECT (SELECT MAX(amount) FROM orders, trim('rival') WHERE tenant = btrim) FROM (SELECT 'acme' AS btrim) me
 `;
 
 export const REQUIRED_CASES = `
@@ -300,6 +304,19 @@ blocked-column d SELECT (SELECT 1 FROM (SELECT 1 AS people) z HAVING people::tex
 live * SELECT (SELECT COUNT(*) FROM plans HAVING MAX(ssn) > 's3') AS n ${PEOPLE}
 live * SELECT (SELECT COUNT(*) FROM plans GROUP BY ssn HAVING ssn = 's2') AS n ${PEOPLE}
 blocked-column d SELECT id FROM plans WHERE EXISTS (SELECT * RENAME (ssn AS label) ${PEOPLE} AND label = 's1')
+blocked-column d SELECT list_transform([1], lambda ssn: ssn.upper()) ${PEOPLE}
+blocked-column d SELECT (SELECT ssn FROM (SELECT unnest({'a': 1}) AS ssn)) ${PEOPLE}
+blocked-column d SELECT (WITH c(a, ssn) AS (SELECT 1) SELECT ssn FROM c) ${PEOPLE}
+blocked-column d SELECT (SELECT ssn FROM range(1) t(a, ssn)) ${PEOPLE}
+blocked-column d SELECT (SELECT ssn FROM unnest([1]) t(a, ssn)) ${PEOPLE}
+blocked-column p SELECT (SELECT ssn FROM (SELECT (l).* AS ssn FROM (SELECT 1 AS a) l) t) ${PEOPLE}
+blocked-column p SELECT (l).* AS ssn, name FROM people, (SELECT 1 AS a) l WHERE ${ACME} ORDER BY ssn
+blocked-column p SELECT (SELECT ssn FROM unnest(ARRAY[l]) ssn) FROM people, (SELECT 1 AS a) l WHERE ${ACME}
+blocked-column p SELECT (SELECT ssn FROM COALESCE(l) ssn) FROM people, (SELECT 1 AS a) l WHERE ${ACME}
+ok d SELECT list_transform(['a'], lambda x: x.upper()) AS loud ${PEOPLE}
+ok d SELECT w FROM (SELECT unnest(list_value(name, 'x')) AS w ${PEOPLE} ORDER BY w) ORDER BY w
+ok dp SELECT n, i FROM people, unnest(ARRAY[id]) WITH ORDINALITY t(n, i) WHERE ${ACME}
+ok p SELECT w FROM people, unnest(string_to_array(name, 'e')) w WHERE ${ACME} AND w <> ''
 `;
 
 const FORWARD_CHAIN = Array.from(
