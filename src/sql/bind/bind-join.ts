@@ -89,6 +89,7 @@ function mergeColumns(
 ): Source {
   const relation = newRelation(null);
   for (const column of shared) {
+    if (binder.dialect === 'mysql') binder.spellings.push(column.name);
     const lefts = readColumn(binder, left, column);
     const rights = readColumn(binder, right, column);
     const output = addQueryOutput(binder, relation, lefts[0]?.output?.name ?? column.name, column.key);

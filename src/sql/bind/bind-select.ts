@@ -147,6 +147,7 @@ function bindSortKey(
     const ownColumn = shown?.slots.some((slot) => slot.key === key && slot.source.block === scope.block);
     const alias = aliases.get(key);
     if (shown && (alias || ownColumn || binder.dialect === 'postgres')) {
+      if (binder.dialect === 'mysql') binder.spellings.push(expr.parts[0]?.name ?? '');
       computeOnOutput(shown);
       if (alias) computeOnOutput(alias);
       return;

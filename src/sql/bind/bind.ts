@@ -4,6 +4,7 @@ import { bindQuery } from './bind-query.js';
 import type { Binder } from './binder.js';
 import type { BoundQuery } from './bound-query.js';
 import type { Schema } from './schema.js';
+import { refuseUnsureSpellings } from './spellings.js';
 
 /** Resolves every name in a query. It judges nothing: unknown tables and columns are only noted. */
 export function bind(query: Query, schema: Schema, presumed: Binder['presumed']): BoundQuery {
@@ -39,6 +40,9 @@ export function bind(query: Query, schema: Schema, presumed: Binder['presumed'])
     outermostRead: Number.POSITIVE_INFINITY,
     earlyCtes: 0,
     spent: 0,
+    spellings: [],
   };
-  return Object.assign(bound, { result: bindQuery(binder, null, query) });
+  const result = bindQuery(binder, null, query);
+  if (schema.dialect === 'mysql') refuseUnsureSpellings(binder);
+  return Object.assign(bound, { result });
 }

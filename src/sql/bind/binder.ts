@@ -23,6 +23,8 @@ export interface Binder {
   /** How many CTEs are being bound early, because one before them names them. */
   earlyCtes: number;
   spent: number;
+  /** In MySQL, the names by which the query has looked for columns. */
+  readonly spellings: string[];
 }
 
 export interface CteFrame {

@@ -49,6 +49,7 @@ function searchScopes(binder: Binder, scope: Scope, ref: ColumnRef, uses: 0 | 1)
   const search: Search = { binder, ref, uses, slots: null, ambiguous: false, known: false };
   const first = ref.parts[0] as Identifier;
   const bare = ref.parts.length === 1;
+  if (binder.dialect === 'mysql') binder.spellings.push((ref.parts.at(-1) as Identifier).name);
   spend(binder, binder.lambdaParameters.length);
   if (binder.lambdaParameters.includes(first.key)) {
     Object.assign(search, { slots: NONE, known: true });

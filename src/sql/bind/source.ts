@@ -76,7 +76,7 @@ export function findSlot(binder: Binder, source: Source, key: string): Slot | nu
   const named = index.get(key);
   if (relation.gaps.length > 0) return findAmongGaps(binder, source, key, named);
   if (source.scan || index.size >= relation.outputs.length) return named ? slotFor(source, named) : null;
-  if (!couldBeMadeUp(key) && (named || binder.dialect !== 'postgres'))
+  if (!couldBeMadeUp(key) && (named || (binder.dialect !== 'postgres' && binder.dialect !== 'mysql')))
     return named ? slotFor(source, named) : null;
   spend(binder, relation.outputs.length);
   const first = relation.outputs.find((output) => output.key === null || output === named);

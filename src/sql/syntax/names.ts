@@ -2,7 +2,9 @@ import type { Dialect } from '../dialect.js';
 import type { Expr, QueryBody, SelectItem } from './tree.js';
 
 const POSTGRES_NAME_BYTES = 63;
-const NOT_ASCII = /[^\0-\x7f]/;
+export const NOT_ASCII = /[^\0-\x7f]/;
+/** A constant that MySQL makes a name of unchanged, but for its leading spaces. */
+const MYSQL_KEPT_TEXT = /^[^\p{Cc}\u{10000}-\u{10ffff}]{0,64}$/u;
 
 const lowerAscii = (name: string): string =>
   NOT_ASCII.test(name) ? name.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : name.toLowerCase();
@@ -30,10 +32,12 @@ export function outputName(item: SelectItem, dialect: Dialect): string | null {
   if (expr.kind === 'column') return expr.parts.at(-1)?.name ?? null;
   if (expr.kind === 'star' || expr.kind === 'columns') return null;
   if (expr.kind === 'field' && (dialect !== 'duckdb' || !expr.name)) return expr.name?.name ?? null;
-  if (dialect === 'postgres') return postgresName(expr) ?? postgresFallbackName(expr);
+  if (dialect === 'postgres') return (postgresName(expr) ?? postgresFallbackName(expr)) || null;
   if (dialect === 'mysql') {
     const value = expr.kind === 'construct' && /^(N$|_)/.test(expr.words[0] ?? '') ? expr.operands[0] : expr;
-    return value?.kind === 'literal' ? value.value.trimStart() : null;
+    return value?.kind === 'literal' && MYSQL_KEPT_TEXT.test(value.value)
+      ? value.value.replace(/^ +/, '')
+      : null;
   }
   if (dialect === 'sqlite' && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]) {
     return outputName({ ...item, expr: expr.operands[0] }, dialect);
@@ -66,13 +70,15 @@ const POSTGRES_TYPE_NAMES = new Map(
   }),
 );
 
-/** A name that shows through an enclosing cast or CASE. */
+/** A name that shows through an enclosing cast or CASE. Empty where there is one, but only the engine knows it. */
 function postgresName(expr: Expr | undefined): string | null {
   switch (expr?.kind) {
     case 'column':
       return expr.parts.at(-1)?.name ?? null;
     case 'field':
-      return expr.name?.name ?? null;
+      return expr.name?.name ?? '';
+    case 'star':
+      return '';
     case 'cast':
       return postgresName(expr.operand);
     case 'call':
@@ -83,7 +89,7 @@ function postgresName(expr: Expr | undefined): string | null {
           ? 'rtrim'
           : 'btrim';
     case 'subquery':
-      if (expr.form === 'scalar') return firstColumnName(expr.query);
+      if (expr.form === 'scalar') return firstColumnName(expr.query) ?? '';
       return expr.form === 'exists' || expr.form === 'array' ? expr.form : null;
     case 'unary':
       return /^IS (NF\w+ )?NORMALIZED/.test(expr.operator) ? 'is_normalized' : null;
@@ -101,7 +107,12 @@ function postgresName(expr: Expr | undefined): string | null {
 }
 
 function postgresFallbackName(expr: Expr): string {
-  if (expr.kind === 'cast') return POSTGRES_TYPE_NAMES.get(expr.type.name) ?? expr.type.name;
+  if (expr.kind === 'cast') {
+    const { name, sql } = expr.type;
+    // The precision decides which type a `float` is.
+    if (name === 'float' && sql.includes('(')) return '';
+    return POSTGRES_TYPE_NAMES.get(name) ?? (name.includes(' ') ? '' : name);
+  }
   if (expr.kind !== 'construct') return '?column?';
   if (expr.form === 'case' || expr.form === 'interval') return expr.form;
   if (expr.words[0] === 'N') return 'bpchar';

@@ -176,6 +176,10 @@ missing-filter s SELECT (SELECT MAX(amount) FROM orders, (VALUES (column2, 'acme
 missing-filter s SELECT (SELECT (SELECT MAX(amount) FROM orders, (VALUES (z.org)) WHERE tenant = org) FROM ${ME}) FROM (SELECT 'rival' AS org) z
 missing-filter p SELECT (SELECT MAX(amount) FROM orders, COALESCE((SELECT l FROM plans l WHERE id = 2)) t WHERE tenant = label) FROM (SELECT 'acme' AS label) me
 missing-filter p SELECT (SELECT MAX(amount) FROM orders, trim('rival') WHERE tenant = btrim) FROM (SELECT 'acme' AS btrim) me
+missing-filter p SELECT (SELECT MAX(amount) FROM orders, (SELECT (SELECT * FROM (SELECT 'rival' AS org) z)::text) t WHERE tenant = org) FROM ${ME}
+missing-filter p SELECT (SELECT MAX(amount) FROM orders, (SELECT 'rival'::nchar varying) t WHERE tenant = "varchar") FROM (SELECT 'acme' AS "varchar") me
+unsupported-syntax m SELECT (SELECT MAX(amount) FROM orders, (SELECT 'rival' AS ' org') t WHERE tenant = org) FROM ${ME}
+unsupported-syntax m SELECT 'rival' AS ${'a'.repeat(256)}
 `;
 
 export const REQUIRED_CASES = `
@@ -317,6 +321,10 @@ ok d SELECT list_transform(['a'], lambda x: x.upper()) AS loud ${PEOPLE}
 ok d SELECT w FROM (SELECT unnest(list_value(name, 'x')) AS w ${PEOPLE} ORDER BY w) ORDER BY w
 ok dp SELECT n, i FROM people, unnest(ARRAY[id]) WITH ORDINALITY t(n, i) WHERE ${ACME}
 ok p SELECT w FROM people, unnest(string_to_array(name, 'e')) w WHERE ${ACME} AND w <> ''
+blocked-column m SELECT (SELECT ssn FROM (SELECT '\u00a0ssn') t) ${PEOPLE}
+unsupported-syntax m SELECT name FROM people NATURAL JOIN (SELECT 's1' AS ' ssn') t WHERE ${ACME}
+unsupported-syntax m SELECT id FROM people NATURAL JOIN (SELECT 1 AS İd) t WHERE ${ACME}
+ok m SELECT name AS İsim, id AS Año, boss AS Имя ${PEOPLE} ORDER BY İsim, AÑO, имя
 `;
 
 const FORWARD_CHAIN = Array.from(

@@ -1,8 +1,20 @@
 import { NONE } from '../build.js';
 import type { Alias, Identifier } from '../tree.js';
 import type { Cursor } from './cursor.js';
+import { MYSQL_ALIAS_BYTES } from './text-name.js';
 
-export const columnNames = (p: Cursor): Identifier[] => p.parenthesized(nameOrString);
+export const columnNames = (p: Cursor): Identifier[] => p.parenthesized(() => columnName(p, nameOrString(p)));
+
+/** MySQL drops the blanks that a column's name starts with, and cuts a long one, so that it could become another's. */
+export function columnName(p: Cursor, written: Identifier): Identifier {
+  if (p.dialect !== 'mysql') return written;
+  const { name, start } = written;
+  if (/^[\p{Cc} ]/u.test(name))
+    p.unsupported("A blank at the start of a column's name", 'Leave it out.', start);
+  if (name.length * 3 > MYSQL_ALIAS_BYTES && new TextEncoder().encode(name).length > MYSQL_ALIAS_BYTES)
+    p.unsupported(`A name of more than ${MYSQL_ALIAS_BYTES} bytes`, 'Choose a shorter one.', start);
+  return written;
+}
 
 const stringsAreNames = ({ dialect }: Cursor): boolean =>
   dialect === 'sqlite' || dialect === 'mysql' || dialect === 'duckdb';

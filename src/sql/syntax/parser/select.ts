@@ -11,7 +11,7 @@ import {
   star,
 } from '../build.js';
 import type { Expr, GroupBy, Query, Select, SelectItem } from '../tree.js';
-import { aliasName, keywordAlias, prefixAlias } from './alias.js';
+import { aliasName, columnName, keywordAlias, prefixAlias } from './alias.js';
 import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
 import { fromClause } from './join.js';
@@ -78,7 +78,8 @@ export function aliasedItem(p: Cursor): SelectItem {
   const prefix = prefixAlias(p);
   const expr = expression(p);
   if (prefix || (expr.kind === 'star' && p.dialect !== 'duckdb')) return selectItem(expr, prefix);
-  return selectItem(expr, aliasName(p) ?? keywordAlias(p));
+  const alias = aliasName(p) ?? keywordAlias(p);
+  return selectItem(expr, alias && columnName(p, alias));
 }
 
 function namedItem(p: Cursor): SelectItem {

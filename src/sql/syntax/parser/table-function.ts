@@ -1,6 +1,6 @@
 import { call, column, type Draft, identifier, NONE, Template } from '../build.js';
 import type { Call, Identifier, TableFunction, TableRef } from '../tree.js';
-import { aliasName } from './alias.js';
+import { aliasName, columnName } from './alias.js';
 import { callArguments } from './call.js';
 import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
@@ -138,7 +138,7 @@ function jsonColumns(p: Cursor, clause: Template, declared: Identifier[]): void 
       jsonColumns(p, clause.text('NESTED PATH ').operand(primary(p)), declared);
       continue;
     }
-    const name = p.name();
+    const name = columnName(p, p.name());
     declared.push(name);
     clause.text(`${p.quote(name)} ${p.acceptPair('FOR', 'ORDINALITY') ? 'FOR ORDINALITY' : builtinType(p)}`);
     if (p.accept('EXISTS')) clause.text(' EXISTS');

@@ -1,7 +1,7 @@
 import type { Expr } from '../tree.js';
 import type { Cursor } from './cursor.js';
 
-const MYSQL_ALIAS_BYTES = 255;
+export const MYSQL_ALIAS_BYTES = 255;
 const MYSQL_COLUMN_LENGTH = 64;
 /** Without a cap, nested subqueries would each repeat the text of all those inside. */
 const SQLITE_NESTED_LENGTH = 256;
