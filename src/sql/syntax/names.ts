@@ -34,7 +34,9 @@ export function outputName(item: SelectItem, dialect: Dialect): string | null {
   if (expr.kind === 'field' && (dialect !== 'duckdb' || !expr.name)) return expr.name?.name ?? null;
   if (dialect === 'postgres') return (postgresName(expr) ?? postgresFallbackName(expr)) || null;
   if (dialect === 'mysql') {
-    const value = expr.kind === 'construct' && /^(N$|_)/.test(expr.words[0] ?? '') ? expr.operands[0] : expr;
+    // In another character set, the same bytes are another name.
+    const value =
+      expr.kind === 'construct' && /^(N$|_UTF8)/.test(expr.words[0] ?? '') ? expr.operands[0] : expr;
     return value?.kind === 'literal' && MYSQL_KEPT_TEXT.test(value.value)
       ? value.value.replace(/^ +/, '')
       : null;

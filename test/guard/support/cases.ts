@@ -325,6 +325,7 @@ blocked-column m SELECT (SELECT ssn FROM (SELECT '\u00a0ssn') t) ${PEOPLE}
 unsupported-syntax m SELECT name FROM people NATURAL JOIN (SELECT 's1' AS ' ssn') t WHERE ${ACME}
 unsupported-syntax m SELECT id FROM people NATURAL JOIN (SELECT 1 AS İd) t WHERE ${ACME}
 ok m SELECT name AS İsim, id AS Año, boss AS Имя ${PEOPLE} ORDER BY İsim, AÑO, имя
+blocked-column m SELECT (SELECT ssn FROM (SELECT _utf16'ssn') t) ${PEOPLE}
 `;
 
 const FORWARD_CHAIN = Array.from(
