@@ -1,4 +1,5 @@
 // FROM clauses: tables, subqueries and functions.
+import type { Dialect } from '../dialect.js';
 import { builtinTableFunction } from '../functions/builtins.js';
 import { column, NONE } from '../syntax/build.js';
 import { nameKey } from '../syntax/names.js';
@@ -145,12 +146,13 @@ function bindTableFunction(context: FromContext, lateral: Scope | null, item: Ta
     if (postponed) postponed.push((scope) => bindChildren(binder, scope, call));
     else bindChildren(binder, newScope(lateral, null, null), call);
     if (item.declaredColumns.length > 0) continue;
+    const columns = info?.columns ?? (unnestsLiterals(call, dialect) ? ['unnest'] : null);
     // PostgreSQL makes columns of a row's fields, and none of the alias.
-    const single = info?.scalar && (dialect !== 'postgres' || info.columns !== null || listsLiterals(call));
+    const single = info?.scalar && (dialect !== 'postgres' || columns !== null);
     const namedByAlias = single && item.calls.length === 1 && item.alias?.columns.length === 0;
     if (namedByAlias && item.alias) add(item.alias.name.name, dialect === 'duckdb');
-    if (!info?.columns) addGap(relation);
-    else if (!namedByAlias || dialect === 'duckdb') for (const name of info.columns) add(name);
+    if (!columns) addGap(relation);
+    else if (!namedByAlias || dialect === 'duckdb') for (const name of columns) add(name);
     if (info?.scalar)
       for (const output of [...relation.outputs, ...relation.hidden]) output.expressions = item.calls;
     for (const name of info?.hiddenColumns ?? NONE) add(name, true);
@@ -162,8 +164,13 @@ function bindTableFunction(context: FromContext, lateral: Scope | null, item: Ta
   return addSource(block, item.alias?.name ?? item.calls[0]?.name ?? null, relation);
 }
 
-const listsLiterals = ({ name, args: [list] }: Call): boolean =>
-  name.key === 'unnest' &&
-  list?.kind === 'construct' &&
-  list.form === 'array' &&
-  list.operands.every(({ kind }) => kind === 'literal');
+function unnestsLiterals({ name, args }: Call, dialect: Dialect): boolean {
+  const [list] = args;
+  if ((dialect !== 'duckdb' && dialect !== 'postgres') || name.key !== 'unnest' || args.length > 1)
+    return false;
+  return (
+    list?.kind === 'construct' &&
+    list.form === 'array' &&
+    list.operands.every(({ kind }) => kind === 'literal')
+  );
+}

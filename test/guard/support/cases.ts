@@ -210,6 +210,8 @@ missing-filter * SELECT id FROM pay WHERE yr LIKE '%'
 missing-filter * SELECT id FROM pay p WHERE yr = (SELECT p.yr)
 missing-filter * SELECT a.id FROM pay a JOIN pay b ON a.yr >= b.yr
 missing-filter * SELECT id FROM pay WHERE yr = 2025 UNION SELECT id FROM pay
+ok dp SELECT id FROM pay JOIN unnest(ARRAY[2024, 2025]) g(y) ON yr = g.y
+missing-filter dp SELECT id FROM pay, unnest(ARRAY[2024, yr]) g(y) WHERE yr = g.y
 `;
 
 const PEOPLE = `FROM people WHERE ${ACME}`;
