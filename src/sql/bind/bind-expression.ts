@@ -1,6 +1,7 @@
 import { builtinFunction, clockRead } from '../functions/builtins.js';
 import { column, NONE } from '../syntax/build.js';
 import { forEachChild } from '../syntax/children.js';
+import { SqlSyntaxError } from '../syntax/syntax-error.js';
 import type { Call, Expr, Subquery } from '../syntax/tree.js';
 import { bindQuery } from './bind-query.js';
 import { readColumnsExpression, readStar } from './bind-star.js';
@@ -119,6 +120,7 @@ function bindAggregate(binder: Binder, scope: Scope, call: Call): void {
 
 function bindSubquery(binder: Binder, scope: Scope, subquery: Subquery): void {
   if (subquery.operand) bindExpression(binder, scope, subquery.operand);
+  if (subquery.operand && binder.dialect === 'mysql') refuseBareColumnInHaving(scope, subquery);
   const { lambdaParameters, outermostRead } = binder;
   binder.lambdaParameters = NONE;
   binder.outermostRead = Number.POSITIVE_INFINITY;
@@ -127,4 +129,14 @@ function bindSubquery(binder: Binder, scope: Scope, subquery: Subquery): void {
   binder.bound.subqueries.set(subquery, { relation, correlated: binder.outermostRead <= scope.depth });
   binder.lambdaParameters = lambdaParameters;
   binder.outermostRead = Math.min(outermostRead, binder.outermostRead);
+}
+
+/** `HAVING a IN (SELECT a)` crashes MariaDB 10.11's server. */
+function refuseBareColumnInHaving(scope: Scope, { query: { body }, start }: Subquery): void {
+  if (body.kind !== 'select' || body.from || !body.items.some(({ expr }) => expr.kind === 'column')) return;
+  for (let level: Scope | null = scope; level; level = level.parent) {
+    if (!level.keysOnly) continue;
+    const message = 'In HAVING, compare with the column itself, not with a subquery that only selects it.';
+    throw new SqlSyntaxError('unsupported-syntax', message, start);
+  }
 }

@@ -365,6 +365,9 @@ table-not-allowed d SELECT * FROM (PIVOT plans ON label IN (SELECT name FROM vau
 table-not-allowed d SELECT * FROM plans PIVOT (COUNT(*) FOR label IN ((SELECT MAX(name) FROM vault)))
 table-not-allowed p WITH RECURSIVE c(n) AS (SELECT 1 UNION SELECT n FROM c) CYCLE n SET x TO (SELECT id FROM vault) DEFAULT 0 USING y SELECT n FROM c
 table-not-allowed s SELECT 1 WHERE (1, 'v1') IN vault
+unsupported-syntax m SELECT label FROM plans GROUP BY label HAVING label IN (SELECT label)
+unsupported-syntax m SELECT label FROM plans GROUP BY label HAVING label > ALL ((SELECT label))
+ok * SELECT label FROM plans GROUP BY label HAVING label IN (SELECT label FROM plans)
 `;
 
 export function casesFor(dialect: string, table: string) {
