@@ -104,7 +104,7 @@ const TABLE_CALLS = {
     "json_array_elements('[1]')",
     "jsonb_each_text('{}')",
     "regexp_split_to_table('a', ',')",
-    "lower('A')",
+    "initcap('A')",
   ],
   sqlite: ["json_each('[1]')", "json_tree('[1]')"],
 };
