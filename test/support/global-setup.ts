@@ -1,4 +1,5 @@
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
@@ -28,6 +29,6 @@ export default async function setup(project: TestProject) {
   project.provide('mysqlUrl', await serverUrl('COUNTERSIGN_TEST_MYSQL', 'mariadbd', startMariadb));
   return async () => {
     await Promise.all(started.map((server) => server.stop()));
-    rmSync(scratchRoot, { recursive: true, force: true });
+    await rm(scratchRoot, { recursive: true, force: true });
   };
 }

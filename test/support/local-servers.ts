@@ -1,7 +1,8 @@
 // Throwaway database servers on loopback, for tests and benchmarks.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -55,7 +56,7 @@ export async function startPostgres(): Promise<LocalServer & { restart(): Promis
     restart: async () => control('restart'),
     stop: async () => {
       control('stop');
-      rmSync(folder, { recursive: true });
+      await rm(folder, { recursive: true });
     },
   };
 }
@@ -83,7 +84,7 @@ export async function startMariadb(): Promise<LocalServer> {
     stop: async () => {
       server.kill();
       await exited;
-      rmSync(folder, { recursive: true });
+      await rm(folder, { recursive: true });
     },
   };
 }
