@@ -1,4 +1,5 @@
 import type { ExactNumber, ExactObject } from '../common/yaml/exact-number.js';
+import type { AccessSection, CallersSection } from './access-section.js';
 import type { DeclaredWrite } from './declared-write.js';
 
 export type * from './declared-write.js';
@@ -10,6 +11,8 @@ export interface Contract {
   readonly name: string;
   readonly version: string;
   readonly semantic: SemanticSection;
+  readonly callers?: CallersSection | undefined;
+  readonly access?: AccessSection | undefined;
   readonly resources: Resources | null;
   readonly temporal: Temporal | null;
   readonly success_criteria: readonly SuccessCriterion[];
@@ -35,9 +38,11 @@ export interface SourceDeclaration {
   readonly expected_extras: readonly string[] | null;
 }
 
-/** At most one list is set. An empty list still counts as a list. */
+/** At most one list of principals is set. An empty list still counts as a list. */
 export interface PrincipalScope {
   readonly allowed_principals: readonly string[] | null;
+  /** It admits beside `allowed_principals`. */
+  readonly allowed_roles?: readonly string[] | undefined;
   readonly blocked_principals: readonly string[] | null;
 }
 

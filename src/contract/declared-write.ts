@@ -23,6 +23,8 @@ export interface DeclaredWrite extends PrincipalScope {
   readonly execute_within: Duration;
   /** The write may delete or change other rows through foreign keys. */
   readonly cascade: boolean;
+  /** The changed row may end outside the proposer's rows, as in a transfer to another store. */
+  readonly may_leave?: boolean | undefined;
   /** The most entries of this write that one principal may have waiting. */
   readonly max_pending: number;
   readonly standing_orders: readonly StandingOrder[];
@@ -37,6 +39,8 @@ export interface WriteField {
   readonly source: FieldSource | null;
   /** Three capital letters. It makes the field Money. */
   readonly currency: string | null;
+  /** As a foreign key, it may name a row that the proposer cannot see. */
+  readonly any_row?: boolean | undefined;
 }
 
 /** A citation that the gateway builds itself. */
@@ -50,6 +54,8 @@ export interface FieldSource {
 export interface Review {
   /** Null lets any reviewer of the tenant decide. */
   readonly reviewers: readonly string[] | null;
+  /** A reviewer with one of these may decide too. */
+  readonly roles?: readonly string[] | undefined;
   /** Above 1, `reviewers` names at least as many. */
   readonly approvals: number;
   /** Null stands for the gate's default. */

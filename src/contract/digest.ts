@@ -16,10 +16,8 @@ export async function digestContract(contract: Contract, model?: SemanticModel |
 
 /** The frozen contract as canonical JSON, all in ASCII. It loads as a contract, with no other file. */
 export async function canonicalContract(contract: Contract, model?: SemanticModel | null): Promise<string> {
-  const { name, version, semantic, resources, temporal, success_criteria, writes } = await freezeContract(
-    contract,
-    model,
-  );
+  const { name, version, semantic, callers, access, resources, temporal, success_criteria, writes } =
+    await freezeContract(contract, model);
   const { source, allowed_functions } = semantic;
   const canonical = {
     name,
@@ -31,6 +29,8 @@ export async function canonicalContract(contract: Contract, model?: SemanticMode
       // Our own keys appear only when used, so that any other contract has the digest that ADC gives it.
       allowed_functions: allowed_functions.length > 0 ? allowed_functions : undefined,
     },
+    callers,
+    access,
     writes: writes.length > 0 ? writes : undefined,
     resources: resources && {
       ...resources,

@@ -8,6 +8,7 @@ import {
   yamlFromValue,
 } from '../common/yaml/index.js';
 import type { Contract } from './contract.js';
+import { rememberPlaces } from './places.js';
 import { contractShape } from './shapes/contract.js';
 
 export interface ParseOptions {
@@ -36,5 +37,6 @@ function contractIn(yaml: YamlFile, file: string | undefined): Contract {
   if (isNull(yaml.root)) yaml.report([], 'The contract is empty.', 'Write one with "countersign init".');
   const { $schema: _forEditors, ...contract } = readShape(yaml, contractShape);
   yaml.throwIfFaulty();
+  rememberPlaces(contract, yaml);
   return { file: file === undefined ? null : resolve(file), ...contract };
 }

@@ -28,6 +28,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
   /** Set locally as `countersign.principal` in PostgreSQL, for row-level security. */
   readonly principal?: string | null;
+  /** Text for the query's numbered places. It is secret: it reaches no statement's text, error or log. */
+  readonly parameters?: readonly string[];
 }
 
 export interface ReadOptions extends CallOptions {

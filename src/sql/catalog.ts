@@ -82,6 +82,8 @@ export interface CatalogTable extends TableName {
   /** The tables that this one is directly a partition or an heir of. */
   readonly parents: readonly TableName[];
   readonly transactional: boolean;
+  /** A view's query, where the engine shows it, and the schemas that its unqualified tables are sought in. */
+  readonly definition?: { readonly sql: string; readonly searchPath: readonly string[] };
   readonly description?: string;
 }
 

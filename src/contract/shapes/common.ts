@@ -7,6 +7,7 @@ import {
   list,
   NOTHING,
   name,
+  optional,
   quoted,
   type Shape,
   text,
@@ -92,6 +93,18 @@ export function refusingEmpty<T>(key: Key<T>): Key<T> {
       if (node !== NOTHING && node.kind === 'scalar' && node.type === 'null' && node.text === '')
         at.fault('Nothing is listed.', 'List something, or remove the key.');
       return key.read(node, at);
+    },
+  };
+}
+
+/** Left out or equal to `fallback` it is undefined, so that neither a digest nor a write's hash covers it. */
+export function unlessDefault<T>(shape: Shape<T>, description: string, fallback?: T): Key<T | undefined> {
+  const key = optional(shape, description);
+  return {
+    ...key,
+    read(node, at) {
+      const value = key.read(node, at);
+      return value === null || value === fallback ? undefined : value;
     },
   };
 }

@@ -18,7 +18,8 @@ import {
 } from '../../common/yaml/index.js';
 import type { AllowedTables, Contract, SourceDeclaration } from '../contract.js';
 import { rememberOrigin } from '../inline-origin.js';
-import { names, onePrincipalList, refusingEmpty } from './common.js';
+import { access, callers } from './access.js';
+import { names, onePrincipalList, refusingEmpty, unlessDefault } from './common.js';
 import { rule } from './rule.js';
 import { writes } from './write.js';
 
@@ -54,6 +55,9 @@ const allowedTables: Shape<AllowedTables> = checked(
     description: optional(text, 'What the schema holds, for the agent.'),
     preferred: withDefault(boolean, false, 'Tells the agent to look here first.'),
     allowed_principals: optional(names, 'Only these principals may read the tables.'),
+    allowed_roles: refusingEmpty(
+      unlessDefault(names, 'Callers with one of these roles may read the tables.'),
+    ),
     blocked_principals: optional(names, 'Every identified principal except these may read the tables.'),
   }),
   onePrincipalList,
@@ -100,6 +104,8 @@ export const contractShape: Shape<Omit<Contract, 'file'> & { readonly $schema: s
   name: required(name, 'Names the contract. Pending writes belong to it by this name.'),
   version: withDefault(text, '1.0', 'Your own version of the contract.'),
   semantic: required(semantic, 'What an agent may read, and what it means.'),
+  callers: unlessDefault(callers, 'What is known of a caller, and where a JWT holds it.'),
+  access: refusingEmpty(unlessDefault(access, 'The rows and values that each caller sees.')),
   resources: optional(resources, 'Budgets.'),
   temporal: optional(temporal, 'Time limits.'),
   success_criteria: withDefault(list(successCriterion), [], 'Carried and digested, but not enforced.'),

@@ -15,7 +15,16 @@ import {
   text,
 } from '../../common/yaml/index.js';
 import type { QueryCheck, ResultCheck, Rule } from '../contract.js';
-import { checkBounds, filterValue, names, nonEmpty, notBoth, onePrincipalList } from './common.js';
+import {
+  checkBounds,
+  filterValue,
+  names,
+  nonEmpty,
+  notBoth,
+  onePrincipalList,
+  refusingEmpty,
+  unlessDefault,
+} from './common.js';
 
 const requiredFilterValues = object({
   column: required(name, 'The column that every scan must be filtered on.'),
@@ -69,6 +78,7 @@ export const rule: Shape<Rule> = checked(
       'The schema.table that the rule is about. Left out or "*", it is about every table.',
     ),
     allowed_principals: optional(names, 'The rule binds only these principals.'),
+    allowed_roles: refusingEmpty(unlessDefault(names, 'The rule binds callers with one of these roles.')),
     blocked_principals: optional(names, 'The rule binds everyone except these principals.'),
     query_check: optional(queryCheck, 'Checked before the query runs.'),
     result_check: optional(resultCheck, 'Checked on the rows, before the agent sees them.'),

@@ -19,7 +19,7 @@ import {
 import type { DeclaredWrite, Review, WriteField } from '../declared-write.js';
 import { duration } from '../duration.js';
 import { checkWrite, reportRepeats } from './check-write.js';
-import { names, nonEmpty, qualified, refusingEmpty } from './common.js';
+import { names, nonEmpty, qualified, refusingEmpty, unlessDefault } from './common.js';
 import { standingOrder } from './standing-order.js';
 
 const BUILT_IN_TOOLS: readonly string[] = [
@@ -80,6 +80,7 @@ const fieldKeys: Shape<WriteField> = object({
   require_evidence: withDefault(boolean, false, 'A value with no evidence is refused.'),
   source: optional(source, 'Where the gateway itself looks the value up.'),
   currency: optional(currency, 'Makes the field Money in this currency, such as USD.'),
+  any_row: unlessDefault(boolean, 'As a foreign key, it may name a row that the proposer cannot see.', false),
 });
 
 const NO_KEYS = { kind: 'map', entries: new Map(), offset: -1 } as const;
@@ -95,6 +96,12 @@ const review: Shape<Review> = checked(
       optional(
         nonEmpty(names, 'Name a reviewer, or remove the key to let any reviewer decide.'),
         'Who may decide. By default, any reviewer of the tenant.',
+      ),
+    ),
+    roles: refusingEmpty(
+      unlessDefault(
+        nonEmpty(names, 'Name a role, or remove the key.'),
+        'Reviewers with one of these roles may decide, beside those that are named.',
       ),
     ),
     approvals: withDefault(
@@ -123,6 +130,7 @@ const write: Shape<DeclaredWrite> = refine(
     operation: required(oneOf('create', 'update', 'delete'), 'What it does to one row.'),
     key: withDefault(names, [], 'The columns that identify the row. They must be unique in the table.'),
     allowed_principals: refusingEmpty(optional(names, 'Only these principals may propose it.')),
+    allowed_roles: refusingEmpty(unlessDefault(names, 'Callers with one of these roles may propose it.')),
     blocked_principals: refusingEmpty(
       optional(names, 'Every identified principal except these may propose it.'),
     ),
@@ -134,6 +142,7 @@ const write: Shape<DeclaredWrite> = refine(
     ),
     execute_within: withDefault(duration, '1h', 'An approval older than this is not carried out.'),
     cascade: withDefault(boolean, false, 'Lets it delete or change other rows through foreign keys.'),
+    may_leave: unlessDefault(boolean, "The changed row may end outside the proposer's rows.", false),
     max_pending: withDefault(
       integer(1),
       100,
