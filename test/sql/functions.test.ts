@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import type { Dialect } from '../../src/sql/dialect.js';
+import { dialectSpec } from '../../src/sql/dialects/index.js';
 import {
   builtinFunction,
   builtinFunctionNamed,
   builtinTableFunction,
   clockRead,
-  FUNCTION_LISTS,
   fieldCallsFunction,
 } from '../../src/sql/functions/builtins.js';
 import { parseExpression } from '../../src/sql/syntax/parse.js';
@@ -23,7 +23,7 @@ const namesFrom = async (engine: PlainEngine, sql: string) =>
   (await engine.run(sql)).rows.map(([name]) => String(name).toLowerCase());
 
 function listed(dialect: Dialect) {
-  const { scalar, aggregate, volatile, setReturning } = FUNCTION_LISTS[dialect];
+  const { scalar, aggregate, volatile, setReturning } = dialectSpec(dialect).functions.safe;
   return [...wordSet(`${scalar} ${aggregate} ${volatile} ${setReturning}`)];
 }
 

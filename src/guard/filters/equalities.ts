@@ -1,6 +1,8 @@
 // The many spellings of "this equals one of those", in one form.
+
 import type { BoundQuery, Output } from '../../sql/bind/bound-query.js';
 import { placedCount } from '../../sql/bind/relation.js';
+import { dialectSpec } from '../../sql/dialects/index.js';
 import { literal } from '../../sql/syntax/build.js';
 import type { Expr, Subquery } from '../../sql/syntax/tree.js';
 
@@ -47,7 +49,8 @@ export function equalitiesOf(bound: BoundQuery, expr: Expr, holds: boolean): Equ
     }
     case 'call': {
       const [list, subject] = expr.args;
-      const isIn = holds && bound.dialect === 'duckdb' && LIST_CONTAINS.test(expr.name.key);
+      const isIn =
+        holds && dialectSpec(bound.dialect).comparisons.listContainsIsIn && LIST_CONTAINS.test(expr.name.key);
       const builtin = expr.qualifier.length === 0 && bound.foreignCalls.length === 0;
       return isIn && builtin && subject && list?.kind === 'construct' && list.form === 'array'
         ? among(bound, subject, list.operands, true)
@@ -93,11 +96,10 @@ function among(bound: BoundQuery, subject: Expr, options: readonly Expr[], nullS
   if (!members) return [{ subject, options, nullSafe, semiJoin: false }];
   const rows = options.map(rowOf);
   if (![members, ...rows].every((row) => row?.length === members.length && row.every(isSingle))) return [];
-  // DuckDB compares rows as structs, in which null equals null.
   return members.map((member, position) => ({
     subject: member,
     options: rows.flatMap((row) => row?.[position] ?? []),
-    nullSafe: nullSafe || bound.dialect === 'duckdb',
+    nullSafe: nullSafe || dialectSpec(bound.dialect).comparisons.rowsMatchNulls,
     semiJoin: false,
   }));
 }

@@ -1,5 +1,7 @@
 // The logic of a condition: AND, OR, NOT and the subqueries that act as joins.
+
 import type { BoundQuery, Slot } from '../../sql/bind/bound-query.js';
+import { dialectSpec } from '../../sql/dialects/index.js';
 import type { Binary, Expr, Logical, Subquery } from '../../sql/syntax/tree.js';
 import type { Claim } from './claims.js';
 import type { FilterGraph } from './filter-graph.js';
@@ -36,7 +38,7 @@ export function readCondition<Evidence>(
 function testsTruth({ dialect }: BoundQuery, { operator, left, right }: Binary): boolean {
   const isTrue = right.kind === 'literal' && right.type === 'boolean' && right.value === 'TRUE';
   const compares = left.kind === 'in' || (left.kind === 'binary' && left.operator === '=');
-  return operator === '=' && isTrue && compares && dialect !== 'sqlite';
+  return operator === '=' && isTrue && compares && !dialectSpec(dialect).names.canShadowBooleans;
 }
 
 /** A row passes only if some row of the subquery meets its WHERE, which can speak of the outer columns. */
@@ -59,7 +61,10 @@ function readExists<Evidence>(
 function hidesNoAggregate(bound: BoundQuery, expr: Expr): boolean {
   if (expr.kind === 'star') return expr.replace.length === 0;
   if (expr.kind !== 'column') return expr.kind === 'literal';
-  return bound.dialect !== 'postgres' || (bound.references.get(expr)?.[0]?.certain ?? false);
+  return (
+    !dialectSpec(bound.dialect).functions.fieldsCanBeCalls ||
+    (bound.references.get(expr)?.[0]?.certain ?? false)
+  );
 }
 
 interface Branch<Evidence> {

@@ -37,7 +37,8 @@ export function findCte(binder: Binder, ref: TableRef): Relation | null {
       const message = `Inside this WITH, the database may not read ${name.name} as the outer CTE. Declare the CTEs in one WITH, each under its own name.`;
       throw new SqlSyntaxError('unsupported-syntax', message, ref.start);
     }
-    if (cte.name !== name.name && binder.dialect === 'mysql') binder.bound.respelt.set(ref, cte.name);
+    if (cte.name !== name.name && binder.spec.names.cteNeedsDeclaredSpelling)
+      binder.bound.respelt.set(ref, cte.name);
     return cte.relation;
   }
   return null;
@@ -48,17 +49,17 @@ export function findCte(binder: Binder, ref: TableRef): Relation | null {
  * schema and so stays one; so a name is taken for a CTE only where the engine surely does the same.
  */
 export function bindCtes(binder: Binder, outer: Scope | null, query: Query): void {
-  const { dialect } = binder;
+  const { ctesAreAlwaysRecursive, ctesSeeLaterOnes, ctesResolveWhereUsed } = binder.spec.scopes;
   const keyOf = ({ name }: Cte): string => cteKey(binder, name);
-  const recursive = query.recursive || dialect === 'sqlite' || dialect === 'snowflake';
-  const seesLater = dialect === 'sqlite' || (query.recursive && dialect === 'postgres');
+  const recursive = query.recursive || ctesAreAlwaysRecursive;
+  const seesLater = recursive && ctesSeeLaterOnes;
   const waiting = new Map(seesLater ? query.ctes.map((cte) => [keyOf(cte), cte]) : NONE);
   const declared = new Set(recursive ? query.ctes.map(keyOf) : NONE);
   const begun = new Set<Cte>();
   const visible = new Map<string, VisibleCte>();
   let declaring = true;
-  const scope = outer && dialect === 'sqlite' ? newScope(outer, null, null) : outer;
-  if (dialect === 'sqlite' && scope) scope.wallsCte = true;
+  const scope = outer && ctesResolveWhereUsed ? newScope(outer, null, null) : outer;
+  if (ctesResolveWhereUsed && scope) scope.wallsCte = true;
   const frame: CteFrame = {
     parent: binder.ctes,
     find,
@@ -120,7 +121,7 @@ function nameColumns(binder: Binder, relation: Relation, cte: Cte): void {
   renameOutputs(
     relation,
     cte.columns,
-    binder.dialect === 'duckdb' ? Math.max(placedCount(relation), 1) : undefined,
+    binder.spec.columns.dropsSurplusNames ? Math.max(placedCount(relation), 1) : undefined,
   );
   for (const { name, key } of cte.addedColumns) addQueryOutput(binder, relation, name, key);
   relation.index = null;

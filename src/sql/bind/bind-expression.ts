@@ -46,10 +46,10 @@ export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
     }
     case 'cast':
       if (!expr.type.builtin) binder.bound.foreignCasts.push(expr);
-      binder.bound.clockRead ??= clockRead(expr, binder.dialect);
+      binder.bound.clockRead ??= clockRead(expr, binder.spec.name);
       break;
     case 'field':
-      if (expr.name && binder.dialect === 'postgres' && callsFunction(binder, expr.name))
+      if (expr.name && binder.spec.functions.fieldsCanBeCalls && callsFunction(binder, expr.name))
         binder.bound.hiddenCalls.push(expr.name);
       break;
   }
@@ -66,26 +66,26 @@ export function vetCall(binder: Binder, call: Call, builtin: boolean): void {
   const shadowed =
     userFunctions.size > 0 &&
     userFunctions.has(call.name.name.toLowerCase()) &&
-    !(binder.dialect === 'postgres' && call.qualifier[0]?.key === 'pg_catalog');
+    call.qualifier[0]?.key !== binder.spec.functions.unshadowedSchema;
   if (!builtin || shadowed) binder.bound.foreignCalls.push(call);
 }
 
 function bindCall(binder: Binder, scope: Scope, call: Call): void {
-  const info = builtinFunction(call, binder.dialect);
+  const info = builtinFunction(call, binder.spec.name);
   const foreignBefore = binder.bound.foreignCalls.length;
   vetCall(binder, call, info !== undefined);
-  binder.bound.clockRead ??= clockRead(call, binder.dialect);
+  binder.bound.clockRead ??= clockRead(call, binder.spec.name);
   // DuckDB reads `x.f()` as `f(x)` unless a schema `x` has the function.
-  if (call.qualifier.length > 0 && binder.dialect === 'duckdb')
+  if (call.qualifier.length > 0 && binder.spec.grammar.calls.hasMethodCalls)
     readIfColumn(binder, scope, column(call.qualifier, call.start));
   const [receiver] = call.args;
   if (call.form === 'method' && receiver?.kind === 'column' && binder.lambdaParameters.length > 0)
     readIfColumn(binder, scope, receiver);
   const { block } = scope;
   if (block && call.over) block.windowed = true;
-  // A function that the contract allows could be an aggregate. Only these two let one stand beside a bare column.
+  // A function that the contract allows could be an aggregate. Only some engines let one stand beside a bare column.
   if (block && binder.bound.foreignCalls.length > foreignBefore)
-    block.grouped ||= binder.dialect === 'sqlite' || binder.dialect === 'mysql';
+    block.grouped ||= binder.spec.scopes.allowsUngroupedColumns;
   if (countsRows(binder, call)) {
     if (call.filter) bindExpression(binder, scope, call.filter);
     if (block) block.grouped = true;
@@ -96,7 +96,12 @@ function bindCall(binder: Binder, scope: Scope, call: Call): void {
 /** PostgreSQL's `count(t.*)` asks only whether there is a row. */
 function countsRows(binder: Binder, call: Call): boolean {
   const plain = !call.distinct && !call.over && call.orderBy.length === 0 && call.args.length === 1;
-  return binder.dialect === 'postgres' && plain && call.name.key === 'count' && call.args[0]?.kind === 'star';
+  return (
+    binder.spec.functions.countOfStarReadsNoColumn &&
+    plain &&
+    call.name.key === 'count' &&
+    call.args[0]?.kind === 'star'
+  );
 }
 
 function bindAggregate(binder: Binder, scope: Scope, call: Call): void {
@@ -120,7 +125,8 @@ function bindAggregate(binder: Binder, scope: Scope, call: Call): void {
 
 function bindSubquery(binder: Binder, scope: Scope, subquery: Subquery): void {
   if (subquery.operand) bindExpression(binder, scope, subquery.operand);
-  if (subquery.operand && binder.dialect === 'mysql') refuseBareColumnInHaving(scope, subquery);
+  if (subquery.operand && binder.spec.scopes.crashesOnBareSubqueryInHaving)
+    refuseBareColumnInHaving(scope, subquery);
   const { lambdaParameters, outermostRead } = binder;
   binder.lambdaParameters = NONE;
   binder.outermostRead = Number.POSITIVE_INFINITY;

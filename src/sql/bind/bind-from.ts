@@ -1,8 +1,5 @@
-// FROM clauses: tables, subqueries and functions.
-import type { Dialect } from '../dialect.js';
 import { builtinTableFunction } from '../functions/builtins.js';
 import { column, NONE } from '../syntax/build.js';
-import { nameKey } from '../syntax/names.js';
 import type { Alias, Call, DerivedTable, Expr, FromItem, TableFunction, TableRef } from '../syntax/tree.js';
 import { findCte } from './bind-ctes.js';
 import { bindChildren, bindExpression, vetCall } from './bind-expression.js';
@@ -26,7 +23,12 @@ export interface FromContext {
 }
 
 export function bindFromClause(binder: Binder, outer: Scope | null, block: Block, from: FromItem): Names {
-  const context: FromContext = { binder, block, outer, postponed: binder.dialect === 'sqlite' ? [] : null };
+  const context: FromContext = {
+    binder,
+    block,
+    outer,
+    postponed: binder.spec.scopes.joinConditionsSeeWholeFrom ? [] : null,
+  };
   const names = bindFromItem(context, outer, from);
   for (const bind of context.postponed ?? NONE) bind(newScope(outer, block, names));
   return names;
@@ -84,7 +86,7 @@ export function renameSources({ binder, block }: FromContext, names: Names, alia
 function bindTable(context: FromContext, lateral: Scope | null, ref: TableRef): Source {
   const { binder, block } = context;
   const name = ref.alias?.name ?? ref.name.at(-1) ?? null;
-  if (binder.dialect === 'bigquery' && lateral && namesArray(binder, lateral, ref)) {
+  if (binder.spec.scopes.fromCanNameArray && lateral && namesArray(binder, lateral, ref)) {
     resolveColumn(binder, lateral, column(ref.name, ref.start), 1);
     return addSource(block, name, openRelation());
   }
@@ -117,8 +119,7 @@ function bindSample({ binder, block, outer }: FromContext, source: Source, sampl
 
 function bindDerived(context: FromContext, lateral: Scope | null, derived: DerivedTable): Source {
   const { binder, block, outer } = context;
-  const sees =
-    derived.lateral || binder.dialect === 'duckdb' || binder.dialect === 'snowflake' ? lateral : outer;
+  const sees = derived.lateral || binder.spec.scopes.subqueriesAreLateral ? lateral : outer;
   const relation = bindQuery(binder, sees, derived.query);
   renameOutputs(relation, derived.alias?.columns ?? NONE);
   forgetRepeatedNames(binder, relation);
@@ -130,44 +131,45 @@ function bindDerived(context: FromContext, lateral: Scope | null, derived: Deriv
 /** DuckDB calls them `unnamed_subquery`, `unnamed_subquery2` and so on. Only the first is followed. */
 function unnamedSubquery({ binder, block }: FromContext): Source['name'] {
   const name = 'unnamed_subquery';
-  const first = binder.dialect === 'duckdb' && block.sources.length === 0;
+  const first = binder.spec.scopes.namesUnaliasedSubqueries && block.sources.length === 0;
   return first ? { name, key: name, quote: '', start: 0 } : null;
 }
 
 function bindTableFunction(context: FromContext, lateral: Scope | null, item: TableFunction): Source {
   const { binder, block, postponed } = context;
-  const { dialect } = binder;
+  const { spec } = binder;
   const relation = newRelation(null);
   const add = (name: string, hidden = false): unknown =>
-    addQueryOutput(binder, relation, name, nameKey(name, dialect), hidden);
+    addQueryOutput(binder, relation, name, spec.names.key(name), hidden);
   for (const call of item.calls) {
-    const info = builtinTableFunction(call, dialect);
+    const info = builtinTableFunction(call, spec.name);
     vetCall(binder, call, info !== undefined);
     if (postponed) postponed.push((scope) => bindChildren(binder, scope, call));
     else bindChildren(binder, newScope(lateral, null, null), call);
     if (item.declaredColumns.length > 0) continue;
-    const columns = info?.columns ?? (unnestsLiterals(call, dialect) ? ['unnest'] : null);
+    const columns = info?.columns ?? (unnestsLiterals(binder, call) ? ['unnest'] : null);
     // PostgreSQL makes columns of a row's fields, and none of the alias.
-    const single = info?.scalar && (dialect !== 'postgres' || columns !== null);
+    const single = info?.scalar && (!binder.spec.columns.functionRowsSpread || columns !== null);
     const namedByAlias = single && item.calls.length === 1 && item.alias?.columns.length === 0;
-    if (namedByAlias && item.alias) add(item.alias.name.name, dialect === 'duckdb');
+    if (namedByAlias && item.alias) add(item.alias.name.name, binder.spec.columns.functionKeepsOwnName);
     if (!columns) addGap(relation);
-    else if (!namedByAlias || dialect === 'duckdb') for (const name of columns) add(name);
+    else if (!namedByAlias || binder.spec.columns.functionKeepsOwnName) for (const name of columns) add(name);
     if (info?.scalar)
       for (const output of [...relation.outputs, ...relation.hidden]) output.expressions = item.calls;
     for (const name of info?.hiddenColumns ?? NONE) add(name, true);
   }
   for (const { name } of item.declaredColumns) add(name);
   if (item.ordinality) add(item.ordinality.name);
-  const width = dialect === 'duckdb' ? relation.outputs.length + relation.gaps.length : undefined;
+  const width = binder.spec.columns.dropsSurplusNames
+    ? relation.outputs.length + relation.gaps.length
+    : undefined;
   renameOutputs(relation, item.alias?.columns ?? NONE, width);
   return addSource(block, item.alias?.name ?? item.calls[0]?.name ?? null, relation);
 }
 
-function unnestsLiterals({ name, args }: Call, dialect: Dialect): boolean {
+function unnestsLiterals(binder: Binder, { name, args }: Call): boolean {
   const [list] = args;
-  if ((dialect !== 'duckdb' && dialect !== 'postgres') || name.key !== 'unnest' || args.length > 1)
-    return false;
+  if (!binder.spec.columns.unnestNamesItsColumn || name.key !== 'unnest' || args.length > 1) return false;
   return (
     list?.kind === 'construct' &&
     list.form === 'array' &&

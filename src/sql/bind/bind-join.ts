@@ -45,7 +45,11 @@ function bindSides(context: FromContext, lateral: Scope | null, join: Join): Nam
   const sides: Names = { kind: 'joined', left, right, merged: null, swapped: false };
   if (on && postponed) postponed.push((scope) => bindExpression(binder, scope, on));
   else if (on)
-    bindExpression(binder, newScope(binder.dialect === 'duckdb' ? lateral : outer, block, sides), on);
+    bindExpression(
+      binder,
+      newScope(binder.spec.scopes.joinConditionsAreLateral ? lateral : outer, block, sides),
+      on,
+    );
   const shared = join.natural ? naturalColumns(binder, left, right, join.start) : join.using;
   const equated: [Slot, Slot][] = [];
   const merged = shared.length > 0 ? mergeColumns(context, join, shared, left, right, equated) : null;
@@ -71,7 +75,7 @@ function bindSides(context: FromContext, lateral: Scope | null, join: Join): Nam
     for (const source of block.sources.slice(middle, end)) source.filtersOnly = true;
     return left;
   }
-  const swapped = binder.dialect === 'mysql' && type === 'right';
+  const swapped = binder.spec.columns.rightJoinListsRightFirst && type === 'right';
   return merged ? { kind: 'joined', left, right, merged, swapped } : sides;
 }
 
@@ -89,7 +93,7 @@ function mergeColumns(
 ): Source {
   const relation = newRelation(null);
   for (const column of shared) {
-    if (binder.dialect === 'mysql') binder.spellings.push(column.name);
+    if (binder.spec.names.caseRulesVary) binder.spellings.push(column.name);
     const lefts = readColumn(binder, left, column);
     const rights = readColumn(binder, right, column);
     const output = addQueryOutput(binder, relation, lefts[0]?.output?.name ?? column.name, column.key);

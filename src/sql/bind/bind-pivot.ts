@@ -32,6 +32,7 @@ function bindPivotClauses({ binder }: FromContext, scope: Scope, pivot: Pivot): 
     if (key.query) bindQuery(binder, scope.parent, key.query);
     // DuckDB reads a bare name in the list of values as text.
     for (const { expr } of key.values ?? [])
-      if (expr.kind !== 'column' || binder.dialect !== 'duckdb') bindExpression(binder, scope, expr);
+      if (expr.kind !== 'column' || !binder.spec.grammar.tables.pivotValueNamesAreStrings)
+        bindExpression(binder, scope, expr);
   }
 }

@@ -73,27 +73,25 @@ function bindValues(binder: Binder, outer: Scope | null, values: Values): Relati
   const scope = newScope(outer, null, null);
   for (const row of values.rows) for (const expr of row) bindExpression(binder, scope, expr);
   const relation = newRelation(null);
-  const { dialect } = binder;
+  const { name: dialect, columns } = binder.spec;
   const open = namesAfterValues(binder, values);
   for (const [position, expressions] of columnsOf(values.rows).entries()) {
-    const name =
-      dialect === 'duckdb'
-        ? `col${position}`
-        : dialect === 'mysql'
-          ? `column_${position}`
-          : `${dialect === 'snowflake' ? 'COLUMN' : 'column'}${position + 1}`;
+    const name = columns.valuesName(position);
     const output = addQueryOutput(binder, relation, open ? null : name, open ? null : name);
     output.expressions = expressions;
     output.type = commonTypeOf(output.expressions.map((expr) => ({ type: literalType(expr, dialect) })));
   }
-  return open || dialect === 'mysql' ? addGap(relation) : relation;
+  return open || columns.valuesNamedAfterRow === 'by-server' ? addGap(relation) : relation;
 }
 
 /** MariaDB names the columns after the first row's values. SQLite does where one is a column, even in some wrappings. */
-function namesAfterValues({ dialect, schema }: Binder, { rows: [first = []] }: Values): boolean {
-  if (dialect === 'mysql') return schema.catalog?.mariadb ?? true;
-  return (
-    dialect === 'sqlite' &&
-    first.some(({ kind }) => kind === 'column' || kind === 'construct' || kind === 'call')
-  );
+function namesAfterValues({ spec, schema }: Binder, { rows: [first = []] }: Values): boolean {
+  switch (spec.columns.valuesNamedAfterRow) {
+    case 'by-server':
+      return schema.catalog?.mariadb ?? true;
+    case 'if-columns':
+      return first.some(({ kind }) => kind === 'column' || kind === 'construct' || kind === 'call');
+    case 'never':
+      return false;
+  }
 }

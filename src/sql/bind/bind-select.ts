@@ -1,6 +1,6 @@
 import { NONE } from '../syntax/build.js';
 import { forEachInWindow } from '../syntax/children.js';
-import { nameKey, outputName } from '../syntax/names.js';
+import { outputName } from '../syntax/names.js';
 import type { Expr, GroupBy, OrderItem, Select, SelectItem } from '../syntax/tree.js';
 import { bindExpression } from './bind-expression.js';
 import { addCondition, bindFromClause, seal } from './bind-from.js';
@@ -22,7 +22,7 @@ export function bindSelect(
   order: readonly OrderItem[],
   rowsOnly: boolean,
 ): Relation {
-  const { dialect } = binder;
+  const { aliasesVisibleFrom } = binder.spec.scopes;
   const block: Block = {
     select,
     sources: [],
@@ -41,7 +41,7 @@ export function bindSelect(
 
   const relation = newRelation(block);
   const aliases = new Map<string, Output>();
-  if (dialect === 'duckdb' || dialect === 'snowflake') scope.aliases = aliases;
+  if (aliasesVisibleFrom === 'select') scope.aliases = aliases;
   const sortsByName = order.every(({ expr }) => expr.kind === 'column');
   const starsUnread = rowsOnly && !select.distinct && !block.grouped && !block.windowed && sortsByName;
   for (const item of select.items) {
@@ -51,17 +51,17 @@ export function bindSelect(
       expandStar(binder, scope, item.expr, relation);
   }
 
-  if (dialect === 'sqlite') scope.aliases = aliases;
+  if (aliasesVisibleFrom === 'where') scope.aliases = aliases;
   if (select.where) {
     bindExpression(binder, scope, select.where);
     addCondition(block, 'where', 0, block.sources.length, select.where);
   }
   scope.aliases = aliases;
   if (select.groupBy) block.groupKeys = bindGroupBy(binder, scope, select.groupBy, relation);
-  if (dialect === 'postgres') scope.aliases = null;
+  if (!binder.spec.scopes.expressionsSeeItems) scope.aliases = null;
   if (select.having) {
-    scope.aliasesFirst = dialect === 'mysql' || dialect === 'duckdb' || dialect === 'bigquery';
-    scope.keysOnly = dialect === 'mysql' || dialect === 'duckdb';
+    scope.aliasesFirst = binder.spec.scopes.havingPrefersAliases;
+    scope.keysOnly = binder.spec.scopes.havingSeesOnlyKeys;
     bindExpression(binder, scope, select.having);
     scope.aliasesFirst = scope.keysOnly = false;
     addCondition(block, 'having', 0, block.sources.length, select.having);
@@ -83,7 +83,7 @@ function bindItem(
   aliases: Map<string, Output>,
 ): void {
   const { expr, alias } = item;
-  const { dialect } = binder;
+  const { spec } = binder;
   let slots: readonly Slot[] = NONE;
   if (expr.kind === 'column') slots = resolveColumn(binder, scope, expr, 0);
   else bindExpression(binder, scope, expr);
@@ -92,14 +92,14 @@ function bindItem(
   const spread = expr.kind !== 'column' && spreads(binder, expr);
   if (spread) addGap(relation);
   const last = expr.kind === 'column' ? expr.parts.at(-1) : undefined;
-  const name = (alias ?? last)?.name ?? outputName(item, dialect);
-  const key = (alias ?? last)?.key ?? (name === null ? null : nameKey(name, dialect));
+  const name = (alias ?? last)?.name ?? outputName(item, spec.name);
+  const key = (alias ?? last)?.key ?? (name === null ? null : spec.names.key(name));
   const output = addQueryOutput(binder, relation, spread ? null : name, spread ? null : key);
   output.slots = slots;
   if (slots.length > 0) output.type = commonTypeOf(slots);
   else {
     output.expressions = [expr];
-    output.type = literalType(expr, dialect);
+    output.type = literalType(expr, spec.name);
   }
   if (!alias) return;
   const earlier = aliases.get(alias.key);
@@ -122,7 +122,7 @@ function bindGroupBy(binder: Binder, scope: Scope, groupBy: GroupBy, relation: R
   }
   if (!plain) return NO_SLOTS;
   // The other engines refuse to show a column that the keys do not determine, however those are spelt.
-  if (binder.dialect !== 'sqlite' && binder.dialect !== 'mysql')
+  if (!binder.spec.scopes.allowsUngroupedColumns)
     for (const output of relation.outputs) for (const slot of output.slots) keys.add(slot);
   return keys;
 }
@@ -146,8 +146,8 @@ function bindSortKey(
     const shown = indexOf(relation).get(key);
     const ownColumn = shown?.slots.some((slot) => slot.key === key && slot.source.block === scope.block);
     const alias = aliases.get(key);
-    if (shown && (alias || ownColumn || binder.dialect === 'postgres')) {
-      if (binder.dialect === 'mysql') binder.spellings.push(expr.parts[0]?.name ?? '');
+    if (shown && (alias || ownColumn || binder.spec.scopes.sortPrefersAnyOutput)) {
+      if (binder.spec.names.caseRulesVary) binder.spellings.push(expr.parts[0]?.name ?? '');
       computeOnOutput(shown);
       if (alias) computeOnOutput(alias);
       return;

@@ -17,7 +17,7 @@ export function bindSetOperation(
   recursion: Recursion | null,
 ): Relation {
   const arms: Relation[] = [];
-  const lastOnly = binder.dialect === 'duckdb' || binder.dialect === 'postgres';
+  const lastOnly = binder.spec.scopes.onlyLastArmRecurses;
   const recursiveFrom = lastOnly ? operation.operands.length - 1 : 1;
   for (const operand of operation.operands) {
     if (arms[0] && arms.length === recursiveFrom && operation.operator === 'UNION' && !operation.byName)

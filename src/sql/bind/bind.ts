@@ -31,7 +31,7 @@ export function bind(query: Query, schema: Schema, presumed: Binder['presumed'])
   };
   const binder: Binder = {
     schema,
-    dialect: schema.dialect,
+    spec: schema.spec,
     bound,
     presumed,
     ctes: null,
@@ -43,6 +43,6 @@ export function bind(query: Query, schema: Schema, presumed: Binder['presumed'])
     spellings: [],
   };
   const result = bindQuery(binder, null, query);
-  if (schema.dialect === 'mysql') refuseUnsureSpellings(binder);
+  if (binder.spec.names.caseRulesVary) refuseUnsureSpellings(binder);
   return Object.assign(bound, { result });
 }

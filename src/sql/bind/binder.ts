@@ -1,6 +1,7 @@
 // The state that the parts of the binder share.
+
 import type { TableName } from '../catalog.js';
-import type { Dialect } from '../dialect.js';
+import type { DialectSpec } from '../dialects/dialect-spec.js';
 import { SqlSyntaxError } from '../syntax/syntax-error.js';
 import type { Aggregate, Block, BoundQuery, Output, Relation, Source } from './bound-query.js';
 import { addOutput } from './relation.js';
@@ -11,7 +12,7 @@ const COLUMN_BUDGET = 500_000;
 
 export interface Binder {
   readonly schema: Schema;
-  readonly dialect: Dialect;
+  readonly spec: DialectSpec;
   readonly bound: Omit<BoundQuery, 'result'>;
   /** With no catalog: the keys of the columns that the rules say a table has. */
   readonly presumed: (table: TableName) => readonly string[];
@@ -23,7 +24,7 @@ export interface Binder {
   /** How many CTEs are being bound early, because one before them names them. */
   earlyCtes: number;
   spent: number;
-  /** In MySQL, the names by which the query has looked for columns. */
+  /** Where the rules for case vary, the names by which the query has looked for columns. */
   readonly spellings: string[];
 }
 

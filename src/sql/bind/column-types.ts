@@ -1,6 +1,8 @@
 // When two columns compare without a conversion, so that what is known of one is known of the other.
+
 import type { ColumnType } from '../catalog.js';
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
 import { NONE } from '../syntax/build.js';
 import type { Cast, Expr } from '../syntax/tree.js';
 import type { BoundQuery, Slot } from './bound-query.js';
@@ -16,7 +18,8 @@ const TEXT_TYPES = /^(text|varchar|character varying|string)$/i;
 
 /** SQLite takes `STRING` for a numeric type, which turns every word into 0. */
 export const castsToText = ({ type }: Cast, dialect: Dialect): boolean =>
-  TEXT_TYPES.test(type.sql) && !(dialect === 'sqlite' && type.name === 'string');
+  TEXT_TYPES.test(type.sql) &&
+  !(dialectSpec(dialect).comparisons.stringTypeIsNumeric && type.name === 'string');
 
 /** The column that an expression is, through a cast that cannot change its value. */
 export function columnOf(bound: Pick<BoundQuery, 'references' | 'dialect'>, expr: Expr): readonly Slot[] {
@@ -31,8 +34,8 @@ export function literalType(expr: Expr, dialect: Dialect): ColumnType | null {
     return literalType(expr.operand, dialect) === TEXT_LITERAL ? TEXT_LITERAL : null;
   if (expr.kind !== 'literal') return null;
   if (expr.type === 'null') return NULL_LITERAL;
-  // In MySQL, text that a subquery gives has the connection's collation, which can win over a column's.
-  if (expr.type === 'string') return dialect === 'mysql' ? null : TEXT_LITERAL;
+  if (expr.type === 'string')
+    return dialectSpec(dialect).comparisons.literalCollationCanWin ? null : TEXT_LITERAL;
   return expr.type === 'number' && /^\d{1,18}$/.test(expr.value) ? INTEGER_LITERAL : null;
 }
 

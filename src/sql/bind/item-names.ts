@@ -1,6 +1,6 @@
 // The names that a select list can lend to the other clauses of its SELECT.
-import type { Dialect } from '../dialect.js';
-import { nameKey, outputName } from '../syntax/names.js';
+import type { DialectSpec } from '../dialects/dialect-spec.js';
+import { outputName } from '../syntax/names.js';
 import type { Select, SelectItem } from '../syntax/tree.js';
 import { holdsColumns } from './spreads.js';
 
@@ -15,17 +15,17 @@ export interface ItemNames {
 
 const known = new WeakMap<Select, ItemNames>();
 
-export function itemNames(select: Select, dialect: Dialect): ItemNames {
+export function itemNames(select: Select, spec: DialectSpec): ItemNames {
   let names = known.get(select);
   if (!names) {
     names = { aliases: new Set(), implied: new Set(), open: false };
-    for (const item of select.items) addNames(names, item, dialect);
+    for (const item of select.items) addNames(names, item, spec);
     known.set(select, names);
   }
   return names;
 }
 
-function addNames(names: ItemNames, item: SelectItem, dialect: Dialect): void {
+function addNames(names: ItemNames, item: SelectItem, spec: DialectSpec): void {
   const { expr, alias } = item;
   // It means whatever its name would mean without it.
   if (expr.kind === 'column' && expr.parts.length === 1 && (!alias || alias.key === expr.parts[0]?.key))
@@ -34,10 +34,10 @@ function addNames(names: ItemNames, item: SelectItem, dialect: Dialect): void {
   if (expr.kind === 'star' && !alias) {
     for (const { to } of expr.rename) names.implied.add(to.key);
     for (const { column } of expr.replace) names.implied.add(column.key);
-  } else if (dialect === 'duckdb') names.open ||= holdsColumns(expr);
-  else if (!alias && (dialect === 'mysql' || item.textName !== null)) {
-    const name = outputName(item, dialect);
+  } else if (spec.columns.expressionsCanSpread) names.open ||= holdsColumns(expr);
+  else if (!alias && (spec.scopes.seesUnaliasedItems || item.textName !== null)) {
+    const name = outputName(item, spec.name);
     if (name === null) names.open = true;
-    else names.implied.add(nameKey(name, dialect));
+    else names.implied.add(spec.names.key(name));
   }
 }

@@ -48,11 +48,8 @@ export function answersTo(
   const { scan } = source;
   if (!scan) return false;
   if (!scan.ref.alias) return schema.findTable(parts.slice(0, count)) === scan.table;
-  // SQLite and MySQL accept a schema before an alias.
   const named = [...parts.slice(0, count - 1), ...scan.ref.name.slice(-1)];
-  return (
-    (binder.dialect === 'sqlite' || binder.dialect === 'mysql') && schema.findTable(named) === scan.table
-  );
+  return binder.spec.scopes.schemaMayQualifyAlias && schema.findTable(named) === scan.table;
 }
 
 /** Adds to `found` each source that the first `count` parts name. */
@@ -68,8 +65,7 @@ export function findSources(
     findSources(binder, names.left, parts, count, found);
     findSources(binder, names.right, parts, count, found);
   } else if (answersTo(binder, names, parts, count)) found.push(names);
-  // SQLite still knows the names inside a join that has an alias.
-  else if (names.renames && binder.dialect === 'sqlite')
+  else if (names.renames && binder.spec.scopes.seesInsideAliasedJoin)
     for (const inner of names.renames) findSources(binder, inner, parts, count, found);
 }
 
@@ -98,10 +94,14 @@ export function listColumns(binder: Binder, names: Names): ListedColumn[] {
   // Unknown columns go first, so that no position is trusted.
   if (unknown.length > 0)
     return [...unknown, ...listSource(binder, merged), ...others.filter((column) => 'key' in column)];
-  if (binder.dialect === 'duckdb' || binder.dialect === 'sqlite')
-    return [...left.map((column) => mergedSlot(column) ?? column), ...rest(right)];
-  if (binder.dialect === 'mysql') return [...first.flatMap((column) => mergedSlot(column) ?? []), ...others];
-  return [...listSource(binder, merged), ...others];
+  switch (binder.spec.columns.mergedOrder) {
+    case 'in-place':
+      return [...left.map((column) => mergedSlot(column) ?? column), ...rest(right)];
+    case 'first-by-table':
+      return [...first.flatMap((column) => mergedSlot(column) ?? []), ...others];
+    case 'first-as-listed':
+      return [...listSource(binder, merged), ...others];
+  }
 }
 
 function listSource(binder: Binder, source: Source): ListedColumn[] {

@@ -31,7 +31,8 @@ export function resolveColumn(binder: Binder, scope: Scope, ref: ColumnRef, uses
   const search = searchScopes(binder, scope, ref, uses);
   if (!search.known) noteUnknown(search);
   if (search.ambiguous || !search.slots?.length) return NONE;
-  if (binder.dialect === 'duckdb' && MADE_UP_SOURCE.test(ref.parts[0]?.key ?? '')) return NONE;
+  if (binder.spec.scopes.namesUnaliasedSubqueries && MADE_UP_SOURCE.test(ref.parts[0]?.key ?? ''))
+    return NONE;
   binder.bound.references.set(ref, search.slots);
   return search.slots;
 }
@@ -49,7 +50,7 @@ function searchScopes(binder: Binder, scope: Scope, ref: ColumnRef, uses: 0 | 1)
   const search: Search = { binder, ref, uses, slots: null, ambiguous: false, known: false };
   const first = ref.parts[0] as Identifier;
   const bare = ref.parts.length === 1;
-  if (binder.dialect === 'mysql') binder.spellings.push((ref.parts.at(-1) as Identifier).name);
+  if (binder.spec.names.caseRulesVary) binder.spellings.push((ref.parts.at(-1) as Identifier).name);
   spend(binder, binder.lambdaParameters.length);
   if (binder.lambdaParameters.includes(first.key)) {
     Object.assign(search, { slots: NONE, known: true });
@@ -104,15 +105,15 @@ function searchBare(search: Search, level: Scope, name: Identifier, whole = true
 }
 
 /** Whether the engine could take the name for an item of the select list, other than the alias that was found. */
-function hasRivalItem({ dialect }: Binder, { block }: Scope, key: string, aliasFound: boolean): boolean {
-  if (!block || dialect === 'postgres') return false;
-  const { aliases, implied, open } = itemNames(block.select, dialect);
+function hasRivalItem(binder: Binder, { block }: Scope, key: string, aliasFound: boolean): boolean {
+  if (!block || !binder.spec.scopes.expressionsSeeItems) return false;
+  const { aliases, implied, open } = itemNames(block.select, binder.spec);
   return open || implied.has(key) || (!aliasFound && aliases.has(key));
 }
 
 function searchDotted(search: Search, level: Scope, first: Identifier): boolean {
   const { binder, ref } = search;
-  const hasStructs = binder.dialect === 'duckdb' || binder.dialect === 'bigquery';
+
   for (let count = Math.min(3, ref.parts.length - 1); count > 0 && level.names; count--) {
     const sources: Source[] = [];
     findSources(binder, level.names, ref.parts, count, sources);
@@ -123,21 +124,19 @@ function searchDotted(search: Search, level: Scope, first: Identifier): boolean 
       const slot = findSlot(binder, source, name.key);
       if (slot) found.push(slot);
       else noteMisses(binder, source, name);
-      if (!slot?.certain && binder.dialect === 'postgres' && callsFunction(binder, name)) {
+      if (!slot?.certain && binder.spec.functions.fieldsCanBeCalls && callsFunction(binder, name)) {
         computeOnRow(binder, source, ref.start);
         binder.bound.hiddenCalls.push(name);
       }
     }
     if (offerColumns(search, found, count + 1 === ref.parts.length) && settles(search, level, found))
       return true;
-    // These two look no further than the nearest table of that name.
-    if (binder.dialect === 'postgres' || binder.dialect === 'snowflake') return true;
+    if (binder.spec.scopes.stopsAtNearestTable) return true;
     // With no catalog, the name is taken to be that table's column, not a field of a column named like the table.
     if (found.some((slot) => slot.source.scan)) return false;
   }
-  if (!hasStructs) return false;
-  // DuckDB reads `alias.x` as the select list's `x`.
-  if (binder.dialect === 'duckdb' && first.key === 'alias' && level.block)
+  if (!binder.spec.scopes.dotReadsStructFields) return false;
+  if (binder.spec.scopes.hasAliasQualifier && first.key === 'alias' && level.block)
     search.ambiguous ||= search.slots === null && hasRivalItem(binder, level, ref.parts[1]?.key ?? '', false);
   if (level.names) offerRows(search, level.names, ref.parts.length);
   if (!binder.schema.catalog && namesOuterSource(search, level)) return false;
@@ -175,7 +174,8 @@ function isStored(slot: Slot): boolean {
 
 export function callsFunction(binder: Binder, name: Identifier): boolean {
   return (
-    binder.schema.userFunctions.has(name.name.toLowerCase()) || fieldCallsFunction(name.name, binder.dialect)
+    binder.schema.userFunctions.has(name.name.toLowerCase()) ||
+    fieldCallsFunction(name.name, binder.spec.name)
   );
 }
 
@@ -205,7 +205,7 @@ function offerColumns(search: Search, found: Slot[], whole: boolean): boolean {
 
 function offerRows(search: Search, names: Names, count: number): void {
   const { binder, ref } = search;
-  if (binder.dialect === 'sqlite' || binder.dialect === 'mysql') return;
+  if (!binder.spec.scopes.tableNameIsRow) return;
   const sources: Source[] = [];
   findSources(binder, names, ref.parts, count, sources);
   for (const source of sources) {
@@ -225,12 +225,17 @@ function noteMisses(binder: Binder, names: Names, { key, start }: Identifier): v
 function noteUnknown({ binder, ref, slots }: Search): void {
   const name = ref.parts.at(-1) as Identifier;
   if (
-    binder.dialect === 'duckdb' &&
+    binder.spec.scopes.unknownNameCanBeCall &&
     FALLS_BACK_TO_CALL.test(name.key) &&
     (slots === null || binder.schema.catalog)
   )
     binder.bound.hiddenCalls.push(name);
-  else if (slots === null && binder.dialect === 'sqlite' && ref.parts.length === 1 && name.quote === '"')
+  else if (
+    slots === null &&
+    binder.spec.scopes.unknownQuotedNameIsString &&
+    ref.parts.length === 1 &&
+    name.quote === '"'
+  )
     binder.bound.quotedStrings.set(ref, literal('string', name.name, ref.start));
   else if (slots === null) binder.bound.unknownNames.push(ref);
 }

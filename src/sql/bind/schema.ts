@@ -1,13 +1,16 @@
 // Finds tables by an engine's rules for case and search path. Built once for each catalog.
+
 import type { Catalog, CatalogTable, TableName } from '../catalog.js';
 import type { Dialect } from '../dialect.js';
-import { nameKey } from '../syntax/names.js';
+import type { DialectSpec } from '../dialects/dialect-spec.js';
+import { dialectSpec } from '../dialects/index.js';
 import type { Identifier } from '../syntax/tree.js';
 import type { Relation } from './bound-query.js';
 import { addOutput, newRelation, openRelation } from './relation.js';
 
 export interface Schema {
   readonly dialect: Dialect;
+  readonly spec: DialectSpec;
   readonly catalog: Catalog | null;
   readonly userFunctions: ReadonlySet<string>;
   /** For comparing the names of tables, CTEs and their aliases. */
@@ -16,26 +19,8 @@ export interface Schema {
   columnsOf(table: TableName | null): Relation;
 }
 
-const DEFAULT_SCHEMAS: Record<Dialect, readonly string[]> = {
-  duckdb: ['main'],
-  sqlite: ['main'],
-  postgres: ['public'],
-  snowflake: ['PUBLIC'],
-  mysql: [],
-  bigquery: [],
-};
-
-const SYSTEM_COLUMNS: Record<Dialect, readonly string[]> = {
-  duckdb: ['rowid'],
-  sqlite: ['rowid', 'oid', '_rowid_'],
-  postgres: ['ctid', 'xmin', 'xmax', 'cmin', 'cmax', 'tableoid'],
-  mysql: ['_rowid'],
-  snowflake: [],
-  bigquery: [],
-};
-
 export const isSystemColumn = (key: string, dialect: Dialect): boolean =>
-  SYSTEM_COLUMNS[dialect].includes(key);
+  dialectSpec(dialect).names.systemColumns.includes(key);
 
 /** `declared` stands in for the tables where there is no catalog. */
 export function createSchema(
@@ -43,8 +28,10 @@ export function createSchema(
   catalog: Catalog | null,
   declared: readonly TableName[],
 ): Schema {
-  const caseMatters = dialect === 'mysql' && !catalog?.foldsTableNames;
-  const storedKey = (name: string): string => (caseMatters ? name : nameKey(name, dialect));
+  const spec = dialectSpec(dialect);
+  const { names } = spec;
+  const caseMatters = names.onlyTablesKeepCase && !catalog?.foldsTableNames;
+  const storedKey = (name: string): string => (caseMatters ? name : names.key(name));
   const tableKey = (name: Identifier): string => (caseMatters ? name.name : name.key);
   const schemas = new Map<string, Map<string, TableName>>();
   const byBareName = new Map<string, TableName | null>();
@@ -57,16 +44,16 @@ export function createSchema(
   }
 
   for (const table of catalog?.tables ?? declared) {
-    if (!catalog) register(table, (name) => unquotedSpelling(name, dialect));
+    if (!catalog) register(table, names.unquotedSpelling);
     register(table, (name) => name);
   }
 
-  const searchPath = (catalog?.searchPath ?? DEFAULT_SCHEMAS[dialect]).map(storedKey);
+  const searchPath = (catalog?.searchPath ?? names.defaultSchemas).map(storedKey);
   // A query that is checked in another dialect than the database's cannot be expected to know its name.
   const presumesName = catalog?.dialect !== dialect;
   const isThisDatabase = (key: string): boolean =>
     (catalog?.database !== undefined && key === storedKey(catalog.database)) ||
-    (presumesName && (dialect === 'duckdb' ? key === 'memory' : !catalog && dialect === 'postgres'));
+    (presumesName && (key === names.defaultDatabase || (!catalog && names.reachesOneDatabase)));
 
   function onSearchPath(name: string): TableName | null {
     for (const schema of searchPath) {
@@ -86,7 +73,7 @@ export function createSchema(
     if (table) return table;
     if (keys.length > 2 || !isThisDatabase(first)) return null;
     if (second !== undefined) return schemas.get(second)?.get(name) ?? null;
-    return dialect === 'duckdb' ? onSearchPath(name) : null;
+    return names.databaseMayOmitSchema ? onSearchPath(name) : null;
   }
 
   const stored = new Map<TableName | null, CatalogTable>(catalog?.tables.map((table) => [table, table]));
@@ -95,24 +82,30 @@ export function createSchema(
   function columnsOf(name: TableName | null): Relation {
     const table = stored.get(name);
     if (!table) return openRelation();
-    const relation = relations.get(table) ?? tableRelation(table, dialect);
+    const relation = relations.get(table) ?? tableRelation(table, spec);
     relations.set(table, relation);
     return relation;
   }
 
-  return { dialect, catalog, userFunctions: new Set(catalog?.userFunctions), tableKey, findTable, columnsOf };
+  return {
+    dialect,
+    spec,
+    catalog,
+    userFunctions: new Set(catalog?.userFunctions),
+    tableKey,
+    findTable,
+    columnsOf,
+  };
 }
 
 /** How the engine would store a name that was declared without quotes. */
-export function unquotedSpelling(name: string, dialect: Dialect): string {
-  if (dialect === 'postgres') return name.toLowerCase();
-  return dialect === 'snowflake' ? name.toUpperCase() : name;
-}
+export const unquotedSpelling = (name: string, dialect: Dialect): string =>
+  dialectSpec(dialect).names.unquotedSpelling(name);
 
-function tableRelation(table: CatalogTable, dialect: Dialect): Relation {
+function tableRelation(table: CatalogTable, { names }: DialectSpec): Relation {
   const relation = newRelation(null);
   for (const column of table.columns)
-    addOutput(relation, column.name, nameKey(column.name, dialect), column, column.hidden);
-  for (const name of SYSTEM_COLUMNS[dialect]) addOutput(relation, name, name, null, true);
+    addOutput(relation, column.name, names.key(column.name), column, column.hidden);
+  for (const name of names.systemColumns) addOutput(relation, name, name, null, true);
   return relation;
 }

@@ -53,12 +53,9 @@ export function slotFor(source: Source, output: Output, certain = true): Slot {
   return slot;
 }
 
-/** DuckDB and SQLite give a repeated name to its first column, and make up names for the others. */
-const firstNameWins = ({ dialect }: Binder): boolean => dialect === 'duckdb' || dialect === 'sqlite';
-
 /** Forgets the names that the engine replaces when a query's result becomes a source. */
 export function forgetRepeatedNames(binder: Binder, relation: Relation): void {
-  if (!firstNameWins(binder)) return;
+  if (!binder.spec.columns.firstNameWins) return;
   const index = indexOf(relation);
   if (index.size === relation.outputs.length) return;
   for (const output of relation.outputs)
@@ -76,11 +73,11 @@ export function findSlot(binder: Binder, source: Source, key: string): Slot | nu
   const named = index.get(key);
   if (relation.gaps.length > 0) return findAmongGaps(binder, source, key, named);
   if (source.scan || index.size >= relation.outputs.length) return named ? slotFor(source, named) : null;
-  if (!couldBeMadeUp(key) && (named || (binder.dialect !== 'postgres' && binder.dialect !== 'mysql')))
+  if (!couldBeMadeUp(key) && (named || !binder.spec.columns.madeUpNamesCanBePlain))
     return named ? slotFor(source, named) : null;
   spend(binder, relation.outputs.length);
   const first = relation.outputs.find((output) => output.key === null || output === named);
-  if (named && (first === named || !firstNameWins(binder))) return slotFor(source, named);
+  if (named && (first === named || !binder.spec.columns.firstNameWins)) return slotFor(source, named);
   return first ? untracedSlot(binder, source, key, named !== undefined) : null;
 }
 
@@ -93,7 +90,7 @@ function findAmongGaps(binder: Binder, source: Source, key: string, named: Outpu
   // A hidden output was found through a gap before.
   if (named && position === -1) return slotFor(source, named, named.slots[0]?.certain);
   for (const gap of relation.gaps) {
-    if (named && (gap.at > position || !firstNameWins(binder))) break;
+    if (named && (gap.at > position || !binder.spec.columns.firstNameWins)) break;
     if (gap.except.has(key)) continue;
     if (!gap.source) return untracedSlot(binder, source, key, named !== undefined);
     const shown = findSlot(binder, gap.source, key);

@@ -1,5 +1,5 @@
 // MySQL and MariaDB disagree on the case of some letters outside ASCII, between versions and between clauses.
-import { NOT_ASCII } from '../syntax/names.js';
+import { NOT_ASCII } from '../dialects/name-case.js';
 import { SqlSyntaxError } from '../syntax/syntax-error.js';
 import type { Binder } from './binder.js';
 

@@ -9,7 +9,7 @@ const GIVES_FLAT_LIST =
 /** Whether a select item can give several columns, under names that its text does not show. */
 export function spreads(binder: Binder, expr: Expr): boolean {
   if (expr.kind === 'field' && expr.name === null) return true;
-  if (binder.dialect !== 'duckdb') return false;
+  if (!binder.spec.columns.expressionsCanSpread) return false;
   if (expr.kind === 'call' && /^(unnest|unlist)$/.test(expr.name.key) && !unnestsList(binder, expr))
     return true;
   return holdsColumns(expr);

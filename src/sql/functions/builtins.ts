@@ -1,27 +1,15 @@
 // Which built-in functions are safe. One that reads files, settings, catalogs or statistics, runs other SQL,
 // sleeps, locks or changes state is in no list.
+
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
+import type { Functions } from '../dialects/questions/functions.js';
 import type { Call } from '../syntax/tree.js';
 import { wordSet } from '../word-set.js';
 import type { FunctionInfo, FunctionLists, TableFunctionInfo } from './function-info.js';
-import { BIGQUERY } from './lists/bigquery.js';
-import { DUCKDB } from './lists/duckdb.js';
-import { MYSQL } from './lists/mysql.js';
-import { POSTGRES } from './lists/postgres.js';
-import { SNOWFLAKE } from './lists/snowflake.js';
-import { SQLITE } from './lists/sqlite.js';
 
 export { clockRead } from './clock-read.js';
 export { fieldCallsFunction } from './field-calls.js';
-
-export const FUNCTION_LISTS: Record<Dialect, FunctionLists> = {
-  duckdb: DUCKDB,
-  postgres: POSTGRES,
-  sqlite: SQLITE,
-  mysql: MYSQL,
-  bigquery: BIGQUERY,
-  snowflake: SNOWFLAKE,
-};
 
 const SCALAR: FunctionInfo = { aggregate: false, setReturning: false, volatile: false };
 const KINDS = {
@@ -30,15 +18,6 @@ const KINDS = {
   volatile: { ...SCALAR, volatile: true },
   setReturning: { ...SCALAR, setReturning: true },
 } as const;
-
-const BUILTIN_QUALIFIERS: Partial<Record<Dialect, ReadonlySet<string>>> = {
-  duckdb: wordSet('main system system.main pg_catalog'),
-  postgres: wordSet('pg_catalog'),
-  bigquery: wordSet('safe'),
-};
-
-/** Their second argument names the aggregate that they call. */
-const CALLS_BY_NAME = wordSet('aggregate array_aggr array_aggregate list_aggr list_aggregate');
 
 /** In FROM, PostgreSQL names their columns after a row's fields, or after another function. */
 const NAMES_NO_COLUMN = wordSet('coalesce greatest least nullif lower upper trim');
@@ -51,7 +30,7 @@ interface Index {
 const indexes: Partial<Record<Dialect, Index>> = {};
 
 function indexOf(dialect: Dialect): Index {
-  indexes[dialect] ??= buildIndex(FUNCTION_LISTS[dialect]);
+  indexes[dialect] ??= buildIndex(dialectSpec(dialect).functions.safe);
   return indexes[dialect];
 }
 
@@ -71,14 +50,15 @@ function buildIndex(lists: FunctionLists): Index {
 }
 
 /** The call's name as the lists spell it. */
-function listedName({ qualifier, name }: Call, dialect: Dialect): string {
-  // Snowflake's built-in names are upper-case, so a quoted lower-case one is a user's.
-  const own =
-    dialect !== 'snowflake' ? name.key : name.key === name.key.toUpperCase() ? name.key.toLowerCase() : '';
+function listedName({ qualifier, name }: Call, functions: Functions): string {
+  const own = !functions.namesAreUpperCase
+    ? name.key
+    : name.key === name.key.toUpperCase()
+      ? name.key.toLowerCase()
+      : '';
   if (qualifier.length === 0) return own;
   const prefix = qualifier.map(({ key }) => key).join('.');
-  if (dialect === 'bigquery' && prefix === 'safe.net') return `net.${own}`;
-  return BUILTIN_QUALIFIERS[dialect]?.has(prefix) ? own : `${prefix}.${own}`;
+  return (functions.builtinQualifiers.get(prefix) ?? `${prefix}.`) + own;
 }
 
 export const builtinFunctionNamed = (name: string, dialect: Dialect): FunctionInfo | undefined =>
@@ -86,8 +66,9 @@ export const builtinFunctionNamed = (name: string, dialect: Dialect): FunctionIn
 
 /** Undefined unless the call is to a built-in function that is safe with these arguments. */
 export function builtinFunction(call: Call, dialect: Dialect): FunctionInfo | undefined {
-  const name = listedName(call, dialect);
-  if (dialect === 'duckdb' && CALLS_BY_NAME.has(name)) {
+  const { functions } = dialectSpec(dialect);
+  const name = listedName(call, functions);
+  if (functions.callAggregateByName.has(name)) {
     const [list, callee] = call.args;
     // An unpacked list of columns would move the name to another position.
     const isNamed =
@@ -98,18 +79,19 @@ export function builtinFunction(call: Call, dialect: Dialect): FunctionInfo | un
       ? SCALAR
       : undefined;
   }
-  if (dialect === 'sqlite' && call.args.length > 1 && (name === 'min' || name === 'max')) return SCALAR;
+  if (functions.minAndMaxCanBeScalar && call.args.length > 1 && (name === 'min' || name === 'max'))
+    return SCALAR;
   const info = builtinFunctionNamed(name, dialect);
   return info && call.withinGroup ? KINDS.aggregate : info;
 }
 
 /** Undefined unless the call is to a built-in function that is safe in a FROM clause. */
 export function builtinTableFunction(call: Call, dialect: Dialect): TableFunctionInfo | undefined {
-  const name = listedName(call, dialect);
+  const { functions } = dialectSpec(dialect);
+  const name = listedName(call, functions);
   const listed = indexOf(dialect).tables.get(name);
   if (listed) return name === 'unnest' ? { ...listed, scalar: call.args.length === 1 } : listed;
-  // PostgreSQL takes any function here, and names its one column after it.
-  const info = dialect === 'postgres' ? builtinFunctionNamed(name, dialect) : undefined;
+  const info = functions.anyCanStandInFrom ? builtinFunctionNamed(name, dialect) : undefined;
   if (!info || info.aggregate) return undefined;
   return { columns: NAMES_NO_COLUMN.has(name) ? null : [name], hiddenColumns: [], scalar: true };
 }

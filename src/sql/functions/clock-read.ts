@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
 import type { Call, Expr } from '../syntax/tree.js';
 import { wordSet } from '../word-set.js';
 
@@ -23,7 +24,7 @@ export function clockRead(expr: Expr, dialect: Dialect): string | null {
   if (expr.kind === 'cast') {
     const { operand, type } = expr;
     const isClock =
-      dialect === 'postgres' &&
+      dialectSpec(dialect).functions.castsReadClock &&
       /^(date|time)/.test(type.name) &&
       operand.kind === 'literal' &&
       isRelative(operand);
@@ -35,13 +36,12 @@ export function clockRead(expr: Expr, dialect: Dialect): string | null {
 
 function readsClock({ args }: Call, name: string, dialect: Dialect): boolean {
   if (CLOCKS.has(name)) {
-    // BigQuery's take a time zone.
     return (
-      dialect === 'bigquery' ||
+      dialectSpec(dialect).functions.clocksTakeTimeZone ||
       (args.length <= 1 && args.every((arg) => arg.kind === 'literal' && arg.type === 'number'))
     );
   }
-  if (dialect === 'sqlite')
+  if (dialectSpec(dialect).functions.dateFunctionsReadClock)
     return (
       SQLITE_DATE_FUNCTIONS.has(name) &&
       (args.length === (name === 'strftime' ? 1 : 0) || args.some(isRelative))

@@ -1,5 +1,7 @@
 // PostgreSQL reads `x.f` and `(x).f` as `f(x)` when `x` has no field `f`.
+
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
 import { wordSet } from '../word-set.js';
 
 /** Built-in functions of one argument that reach past it: into files, settings, catalogs or sequences. */
@@ -17,5 +19,8 @@ const WHOLE_ROW =
 
 /** Whether a field of this name could be a call that the guard must not take for a field. */
 export function fieldCallsFunction(name: string, dialect: Dialect): boolean {
-  return dialect === 'postgres' && (WHOLE_ROW.has(name) || UNSAFE.has(name) || UNSAFE_FAMILIES.test(name));
+  return (
+    dialectSpec(dialect).functions.fieldsCanBeCalls &&
+    (WHOLE_ROW.has(name) || UNSAFE.has(name) || UNSAFE_FAMILIES.test(name))
+  );
 }

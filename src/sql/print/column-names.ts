@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
 import { quoteName } from './quote.js';
 import type { Substitutions } from './substitutions.js';
 
@@ -11,7 +12,8 @@ const escaped = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
  * subquery that has no alias after its SQL, in which the printer has qualified each table.
  */
 export function restoreColumnName(name: string, dialect: Dialect, tables: Substitutions['tables']): string {
-  if (dialect !== 'duckdb' || !name.includes('(SELECT ') || !tables) return name;
+  if (!dialectSpec(dialect).columns.subqueryNamedAfterSql || !name.includes('(SELECT ') || !tables)
+    return name;
   let restored = name;
   for (const [table, fullName] of tables) {
     const rendered = fullName

@@ -25,14 +25,15 @@ export function call(out: Printer, node: Call): string {
   else sql += node.words ? template(out, { words: node.words, operands: args }) : out.list(args, expression);
   const orderBy = out.clause('ORDER BY ', node.orderBy, orderItem);
   const nulls = node.nulls && ` ${node.nulls}`;
-  if (out.dialect === 'bigquery') sql += nulls;
+  const { nullTreatment } = out.spec.printing;
+  if (nullTreatment === 'before-order') sql += nulls;
   if (orderBy && !node.withinGroup) sql += ` ${orderBy}`;
-  if (out.dialect === 'duckdb') sql += nulls;
+  if (nullTreatment === 'after-order') sql += nulls;
   sql += node.tail ? `${template(out, node.tail)})` : ')';
   if (node.withinGroup) sql += ` WITHIN GROUP (${orderBy})`;
   if (node.fromLast) sql += ' FROM LAST';
   if (node.filter) sql += ` FILTER (WHERE ${expression(out, node.filter)})`;
-  if (out.dialect !== 'bigquery' && out.dialect !== 'duckdb') sql += nulls;
+  if (nullTreatment === 'after-call') sql += nulls;
   return node.over ? `${sql} OVER ${windowSpec(out, node.over)}` : sql;
 }
 

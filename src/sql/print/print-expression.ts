@@ -12,7 +12,6 @@ import type {
 import { call } from './print-call.js';
 import { query } from './print-query.js';
 import type { Printer } from './printer.js';
-import { quoteString } from './quote.js';
 
 /** SQLite makes a flat chain into a tree and refuses a deep one, so a long chain is printed in groups. */
 const CHAIN_GROUP = 100;
@@ -97,15 +96,16 @@ function bare(out: Printer, node: Expr): string {
   }
 }
 
-function literal({ dialect }: Printer, { type, value }: Literal): string {
-  if (type === 'string') return quoteString(value, dialect);
-  if (type === 'hex') return dialect === 'bigquery' ? `B'${value.replace(/../g, '\\x$&')}'` : `X'${value}'`;
+function literal(out: Printer, { type, value }: Literal): string {
+  if (type === 'string') return out.spec.printing.quoteString(value);
+  if (type === 'hex')
+    return out.spec.lexical.hasRawAndByteStrings ? `B'${value.replace(/../g, '\\x$&')}'` : `X'${value}'`;
   return type === 'bits' ? `B'${value}'` : value;
 }
 
 function logical(out: Printer, { operator, operands }: Logical): string {
   const separator = ` ${operator} `;
-  if (out.dialect !== 'sqlite' || operands.length <= CHAIN_GROUP)
+  if (!out.spec.printing.groupsLongChains || operands.length <= CHAIN_GROUP)
     return out.list(operands, operand, separator);
   const groups: string[] = [];
   for (let first = 0; first < operands.length; first += CHAIN_GROUP) {
@@ -123,7 +123,7 @@ export function template(out: Printer, { words, operands }: Pick<Construct, 'wor
 
 function cast(out: Printer, { form, operand: value, type }: Cast): string {
   if (form === 'literal') return `${type.sql} ${expression(out, value)}`;
-  const keyword = form === 'cast' ? 'CAST' : out.dialect === 'bigquery' ? 'SAFE_CAST' : 'TRY_CAST';
+  const keyword = form === 'cast' ? 'CAST' : (out.spec.grammar.types.tryCast ?? 'TRY_CAST');
   return `${keyword}(${expression(out, value)} AS ${type.sql})`;
 }
 
@@ -134,8 +134,7 @@ function subquery(out: Printer, node: Subquery): string {
 
 function star(out: Printer, { qualifier, exclude, replace, rename }: Star): string {
   let sql = qualifier.length === 0 ? '*' : `${out.path(qualifier)}.*`;
-  if (exclude.length > 0)
-    sql += ` ${out.dialect === 'bigquery' ? 'EXCEPT' : 'EXCLUDE'} (${out.list(exclude, bare)})`;
+  if (exclude.length > 0) sql += ` ${out.spec.printing.starExclusion} (${out.list(exclude, bare)})`;
   if (replace.length > 0)
     sql += ` REPLACE (${out.list(replace, (_, { expr, column }) => `${expression(out, expr)} AS ${out.name(column)}`)})`;
   if (rename.length > 0)
@@ -151,6 +150,6 @@ function columns(out: Printer, { form, selector }: Columns): string {
 function lambda(out: Printer, { parameters, body, implicit }: Lambda): string {
   if (implicit) return operand(out, body);
   const names = out.names(parameters);
-  if (out.dialect === 'duckdb') return `lambda ${names}: ${operand(out, body)}`;
+  if (out.spec.grammar.expressions.hasLambdaKeyword) return `lambda ${names}: ${operand(out, body)}`;
   return `${parameters.length > 1 ? `(${names})` : names} -> ${operand(out, body)}`;
 }

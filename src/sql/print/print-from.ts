@@ -14,7 +14,6 @@ import { call, orderItem } from './print-call.js';
 import { expression, operand, template } from './print-expression.js';
 import { query, selectItem } from './print-query.js';
 import type { Printer } from './printer.js';
-import { quoteName, quoteString } from './quote.js';
 
 export function fromItem(out: Printer, node: FromItem): string {
   switch (node.kind) {
@@ -38,7 +37,7 @@ const alias = (out: Printer, node: Alias | null): string =>
 
 const sample = (out: Printer, node: Construct | null): string => (node ? template(out, node) : '');
 
-const storedName = (out: Printer, name: string): string => quoteName(name, out.dialect);
+const storedName = (out: Printer, name: string): string => out.spec.printing.quoteName(name);
 
 function table(out: Printer, node: TableRef): string {
   const fullName = out.tables?.get(node);
@@ -50,7 +49,7 @@ function table(out: Printer, node: TableRef): string {
 function tableFunction(out: Printer, node: TableFunction): string {
   const calls = out.list(node.calls, call);
   let sql = `${node.lateral ? 'LATERAL ' : ''}${node.form === 'plain' ? calls : `${node.form.toUpperCase()} (${calls})`}`;
-  if (node.ordinality && out.dialect === 'bigquery')
+  if (node.ordinality && out.spec.grammar.tables.hasWithOffset)
     return `${sql}${alias(out, node.alias)} WITH OFFSET AS ${out.name(node.ordinality)}`;
   if (node.ordinality) sql += ' WITH ORDINALITY';
   sql += alias(out, node.alias);
@@ -63,19 +62,22 @@ const isOpenJoin = (node: FromItem): node is Join => node.kind === 'join' && !no
 /** In parentheses if what is around it could take part of it. */
 function grouped(out: Printer, node: FromItem): string {
   const isOpenPivot =
-    out.dialect === 'duckdb' && (node.kind === 'pivot' || node.kind === 'unpivot') && !node.statement;
+    out.spec.grammar.tables.pivotTakesWholeJoin &&
+    (node.kind === 'pivot' || node.kind === 'unpivot') &&
+    !node.statement;
   return isOpenJoin(node) || isOpenPivot ? `(${fromItem(out, node)})` : fromItem(out, node);
 }
 
 function join(out: Printer, { type, natural, asof, left, right, on, using }: Join): string {
-  const commaBindsLast = out.dialect !== 'sqlite' && out.dialect !== 'bigquery';
+  const commaBindsLast = !out.spec.grammar.tables.commaBindsLikeJoin;
   if (type === 'comma') {
     const bindsFirst = commaBindsLast && !(isOpenJoin(right) && right.type === 'comma');
     return `${fromItem(out, left)}, ${bindsFirst ? fromItem(out, right) : grouped(out, right)}`;
   }
   // MySQL could give a later ON to an earlier join that has none.
   const groupsLeft =
-    isOpenJoin(left) && (left.type === 'comma' ? commaBindsLast : out.dialect === 'mysql' && !left.on);
+    isOpenJoin(left) &&
+    (left.type === 'comma' ? commaBindsLast : out.spec.printing.groupsJoinWithoutOn && !left.on);
   const operator = `${natural ? 'NATURAL ' : ''}${asof ? 'ASOF ' : ''}${type === 'inner' ? '' : `${type.toUpperCase()} `}JOIN`;
   const condition = on
     ? ` ON ${expression(out, on)}`
@@ -89,7 +91,9 @@ function pivotKey(out: Printer, { expr, values, query: source, orderBy }: PivotK
   const key = operand(out, expr);
   if (source) return `${key} IN (${query(out, source)})`;
   if (values) return `${key} IN (${out.list(values, selectItem)})`;
-  return out.dialect === 'snowflake' ? `${key} IN (ANY${out.clause(' ORDER BY ', orderBy, orderItem)})` : key;
+  return out.spec.grammar.tables.pivotHasInAny
+    ? `${key} IN (ANY${out.clause(' ORDER BY ', orderBy, orderItem)})`
+    : key;
 }
 
 function pivot(out: Printer, { statement, source, aggregates, keys, fallback, groupBy }: Pivot): string {
@@ -101,8 +105,8 @@ function pivot(out: Printer, { statement, source, aggregates, keys, fallback, gr
 }
 
 function unpivotColumn(out: Printer, item: SelectItem): string {
-  if (out.dialect !== 'bigquery' || !item.alias) return selectItem(out, item);
-  return `${expression(out, item.expr)} AS ${quoteString(item.alias.name, out.dialect)}`;
+  if (!out.spec.grammar.tables.unpivotLabelsAreStrings || !item.alias) return selectItem(out, item);
+  return `${expression(out, item.expr)} AS ${out.spec.printing.quoteString(item.alias.name)}`;
 }
 
 function unpivot(out: Printer, node: Unpivot): string {

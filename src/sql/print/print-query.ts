@@ -3,7 +3,6 @@ import { orderItem, windowSpec } from './print-call.js';
 import { expression, template } from './print-expression.js';
 import { fromItem } from './print-from.js';
 import type { Printer } from './printer.js';
-import { quoteName } from './quote.js';
 
 export function query(out: Printer, node: Query): string {
   const ctes =
@@ -38,13 +37,14 @@ function body(out: Printer, node: QueryBody): string {
 }
 
 function setOperation(out: Printer, { operator, all, byName, operands }: SetOperation): string {
-  const quantifier = all ? ' ALL' : out.dialect === 'bigquery' ? ' DISTINCT' : '';
+  const quantifier = all ? ' ALL' : out.spec.printing.setOperationsNeedQuantifier ? ' DISTINCT' : '';
+  const { bareFirstArm } = out.spec.printing;
   const arm = (_: Printer, node: QueryBody): string => {
     if (node.kind !== 'set-operation') return body(out, node);
     // SQLite takes no parentheses here and needs none; MariaDB takes none in a recursive CTE.
     const groupsFromLeft =
-      out.dialect === 'sqlite' ||
-      (out.dialect === 'mysql' && operator !== 'INTERSECT' && node.operator !== 'INTERSECT');
+      bareFirstArm === 'always' ||
+      (bareFirstArm === 'unless-intersect' && operator !== 'INTERSECT' && node.operator !== 'INTERSECT');
     return node === operands[0] && groupsFromLeft ? body(out, node) : `(${body(out, node)})`;
   };
   return out.list(operands, arm, ` ${operator}${quantifier}${byName ? ' BY NAME' : ''} `);
@@ -63,7 +63,7 @@ function select(out: Printer, node: Select): string {
   if (node.valueTable) sql += `AS ${node.valueTable} `;
   sql += out.list(node.items, selectItem);
   if (node.from) sql += ` FROM ${fromItem(out, node.from)}`;
-  else if (node.where && out.dialect === 'mysql') sql += ' FROM DUAL';
+  else if (node.where && out.spec.printing.whereNeedsFrom) sql += ' FROM DUAL';
   if (node.where) sql += ` WHERE ${expression(out, node.where)}`;
   if (node.groupBy) sql += ` GROUP BY ${groupBy(out, node.groupBy)}`;
   if (node.having) sql += ` HAVING ${expression(out, node.having)}`;
@@ -73,7 +73,7 @@ function select(out: Printer, node: Select): string {
     (_, { name, spec }) => `${out.name(name)} AS ${windowSpec(out, spec)}`,
   );
   const qualify = node.qualify ? ` QUALIFY ${expression(out, node.qualify)}` : '';
-  sql += out.dialect === 'bigquery' ? qualify + windows : windows + qualify;
+  sql += out.spec.grammar.queries.windowFollowsQualify ? qualify + windows : windows + qualify;
   return node.sample ? sql + template(out, node.sample) : sql;
 }
 
@@ -88,12 +88,12 @@ export function selectItem(out: Printer, item: SelectItem): string {
   if (expanded) return out.list(expanded, selectItem);
   const name = item.alias?.name ?? item.textName ?? quotedStringName(out, item);
   const sql = expression(out, item.expr);
-  return name === null ? sql : `${sql} AS ${quoteName(name, out.dialect)}`;
+  return name === null ? sql : `${sql} AS ${out.spec.printing.quoteName(name)}`;
 }
 
 /** SQLite names a double-quoted string after its text, quotes included. */
 function quotedStringName(out: Printer, { expr }: SelectItem): string | null {
-  if (out.dialect !== 'sqlite' || expr.kind !== 'column') return null;
+  if (!out.spec.scopes.unknownQuotedNameIsString || expr.kind !== 'column') return null;
   const replacement = out.expressions?.get(expr);
-  return replacement?.kind === 'literal' ? quoteName(replacement.value, out.dialect) : null;
+  return replacement?.kind === 'literal' ? out.spec.printing.quoteName(replacement.value) : null;
 }

@@ -1,6 +1,5 @@
-import type { Dialect } from '../dialect.js';
+import type { DialectSpec } from '../dialects/dialect-spec.js';
 import type { Identifier } from '../syntax/tree.js';
-import { quoteName } from './quote.js';
 import type { Substitutions } from './substitutions.js';
 
 /** What every printing function needs. */
@@ -10,7 +9,7 @@ export class Printer {
   readonly stars: Substitutions['stars'];
 
   constructor(
-    readonly dialect: Dialect,
+    readonly spec: DialectSpec,
     { tables, expressions, stars }: Substitutions,
   ) {
     this.tables = tables;
@@ -20,9 +19,9 @@ export class Printer {
 
   name(identifier: Identifier): string {
     // Quoted, Snowflake's `$1` would be a name and no longer a position.
-    if (this.dialect === 'snowflake' && !identifier.quote && /^\$\d+$/.test(identifier.name))
+    if (this.spec.lexical.hasDollarPositions && !identifier.quote && /^\$\d+$/.test(identifier.name))
       return identifier.name;
-    return quoteName(identifier.name, this.dialect);
+    return this.spec.printing.quoteName(identifier.name);
   }
 
   names(identifiers: readonly Identifier[]): string {
@@ -31,11 +30,11 @@ export class Printer {
 
   /** To BigQuery `` `a.b` `` is a table, where `` `a`.`b` `` can be a column of the alias `a`. */
   path(parts: readonly Identifier[]): string {
-    if (this.dialect !== 'bigquery') return this.list(parts, nameOf, '.');
+    if (!this.spec.names.quotesHoldPaths) return this.list(parts, nameOf, '.');
     const groups: string[] = [];
     for (const [index, { name, quote, start }] of parts.entries())
       groups.push(quote && start === parts[index - 1]?.start ? `${groups.pop()}.${name}` : name);
-    return groups.map((group) => quoteName(group, this.dialect)).join('.');
+    return groups.map((group) => this.spec.printing.quoteName(group)).join('.');
   }
 
   list<Item>(

@@ -1,28 +1,12 @@
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
 import type { Expr, QueryBody, SelectItem } from './tree.js';
 
-const POSTGRES_NAME_BYTES = 63;
-export const NOT_ASCII = /[^\0-\x7f]/;
 /** A constant that MySQL makes a name of unchanged, but for its leading spaces. */
 const MYSQL_KEPT_TEXT = /^[^\p{Cc}\u{10000}-\u{10ffff}]{0,64}$/u;
 
-const lowerAscii = (name: string): string =>
-  NOT_ASCII.test(name) ? name.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : name.toLowerCase();
-
 /** The form in which the engine compares a column's or an alias's name. */
-export function nameKey(name: string, dialect: Dialect): string {
-  if (dialect === 'postgres' || dialect === 'snowflake') return name;
-  return dialect === 'mysql' || dialect === 'bigquery' ? name.toLowerCase() : lowerAscii(name);
-}
-
-/** The name that the engine reads where the text has `written`. */
-export function foldName(written: string, quoted: boolean, dialect: Dialect): string {
-  if (dialect === 'snowflake' && !quoted) return written.toUpperCase();
-  if (dialect !== 'postgres') return written;
-  const name = quoted ? written : lowerAscii(written);
-  if (name.length * 3 <= POSTGRES_NAME_BYTES) return name;
-  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(POSTGRES_NAME_BYTES)).read);
-}
+export const nameKey = (name: string, dialect: Dialect): string => dialectSpec(dialect).names.key(name);
 
 /** The name of an item's output column. Null for a star, and where only the engine knows it. */
 export function outputName(item: SelectItem, dialect: Dialect): string | null {
@@ -31,20 +15,29 @@ export function outputName(item: SelectItem, dialect: Dialect): string | null {
   if (item.textName !== null) return item.textName;
   if (expr.kind === 'column') return expr.parts.at(-1)?.name ?? null;
   if (expr.kind === 'star' || expr.kind === 'columns') return null;
-  if (expr.kind === 'field' && (dialect !== 'duckdb' || !expr.name)) return expr.name?.name ?? null;
-  if (dialect === 'postgres') return (postgresName(expr) ?? postgresFallbackName(expr)) || null;
-  if (dialect === 'mysql') {
-    // In another character set, the same bytes are another name.
-    const value =
-      expr.kind === 'construct' && /^(N$|_UTF8)/.test(expr.words[0] ?? '') ? expr.operands[0] : expr;
-    return value?.kind === 'literal' && MYSQL_KEPT_TEXT.test(value.value)
-      ? value.value.replace(/^ +/, '')
-      : null;
+  const { columns } = dialectSpec(dialect);
+  if (expr.kind === 'field' && (columns.namedAfterField || !expr.name)) return expr.name?.name ?? null;
+  switch (columns.expressionName) {
+    case 'function-or-type':
+      return (postgresName(expr, dialect) ?? postgresFallbackName(expr)) || null;
+    case 'constant':
+      return constantName(expr);
+    case 'collated-column':
+      return expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]
+        ? outputName({ ...item, expr: expr.operands[0] }, dialect)
+        : null;
+    case 'unknown':
+      return null;
   }
-  if (dialect === 'sqlite' && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]) {
-    return outputName({ ...item, expr: expr.operands[0] }, dialect);
-  }
-  return null;
+}
+
+function constantName(expr: Expr): string | null {
+  // In another character set, the same bytes are another name.
+  const value =
+    expr.kind === 'construct' && /^(N$|_UTF8)/.test(expr.words[0] ?? '') ? expr.operands[0] : expr;
+  return value?.kind === 'literal' && MYSQL_KEPT_TEXT.test(value.value)
+    ? value.value.replace(/^ +/, '')
+    : null;
 }
 
 const POSTGRES_TYPE_NAMES = new Map(
@@ -73,7 +66,7 @@ const POSTGRES_TYPE_NAMES = new Map(
 );
 
 /** A name that shows through an enclosing cast or CASE. Empty where there is one, but only the engine knows it. */
-function postgresName(expr: Expr | undefined): string | null {
+function postgresName(expr: Expr | undefined, dialect: Dialect): string | null {
   switch (expr?.kind) {
     case 'column':
       return expr.parts.at(-1)?.name ?? null;
@@ -82,7 +75,7 @@ function postgresName(expr: Expr | undefined): string | null {
     case 'star':
       return '';
     case 'cast':
-      return postgresName(expr.operand);
+      return postgresName(expr.operand, dialect);
     case 'call':
       if (expr.name.key !== 'trim') return expr.name.name;
       return expr.words?.[0]?.startsWith('LEADING')
@@ -91,7 +84,7 @@ function postgresName(expr: Expr | undefined): string | null {
           ? 'rtrim'
           : 'btrim';
     case 'subquery':
-      if (expr.form === 'scalar') return firstColumnName(expr.query) ?? '';
+      if (expr.form === 'scalar') return firstColumnName(expr.query, dialect) ?? '';
       return expr.form === 'exists' || expr.form === 'array' ? expr.form : null;
     case 'unary':
       return /^IS (NF\w+ )?NORMALIZED/.test(expr.operator) ? 'is_normalized' : null;
@@ -99,9 +92,10 @@ function postgresName(expr: Expr | undefined): string | null {
       return expr.operator === 'OVERLAPS' ? 'overlaps' : null;
     case 'construct':
       if (expr.form === 'array' || expr.form === 'row') return expr.form;
-      if (expr.form === 'subscript' || expr.form === 'collate') return postgresName(expr.operands[0]);
+      if (expr.form === 'subscript' || expr.form === 'collate')
+        return postgresName(expr.operands[0], dialect);
       if (expr.form === 'case')
-        return expr.words.at(-2) === ' ELSE ' ? postgresName(expr.operands.at(-1)) : null;
+        return expr.words.at(-2) === ' ELSE ' ? postgresName(expr.operands.at(-1), dialect) : null;
       return expr.words[1]?.startsWith(' AT ') ? 'timezone' : null;
     default:
       return null;
@@ -124,9 +118,9 @@ function postgresFallbackName(expr: Expr): string {
     : '?column?';
 }
 
-function firstColumnName(body: QueryBody | undefined): string | null {
-  if (body?.kind === 'query') return firstColumnName(body.body);
-  if (body?.kind === 'set-operation') return firstColumnName(body.operands[0]);
+function firstColumnName(body: QueryBody | undefined, dialect: Dialect): string | null {
+  if (body?.kind === 'query') return firstColumnName(body.body, dialect);
+  if (body?.kind === 'set-operation') return firstColumnName(body.operands[0], dialect);
   if (body?.kind === 'values') return 'column1';
-  return body?.items[0] ? outputName(body.items[0], 'postgres') : null;
+  return body?.items[0] ? outputName(body.items[0], dialect) : null;
 }

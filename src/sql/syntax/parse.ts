@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialect.js';
+import { dialectSpec } from '../dialects/index.js';
 import { SQL_LIMITS } from './limits.js';
 import { Cursor } from './parser/cursor.js';
 import { expression } from './parser/expression.js';
@@ -42,7 +43,7 @@ function open(sql: string, dialect: Dialect): Cursor {
       'The query holds a NUL or an invalid character. Remove it.',
       stray,
     );
-  return new Cursor(sql, dialect);
+  return new Cursor(sql, dialectSpec(dialect));
 }
 
 function refuseSecondStatement({ tokens, index }: Cursor): void {

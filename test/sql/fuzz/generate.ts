@@ -1,7 +1,8 @@
 // Seeded text for the lexer and parser: operators with no parentheses, damaged queries, and quoting traps.
+
 import fc from 'fast-check';
 import type { Dialect } from '../../../src/sql/dialect.js';
-import { PRECEDENCE } from '../../../src/sql/syntax/parser/precedence.js';
+import { dialectSpec } from '../../../src/sql/dialects/index.js';
 import { sampleQueries } from '../support/fixtures.js';
 
 const TAILS = ['IS NULL', 'IS NOT NULL', 'IS TRUE', 'IS NOT FALSE', 'IN (1, 2)', 'NOT IN (0)'];
@@ -32,7 +33,7 @@ const OWN_OPERATORS: Partial<Record<Dialect, string[]>> = {
 
 /** `SELECT` and a run of operators, whose grouping only precedence decides. */
 export function operatorRuns(dialect: Dialect, atoms: readonly string[]) {
-  const { infix, prefix } = PRECEDENCE[dialect];
+  const { infix, prefix } = dialectSpec(dialect).vocabulary.precedence;
   const listed = [...infix.keys()].filter((operator) => !WORDY.has(operator));
   const operator = fc.oneof(
     fc.constantFrom(...listed),

@@ -1,5 +1,5 @@
 // Strings and quoted names.
-import type { Dialect } from '../../dialect.js';
+import type { Lexical } from '../../dialects/questions/lexical.js';
 import { SqlSyntaxError } from '../syntax-error.js';
 import { skipBlanks } from './blanks.js';
 import { readEscape, unescapeUnicode } from './escapes.js';
@@ -20,11 +20,11 @@ function readBody(
   from: number,
   closer: string,
   backslash: Backslash,
-  dialect: Dialect,
+  lexical: Lexical,
 ): { value: string; end: number } {
   const closerCode = closer.charCodeAt(0);
-  const doubles = dialect !== 'bigquery' && closer !== ']';
-  const continues = closer === "'" && (dialect === 'postgres' || dialect === 'duckdb');
+  const doubles = lexical.doublesQuotes && closer !== ']';
+  const continues = closer === "'" && lexical.continuesStringsAcrossLines;
   let value = '';
   let run = from;
   let at = from;
@@ -44,7 +44,7 @@ function readBody(
     } else if (code !== 92 || backslash === 'plain') at++;
     else if (backslash === 'raw') at += 2;
     else {
-      const escaped = readEscape(sql, at, dialect);
+      const escaped = readEscape(sql, at, lexical);
       value += sql.slice(run, at) + escaped.value;
       run = at = escaped.end;
     }
@@ -52,23 +52,23 @@ function readBody(
   throw unterminated(start);
 }
 
-function readString(sql: string, start: number, open: number, backslash: Backslash, dialect: Dialect): Token {
+function readString(sql: string, start: number, open: number, backslash: Backslash, lexical: Lexical): Token {
   const quote = sql.charAt(open);
-  const closer = dialect === 'bigquery' && sql.startsWith(quote.repeat(3), open) ? quote.repeat(3) : quote;
-  const { value, end } = readBody(sql, start, open + closer.length, closer, backslash, dialect);
+  const closer = lexical.hasTripleQuotes && sql.startsWith(quote.repeat(3), open) ? quote.repeat(3) : quote;
+  const { value, end } = readBody(sql, start, open + closer.length, closer, backslash, lexical);
   return token('string', value, '', start, end);
 }
 
-function readName(sql: string, start: number, open: number, closer: string, dialect: Dialect): Token {
+function readName(sql: string, start: number, open: number, closer: string, lexical: Lexical): Token {
   const { value, end } = readBody(
     sql,
     start,
     open + 1,
     closer,
-    dialect === 'bigquery' ? 'escapes' : 'plain',
-    dialect,
+    lexical.namesTakeEscapes ? 'escapes' : 'plain',
+    lexical,
   );
-  if (value === '' && dialect !== 'sqlite' && dialect !== 'mysql') {
+  if (value === '' && !lexical.allowsEmptyQuotedName) {
     throw new SqlSyntaxError(
       'parse-error',
       "A quoted name cannot be empty. For an empty string, write ''.",
@@ -78,44 +78,42 @@ function readName(sql: string, start: number, open: number, closer: string, dial
   return token('quoted', value, '', start, end);
 }
 
-const backslashIn = (dialect: Dialect): Backslash =>
-  dialect === 'mysql' || dialect === 'bigquery' || dialect === 'snowflake' ? 'escapes' : 'plain';
+const backslashIn = (lexical: Lexical): Backslash => (lexical.stringsTakeEscapes ? 'escapes' : 'plain');
 
 /** The string or quoted name that starts at `start`, if the dialect has one that starts so. */
-export function readQuoted(sql: string, start: number, dialect: Dialect): Token | null {
-  const backticks = dialect === 'mysql' || dialect === 'bigquery';
+export function readQuoted(sql: string, start: number, lexical: Lexical): Token | null {
   switch (sql[start]) {
     case "'":
-      return readString(sql, start, start, backslashIn(dialect), dialect);
+      return readString(sql, start, start, backslashIn(lexical), lexical);
     case '"':
-      return backticks
-        ? readString(sql, start, start, 'escapes', dialect)
-        : readName(sql, start, start, '"', dialect);
+      return lexical.doubleQuotesMakeStrings
+        ? readString(sql, start, start, 'escapes', lexical)
+        : readName(sql, start, start, '"', lexical);
     case '`':
-      return backticks || dialect === 'sqlite' ? readName(sql, start, start, '`', dialect) : null;
+      return lexical.hasBacktickNames ? readName(sql, start, start, '`', lexical) : null;
     case '[':
-      return dialect === 'sqlite' ? readName(sql, start, start, ']', dialect) : null;
+      return lexical.hasBracketNames ? readName(sql, start, start, ']', lexical) : null;
     case '$':
-      return backticks || dialect === 'sqlite' ? null : readDollarQuoted(sql, start, dialect);
+      return lexical.dollarQuotes === 'none' ? null : readDollarQuoted(sql, start, lexical);
     default:
       return null;
   }
 }
 
-function readDollarQuoted(sql: string, start: number, dialect: Dialect): Token | null {
+function readDollarQuoted(sql: string, start: number, lexical: Lexical): Token | null {
   const tag = matchAt(DOLLAR_TAG, sql, start)?.[0];
-  if (!tag || (dialect === 'snowflake' && tag !== '$$')) return null;
+  if (!tag || (lexical.dollarQuotes === 'untagged' && tag !== '$$')) return null;
   const close = sql.indexOf(tag, start + tag.length);
   if (close < 0) throw unterminated(start);
   return token('string', sql.slice(start + tag.length, close), '', start, close + tag.length);
 }
 
 /** The literal that a short word and the quote after it make, such as `E'…'`, if they make one. */
-export function readPrefixed(sql: string, start: number, prefix: string, dialect: Dialect): Token | null {
+export function readPrefixed(sql: string, start: number, prefix: string, lexical: Lexical): Token | null {
   const open = start + prefix.length;
-  if (dialect === 'bigquery') {
+  if (lexical.hasRawAndByteStrings) {
     if (sql[open] === '&' || !/^(R|B|RB|BR)$/.test(prefix)) return null;
-    const { text, end } = readString(sql, start, open, prefix === 'B' ? 'escapes' : 'raw', dialect);
+    const { text, end } = readString(sql, start, open, prefix === 'B' ? 'escapes' : 'raw', lexical);
     if (prefix === 'R') return token('string', text, '', start, end);
     return token(
       'hex',
@@ -125,12 +123,12 @@ export function readPrefixed(sql: string, start: number, prefix: string, dialect
       end,
     );
   }
-  if (sql[open] === '&') return prefix === 'U' && dialect === 'postgres' ? readUnicode(sql, start) : null;
+  if (sql[open] === '&')
+    return prefix === 'U' && lexical.hasUnicodeStrings ? readUnicode(sql, start, lexical) : null;
   if (sql[open] !== "'") return null;
-  if (prefix === 'E' && (dialect === 'postgres' || dialect === 'duckdb'))
-    return readString(sql, start, open, 'escapes', dialect);
-  if (prefix !== 'X' && (prefix !== 'B' || dialect === 'sqlite' || dialect === 'snowflake')) return null;
-  const { text, end } = readString(sql, start, open, 'plain', dialect);
+  if (prefix === 'E' && lexical.hasEscapeStrings) return readString(sql, start, open, 'escapes', lexical);
+  if (prefix !== 'X' && (prefix !== 'B' || !lexical.hasBitStrings)) return null;
+  const { text, end } = readString(sql, start, open, 'plain', lexical);
   if (!(prefix === 'X' ? /^[\da-fA-F]*$/ : /^[01]*$/).test(text)) {
     throw new SqlSyntaxError(
       'parse-error',
@@ -141,10 +139,10 @@ export function readPrefixed(sql: string, start: number, prefix: string, dialect
   return token(prefix === 'X' ? 'hex' : 'bits', text, '', start, end);
 }
 
-function readUnicode(sql: string, start: number): Token | null {
-  const body = sql[start + 2] === '$' ? null : readQuoted(sql, start + 2, 'postgres');
+function readUnicode(sql: string, start: number, lexical: Lexical): Token | null {
+  const body = sql[start + 2] === '$' ? null : readQuoted(sql, start + 2, lexical);
   if (!body) return null;
-  const after = skipBlanks(sql, body.end, 'postgres');
+  const after = skipBlanks(sql, body.end, lexical);
   const clause = matchAt(/UESCAPE\s*'([^\da-f+'"\s])'/iy, sql, after);
   const value = unescapeUnicode(body.text, clause?.[1] ?? '\\', start);
   return token(body.type, value, '', start, clause ? after + clause[0].length : body.end);

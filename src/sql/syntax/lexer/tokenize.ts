@@ -1,28 +1,22 @@
-import type { Dialect } from '../../dialect.js';
+import type { Lexical } from '../../dialects/questions/lexical.js';
 import { SQL_LIMITS } from '../limits.js';
 import { SqlSyntaxError } from '../syntax-error.js';
-import { isDuckdbSpace, skipBlanks } from './blanks.js';
+import { isUnicodeSpace, skipBlanks } from './blanks.js';
 import { readPrefixed, readQuoted } from './quoted.js';
 import { isDigit, isNameStart, matchAt, type Token, token } from './token.js';
 
 const PLAIN_NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const GROUPED_NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:e[+-]?\d+(?:_\d+)*)?/iy;
-const RADIX_NUMBER: Partial<Record<Dialect, RegExp>> = {
-  postgres: /0x(?:_?[\da-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+/iy,
-  sqlite: /0x[\da-f](?:_?[\da-f])*/iy,
-  mysql: /0x[\da-fA-F]+|0b[01]+/y,
-  bigquery: /0x[\da-f]+/iy,
-};
 const FIXED_OPERATOR = /<=>|->>|->|<<|>>|<=|>=|<>|!=|==|=>|\|\||&&|\|>|./sy;
 const OPEN_OPERATOR = /(?:[+*<>=~!@#%^&|`?]|-(?!-)|\/(?!\*)){1,64}/y;
 
 /** The tokens of `sql`, ending with an `end` token. */
-export function tokenize(sql: string, dialect: Dialect): Token[] {
+export function tokenize(sql: string, lexical: Lexical): Token[] {
   const tokens: Token[] = [];
   const open: Token[] = [];
-  let at = skipBlanks(sql, 0, dialect);
+  let at = skipBlanks(sql, 0, lexical);
   while (at < sql.length) {
-    const next = readToken(sql, at, dialect);
+    const next = readToken(sql, at, lexical);
     if (next.type === 'symbol') {
       if (next.word === '(' || next.word === '[' || next.word === '{') {
         if (open.push(next) > SQL_LIMITS.nesting) {
@@ -38,9 +32,9 @@ export function tokenize(sql: string, dialect: Dialect): Token[] {
       }
     }
     tokens.push(next);
-    at = skipBlanks(sql, next.end, dialect);
+    at = skipBlanks(sql, next.end, lexical);
   }
-  if (dialect === 'duckdb' && sql.includes("\\'")) refuseSpaceAfterEscapedQuote(sql, tokens);
+  if (lexical.replacesUnicodeSpaces && sql.includes("\\'")) refuseSpaceAfterEscapedQuote(sql, tokens);
   tokens.push(token('end', '', '', sql.length, sql.length));
   return tokens;
 }
@@ -51,17 +45,17 @@ function refuseSpaceAfterEscapedQuote(sql: string, tokens: readonly Token[]): vo
     ({ type, start, end }) => type === 'string' && /^e'.*\\'/is.test(sql.slice(start, end)),
   );
   for (let at = escaping?.start ?? sql.length; at < sql.length; at++) {
-    if (!isDuckdbSpace(sql.charCodeAt(at))) continue;
+    if (!isUnicodeSpace(sql.charCodeAt(at))) continue;
     const message =
       "DuckDB misreads a space outside ASCII after \\' in an E'…' string. Write that quote as ''.";
     throw new SqlSyntaxError('unsupported-syntax', message, at);
   }
 }
 
-function readToken(sql: string, start: number, dialect: Dialect): Token {
+function readToken(sql: string, start: number, lexical: Lexical): Token {
   const code = sql.charCodeAt(start);
-  if (isNameStart(code)) return readWord(sql, start, dialect);
-  if (isDigit(code)) return readNumber(sql, start, dialect);
+  if (isNameStart(code)) return readWord(sql, start, lexical);
+  if (isDigit(code)) return readNumber(sql, start, lexical);
   switch (code) {
     case 40:
       return symbol('(', start);
@@ -70,29 +64,30 @@ function readToken(sql: string, start: number, dialect: Dialect): Token {
     case 44:
       return symbol(',', start);
     case 46:
-      return isDigit(sql.charCodeAt(start + 1)) && !followsName(sql, start, dialect)
-        ? readNumber(sql, start, dialect)
+      return isDigit(sql.charCodeAt(start + 1)) && !followsName(sql, start, lexical)
+        ? readNumber(sql, start, lexical)
         : symbol('.', start);
     case 58:
       return symbol(sql[start + 1] === ':' ? '::' : sql[start + 1] === '=' ? ':=' : ':', start);
     case 36:
-      if (dialect === 'mysql' || (dialect === 'snowflake' && isDigit(sql.charCodeAt(start + 1))))
-        return readWord(sql, start, dialect);
+      if (
+        lexical.namesMayStartWithDollar ||
+        (lexical.hasDollarPositions && isDigit(sql.charCodeAt(start + 1)))
+      )
+        return readWord(sql, start, lexical);
   }
-  return readQuoted(sql, start, dialect) ?? symbol(readOperator(sql, start, dialect), start);
+  return readQuoted(sql, start, lexical) ?? symbol(readOperator(sql, start, lexical), start);
 }
 
 const symbol = (text: string, start: number): Token =>
   token('symbol', text, text, start, start + text.length);
 
-const namesMayStartWithDigit = (dialect: Dialect): boolean => dialect === 'mysql' || dialect === 'bigquery';
-
-function followsName(sql: string, at: number, dialect: Dialect): boolean {
+function followsName(sql: string, at: number, lexical: Lexical): boolean {
   const before = sql.charCodeAt(at - 1);
-  return namesMayStartWithDigit(dialect) && (isNameStart(before) || isDigit(before) || before === 96);
+  return lexical.namesMayStartWithDigit && (isNameStart(before) || isDigit(before) || before === 96);
 }
 
-function readWord(sql: string, start: number, dialect: Dialect): Token {
+function readWord(sql: string, start: number, lexical: Lexical): Token {
   let end = start;
   let ascii = true;
   let hasLowerCase = false;
@@ -100,7 +95,7 @@ function readWord(sql: string, start: number, dialect: Dialect): Token {
     const code = sql.charCodeAt(end);
     if (code >= 97 && code <= 122) hasLowerCase = true;
     else if (code >= 128) {
-      if (dialect === 'duckdb' && isDuckdbSpace(code)) {
+      if (lexical.replacesUnicodeSpaces && isUnicodeSpace(code)) {
         if (sql[start - 1] !== '$' && !sql.slice(start, end).includes('$')) break;
         const message =
           'DuckDB takes a space outside ASCII after a $ for part of the name. Use a plain space.';
@@ -113,27 +108,25 @@ function readWord(sql: string, start: number, dialect: Dialect): Token {
   // Upper-casing outside ASCII would turn `ſelect` into a keyword.
   const word = !ascii ? '' : hasLowerCase ? text.toUpperCase() : text;
   if (end - start <= 2 && (sql[end] === "'" || sql[end] === '"' || sql[end] === '&')) {
-    const prefixed = readPrefixed(sql, start, word, dialect);
+    const prefixed = readPrefixed(sql, start, word, lexical);
     if (prefixed) return prefixed;
   }
   return token('word', text, word, start, end);
 }
 
-function readNumber(sql: string, start: number, dialect: Dialect): Token {
+function readNumber(sql: string, start: number, lexical: Lexical): Token {
   let end = start;
   while (isDigit(sql.charCodeAt(end))) end++;
   if (sql[end] === '.' || isNameStart(sql.charCodeAt(end))) {
-    const radix = RADIX_NUMBER[dialect];
-    const decimal =
-      namesMayStartWithDigit(dialect) || dialect === 'snowflake' ? PLAIN_NUMBER : GROUPED_NUMBER;
+    const radix = lexical.radixNumber;
+    const decimal = lexical.groupsDigits ? GROUPED_NUMBER : PLAIN_NUMBER;
     end = start + (((radix && matchAt(radix, sql, start)) ?? matchAt(decimal, sql, start))?.[0].length ?? 0);
   }
   const text = sql.slice(start, end);
-  // DuckDB reads `1x` as 1 with the alias x.
-  if (isNameStart(sql.charCodeAt(end)) && dialect !== 'duckdb') {
-    if (namesMayStartWithDigit(dialect) && /^\w+$/.test(text)) return readWord(sql, start, dialect);
+  if (isNameStart(sql.charCodeAt(end)) && !lexical.aliasMayTouchNumber) {
+    if (lexical.namesMayStartWithDigit && /^\w+$/.test(text)) return readWord(sql, start, lexical);
     // The dot in BigQuery's `project-1.dataset`.
-    if (dialect === 'bigquery' && text.endsWith('.'))
+    if (lexical.pathMayContinueAfterNumber && text.endsWith('.'))
       return token('number', text.slice(0, -1), '', start, end - 1);
     throw new SqlSyntaxError(
       'parse-error',
@@ -144,10 +137,9 @@ function readNumber(sql: string, start: number, dialect: Dialect): Token {
   return token('number', text, '', start, end);
 }
 
-function readOperator(sql: string, start: number, dialect: Dialect): string {
+function readOperator(sql: string, start: number, lexical: Lexical): string {
   if (sql[start + 1] === ' ') return sql.charAt(start);
-  const run =
-    dialect === 'postgres' || dialect === 'duckdb' ? matchAt(OPEN_OPERATOR, sql, start)?.[0] : undefined;
+  const run = lexical.hasOpenOperators ? matchAt(OPEN_OPERATOR, sql, start)?.[0] : undefined;
   if (run === undefined) return matchAt(FIXED_OPERATOR, sql, start)?.[0] ?? sql.charAt(start);
   // An operator made only of standard SQL's characters cannot end in a sign: `a<-1` is `a < -1`.
   return /[~!@#%^&|`?]/.test(run) ? run : run.replace(/(?<=.)[+-]+$/, '');

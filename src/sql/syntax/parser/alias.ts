@@ -7,7 +7,7 @@ export const columnNames = (p: Cursor): Identifier[] => p.parenthesized(() => co
 
 /** MySQL drops the blanks that a column's name starts with, and cuts a long one, so that it could become another's. */
 export function columnName(p: Cursor, written: Identifier): Identifier {
-  if (p.dialect !== 'mysql') return written;
+  if (!p.spec.names.trimsColumnNames) return written;
   const { name, start } = written;
   if (/^[\p{Cc} ]/u.test(name))
     p.unsupported("A blank at the start of a column's name", 'Leave it out.', start);
@@ -16,11 +16,8 @@ export function columnName(p: Cursor, written: Identifier): Identifier {
   return written;
 }
 
-const stringsAreNames = ({ dialect }: Cursor): boolean =>
-  dialect === 'sqlite' || dialect === 'mysql' || dialect === 'duckdb';
-
 export function nameOrString(p: Cursor): Identifier {
-  return p.token.type === 'string' && stringsAreNames(p) ? p.identifier(p.next()) : p.name();
+  return p.token.type === 'string' && p.spec.names.mayBeStrings ? p.identifier(p.next()) : p.name();
 }
 
 /** `AS name`, a name alone, or nothing. */
@@ -30,14 +27,14 @@ export function aliasName(p: Cursor): Identifier | null {
   const isName =
     type === 'quoted' ||
     (type === 'word' && (explicit || !p.keywords.notBareAliases.has(word))) ||
-    (type === 'string' && stringsAreNames(p) && (explicit || p.dialect !== 'duckdb'));
+    (type === 'string' && p.spec.names.mayBeStrings && (explicit || !p.grammar.queries.stringAliasNeedsAs));
   if (!isName) return explicit ? p.fail('an alias') : null;
   const name = p.identifier(p.next());
   // SQLite would read every later TRUE or FALSE as this column.
-  if (p.dialect === 'sqlite' && (name.key === 'true' || name.key === 'false'))
+  if (p.spec.names.canShadowBooleans && (name.key === 'true' || name.key === 'false'))
     p.unsupported(`The alias ${name.name}`, 'Choose another.', name.start);
   // A name with a dot is read as a path, which would not lead back to this alias.
-  if (p.dialect === 'bigquery' && name.name.includes('.'))
+  if (p.spec.names.quotesHoldPaths && name.name.includes('.'))
     p.unsupported('An alias with a dot', 'Choose another.', name.start);
   return name;
 }
@@ -47,7 +44,8 @@ export function keywordAlias(p: Cursor): Identifier | null {
   if (p.token.type !== 'word' || p.at('FROM')) return null;
   const following = p.peek().word;
   if (following !== ',' && following !== 'FROM') return null;
-  const allowed = p.dialect === 'postgres' || (p.dialect !== 'duckdb' && p.atName());
+  const { bareKeywordAliases } = p.grammar.queries;
+  const allowed = bareKeywordAliases === 'any' || (bareKeywordAliases === 'unreserved' && p.atName());
   return allowed ? p.label() : null;
 }
 
@@ -58,7 +56,11 @@ export function tableAlias(p: Cursor): Alias | null {
 
 /** DuckDB's `name: …`, before an item or a table. */
 export function prefixAlias(p: Cursor): Identifier | null {
-  if (p.dialect !== 'duckdb' || p.peek().word !== ':' || !(p.atName() || p.token.type === 'string'))
+  if (
+    !p.grammar.queries.hasPrefixAliases ||
+    p.peek().word !== ':' ||
+    !(p.atName() || p.token.type === 'string')
+  )
     return null;
   const name = p.identifier(p.next());
   p.next();

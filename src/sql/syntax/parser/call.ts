@@ -31,7 +31,7 @@ export function functionCall(p: Cursor, node: Draft<Call>): Expr {
     p.expect(')');
   }
   if (p.acceptPair('FILTER', '(')) {
-    if (p.dialect !== 'duckdb' || p.at('WHERE')) p.expect('WHERE');
+    if (!p.grammar.calls.filterMayOmitWhere || p.at('WHERE')) p.expect('WHERE');
     node.filter = expression(p);
     p.expect(')');
   }
@@ -43,19 +43,18 @@ export function functionCall(p: Cursor, node: Draft<Call>): Expr {
 
 /** `NTH_VALUE(…) FROM LAST`. It needs an `OVER`, so no FROM clause can start here. */
 function atCountingEnd(p: Cursor, { name }: Call): boolean {
-  if ((p.dialect !== 'snowflake' && p.dialect !== 'mysql') || name.key.toLowerCase() !== 'nth_value')
-    return false;
+  if (!p.grammar.calls.hasFromFirstOrLast || name.key.toLowerCase() !== 'nth_value') return false;
   return p.atPair('FROM', 'FIRST') || p.atPair('FROM', 'LAST');
 }
 
 export function callArguments(p: Cursor, node: Draft<Call>): void {
   // A quoted name would make MySQL call a stored function in place of the built-in one.
-  if (p.dialect === 'mysql' && node.name.quote && node.qualifier.length === 0)
+  if (p.grammar.calls.quotedNameIsStoredFunction && node.name.quote && node.qualifier.length === 0)
     p.unsupported('A quoted function name', 'Write it without quotes.', node.start);
   p.expect('(');
   // DuckDB drops the star of `x.f(*)`.
   if (node.args.length > 0 && p.atPair('*', ')')) p.unsupported('A star in x.f(*)', 'Write f(x).');
-  if (p.atPair('*', ')') && (node.name.key.toLowerCase() === 'count' || !expandsStars(p))) {
+  if (p.atPair('*', ')') && (node.name.key.toLowerCase() === 'count' || !p.grammar.calls.expandsStar)) {
     p.next();
     node.star = true;
   } else if (!p.at(')') && !specialArguments(p, node)) {
@@ -72,15 +71,12 @@ export function callArguments(p: Cursor, node: Draft<Call>): void {
   p.expect(')');
 }
 
-/** Whether `f(*)` can pass every column to `f`. */
-const expandsStars = (p: Cursor): boolean => p.dialect === 'duckdb' || p.dialect === 'snowflake';
-
 function plainArguments(p: Cursor, node: Call): Expr[] {
   const { start } = p.token;
-  if (p.dialect === 'snowflake' && (p.at('SELECT') || p.at('WITH')))
+  if (p.grammar.calls.takesBareSubquery && (p.at('SELECT') || p.at('WITH')))
     return [subquery('scalar', parseQuery(p), start)];
   const name = node.name.key.toLowerCase();
-  const takesLambda = (p.dialect === 'duckdb' || p.dialect === 'snowflake') && TAKES_LAMBDA.has(name);
+  const takesLambda = p.grammar.calls.takesArrowLambdas && TAKES_LAMBDA.has(name);
   let position = node.args.length;
   const written = p.list(() => {
     const index = position++;
@@ -95,15 +91,13 @@ function plainArguments(p: Cursor, node: Call): Expr[] {
 
 function namedArgument(p: Cursor): Expr | null {
   const { start } = p.token;
-  if (p.dialect === 'postgres' && p.accept('VARIADIC'))
+  if (p.grammar.calls.hasVariadic && p.accept('VARIADIC'))
     return construct('named argument', ['VARIADIC ', ''], [expression(p)], start);
   const arrow = p.peek().word;
-  if ((arrow !== '=>' && arrow !== ':=') || p.dialect === 'mysql' || p.dialect === 'sqlite') return null;
-  // BigQuery and Snowflake take no quotes here.
-  const name =
-    p.dialect === 'postgres' || p.dialect === 'duckdb'
-      ? p.quote(p.label())
-      : p.expectWord("an argument's name");
+  if ((arrow !== '=>' && arrow !== ':=') || !p.grammar.calls.hasNamedArguments) return null;
+  const name = p.grammar.calls.argumentNamesTakeQuotes
+    ? p.quote(p.label())
+    : p.expectWord("an argument's name");
   p.next();
   return construct('named argument', [`${name} ${arrow} `, ''], [expression(p)], start);
 }
@@ -126,11 +120,13 @@ function nullTreatment(p: Cursor, node: Draft<Call>): void {
 function callTail(p: Cursor, node: Call): Construct | null {
   const { index, token } = p;
   const tail = new Template();
-  if (p.dialect === 'bigquery' && p.accept('HAVING'))
+  if (p.grammar.calls.hasHavingClause && p.accept('HAVING'))
     tail.text(` HAVING ${p.expectAny('MAX', 'MIN')} `).operand(expression(p));
-  if (p.dialect === 'mysql' && p.accept('SEPARATOR')) tail.text(' SEPARATOR ').operand(stringLiteral(p));
-  if (p.dialect === 'mysql' && p.accept('USING')) tail.text(` USING ${p.expectWord('a character set')}`);
-  if ((p.dialect === 'mysql' || p.dialect === 'bigquery') && p.accept('LIMIT')) {
+  if (p.grammar.calls.hasSeparatorClause && p.accept('SEPARATOR'))
+    tail.text(' SEPARATOR ').operand(stringLiteral(p));
+  if (p.grammar.calls.hasUsingClause && p.accept('USING'))
+    tail.text(` USING ${p.expectWord('a character set')}`);
+  if (p.grammar.calls.hasLimitClause && p.accept('LIMIT')) {
     tail.text(' LIMIT ').operand(expression(p));
     if (p.at(',') || p.at('OFFSET')) tail.text(` ${p.next().word} `).operand(expression(p));
   }

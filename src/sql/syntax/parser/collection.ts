@@ -1,5 +1,3 @@
-// Arrays, structs, maps, and the lambdas that work on them.
-import { quoteString } from '../../print/quote.js';
 import { listConstruct, NONE, Template } from '../build.js';
 import type { Expr, Identifier, Lambda } from '../tree.js';
 import { nameOrString } from './alias.js';
@@ -25,7 +23,7 @@ export function keywordLambda(p: Cursor): Lambda {
 export function arrayLiteral(p: Cursor, open: string, start: number): Expr {
   p.expect('[');
   const items = p.at(']') ? NONE : p.list(arrayElement);
-  if (p.dialect === 'duckdb' && items[0] && items.length === 1 && p.accept('FOR'))
+  if (p.grammar.literals.hasComprehensions && items[0] && items.length === 1 && p.accept('FOR'))
     return comprehension(p, items[0], start);
   p.expect(']');
   return listConstruct('array', open, items, ']', start);
@@ -33,7 +31,7 @@ export function arrayLiteral(p: Cursor, open: string, start: number): Expr {
 
 /** PostgreSQL takes `[…]` without `ARRAY` only inside another array. */
 function arrayElement(p: Cursor): Expr {
-  if (p.dialect !== 'postgres' || !p.at('[')) return expression(p);
+  if (!p.grammar.literals.innerArraysOmitKeyword || !p.at('[')) return expression(p);
   const outer = p.descend();
   const inner = arrayLiteral(p, 'ARRAY[', p.token.start);
   p.ascend(outer);
@@ -68,7 +66,7 @@ export function structLiteral(p: Cursor): Expr {
   const node = new Template().text('{');
   const key = (): void => {
     p.refuseRawEscapes();
-    node.text(quoteString(p.token.type === 'string' ? p.next().text : p.name().name, p.dialect));
+    node.text(p.quoteString(p.token.type === 'string' ? p.next().text : p.name().name));
   };
   return entries(p, node, key).build('struct', start);
 }
@@ -86,7 +84,7 @@ export function typedArray(p: Cursor): Expr {
 }
 
 /** `STRUCT(a AS x, b)` or `STRUCT<x INT64>(a)`. */
-export function bigqueryStruct(p: Cursor): Expr {
+export function keywordStruct(p: Cursor): Expr {
   const { start } = p.token;
   const node = new Template()
     .text(p.peek().word === '<' ? typeName(p).sql : p.next().word)

@@ -6,10 +6,10 @@ import { primary } from './primary.js';
 import { atSubquery, parenthesizedQuery } from './query.js';
 
 export function parseCte(p: Cursor): Cte {
-  const name = p.dialect === 'mysql' ? p.name() : nameOrString(p);
-  const omitsAs = p.dialect === 'snowflake' && atSubquery(p);
+  const name = p.grammar.queries.stringsNameCtes ? nameOrString(p) : p.name();
+  const omitsAs = p.grammar.queries.cteMayOmitAs && atSubquery(p);
   const columns = p.at('(') && !omitsAs ? columnNames(p) : NONE;
-  const usingKey = p.dialect === 'duckdb' && p.acceptPair('USING', 'KEY') ? columnNames(p) : NONE;
+  const usingKey = p.grammar.queries.cteHasUsingKey && p.acceptPair('USING', 'KEY') ? columnNames(p) : NONE;
   if (!omitsAs) p.expect('AS');
   const materialized = p.accept('MATERIALIZED') ? true : p.acceptPair('NOT', 'MATERIALIZED') ? false : null;
   const query = parenthesizedQuery(p);
@@ -43,7 +43,7 @@ function searchAndCycle(p: Cursor, added: Identifier[]): Template {
   }
   if (p.accept('CYCLE')) {
     clause.text(` CYCLE ${ownColumns()}`);
-    if (p.dialect === 'mysql') return clause.text(` ${p.expectAny('RESTRICT')}`);
+    if (p.grammar.queries.cycleTakesRestrict) return clause.text(` ${p.expectAny('RESTRICT')}`);
     clause.text(addedColumn('SET'));
     if (p.accept('TO'))
       clause

@@ -1,14 +1,12 @@
-import type { Dialect } from '../../dialect.js';
-import { quoteName } from '../../print/quote.js';
+import type { DialectSpec, Grammar } from '../../dialects/dialect-spec.js';
+import type { Keywords } from '../../dialects/keywords.js';
+import type { Precedence } from '../../dialects/precedence.js';
 import { wordSet } from '../../word-set.js';
 import type { Token } from '../lexer/token.js';
 import { tokenize } from '../lexer/tokenize.js';
 import { SQL_LIMITS } from '../limits.js';
-import { foldName, nameKey } from '../names.js';
 import { SqlSyntaxError } from '../syntax-error.js';
 import type { Identifier } from '../tree.js';
-import { KEYWORDS, type Keywords } from './keywords.js';
-import { PRECEDENCE, type Precedence } from './precedence.js';
 
 const SHOWN_CHARACTERS = 40;
 const NESTED_STATEMENTS = wordSet('INSERT UPDATE DELETE MERGE DESCRIBE SHOW SUMMARIZE');
@@ -20,6 +18,7 @@ const CLAUSES = wordSet(
 /** The parser's place in the tokens. It only moves forward, so parsing takes linear time. */
 export class Cursor {
   readonly tokens: readonly Token[];
+  readonly grammar: Grammar;
   readonly keywords: Keywords;
   readonly precedence: Precedence;
   index = 0;
@@ -32,11 +31,12 @@ export class Cursor {
 
   constructor(
     readonly sql: string,
-    readonly dialect: Dialect,
+    readonly spec: DialectSpec,
   ) {
-    this.tokens = tokenize(sql, dialect);
-    this.keywords = KEYWORDS[dialect];
-    this.precedence = PRECEDENCE[dialect];
+    this.tokens = tokenize(sql, spec.lexical);
+    this.grammar = spec.grammar;
+    this.keywords = spec.vocabulary.keywords;
+    this.precedence = spec.vocabulary.precedence;
     this.token = this.peek(0);
   }
 
@@ -115,29 +115,38 @@ export class Cursor {
 
   /** DuckDB reads the escapes of `E'…'` only where the string is a whole expression. */
   refuseRawEscapes({ type, start, end } = this.token): void {
-    if (type === 'string' && this.dialect === 'duckdb' && /^e'.*\\/is.test(this.sql.slice(start, end)))
+    if (
+      type === 'string' &&
+      this.grammar.literals.readsEscapesOnlyInExpressions &&
+      /^e'.*\\/is.test(this.sql.slice(start, end))
+    )
       this.unsupported("An escape in E'…' in this place", "Write the character itself, in '…'.", start);
   }
 
   identifier(token: Token): Identifier {
     const { type, text, start } = token;
     if (type === 'string') this.refuseRawEscapes(token);
-    if (text === '' && this.dialect === 'duckdb')
+    if (text === '' && this.spec.names.refusesEmpty)
       this.unsupported('An empty name', 'Give it a letter.', start);
-    const name = foldName(text, type !== 'word', this.dialect);
+    const { names } = this.spec;
+    const name = names.fold(text, type !== 'word');
     return {
       name,
-      key: nameKey(name, this.dialect),
+      key: names.key(name),
       quote: type === 'word' ? '' : this.sql.charAt(start),
       start,
     };
   }
 
   quote(identifier: Identifier): string {
-    return quoteName(identifier.name, this.dialect);
+    return this.spec.printing.quoteName(identifier.name);
   }
 
-  /** One or more, between commas. DuckDB and BigQuery allow a comma after the last. */
+  quoteString(value: string): string {
+    return this.spec.printing.quoteString(value);
+  }
+
+  /** One or more, between commas. Some dialects allow a comma after the last. */
   list<Item>(item: (cursor: Cursor) => Item): Item[] {
     const items = [item(this)];
     while (this.accept(',') && !this.endsList()) items.push(item(this));
@@ -152,7 +161,7 @@ export class Cursor {
   }
 
   private endsList(): boolean {
-    if (this.dialect === 'postgres' || this.dialect === 'sqlite' || this.dialect === 'mysql') return false;
+    if (!this.grammar.queries.allowsTrailingCommas) return false;
     const { type, word } = this.token;
     return type === 'end' || LIST_ENDS.has(word) || (CLAUSES.has(word) && this.keywords.reserved.has(word));
   }

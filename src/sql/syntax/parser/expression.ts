@@ -1,5 +1,3 @@
-// Operators, by precedence climbing.
-import { quoteString } from '../../print/quote.js';
 import { binary, construct, unary } from '../build.js';
 import type { Expr, Logical } from '../tree.js';
 import type { Cursor } from './cursor.js';
@@ -21,9 +19,13 @@ export function operators(p: Cursor, floor: number): Expr {
   let previous = Number.POSITIVE_INFINITY;
   for (let power = infixPower(p); power > floor; power = infixPower(p)) {
     // DuckDB has no `a IS NULL + 1` or `a = ANY (b) + 1`, and reads them as something else.
-    if (power > previous && p.dialect === 'duckdb' && power >= otherOperators(p))
+    if (
+      power > previous &&
+      p.grammar.expressions.misreadsOperatorAfterPredicate &&
+      power >= otherOperators(p)
+    )
       p.fail('parentheses before this operator');
-    previous = p.dialect === 'duckdb' && atQuantifier(p, 1) ? 0 : power;
+    previous = p.grammar.expressions.quantifierBindsLikeConcat && atQuantifier(p, 1) ? 0 : power;
     left = infix(p, left, power);
     if (p.at('::')) left = postfixes(p, left);
     p.grow();
@@ -40,12 +42,12 @@ function prefixed(p: Cursor, floor: number): Expr {
   const power = p.precedence.prefix.get(word);
   if (power === undefined) return postfixes(p, primary(p));
   // In DuckDB `a * ~b` is `a`, then a star that is matched against `b`; and `@` takes in a following `||`.
-  const reach = p.dialect === 'duckdb' && word === '@' ? power - 1 : power;
-  if (p.dialect === 'duckdb' && word !== 'NOT' && reach < floor) p.fail('parentheses around this operator');
+  const reach = p.grammar.expressions.absoluteTakesInConcat && word === '@' ? power - 1 : power;
+  if (p.grammar.expressions.misreadsLooserPrefix && word !== 'NOT' && reach < floor)
+    p.fail('parentheses around this operator');
   p.next();
   const operand = operators(p, reach);
-  // MySQL drops a unary plus as it parses.
-  if (p.dialect === 'mysql' && word === '+') return operand;
+  if (p.grammar.expressions.dropsUnaryPlus && word === '+') return operand;
   return unary(word === '!' ? 'NOT' : word, operand, start);
 }
 
@@ -59,7 +61,8 @@ function infixPower(p: Cursor): number {
       return 0;
     case 'NOT': {
       const negated = p.peek().word;
-      if (negated === 'NULL') return p.dialect === 'postgres' ? 0 : (infix.get('NOTNULL') ?? 0);
+      if (negated === 'NULL')
+        return p.grammar.expressions.hasPostfixNotNull ? (infix.get('NOTNULL') ?? 0) : 0;
       return NEGATABLE.has(negated) ? (infix.get(negated) ?? 0) : 0;
     }
     case 'AT':
@@ -72,7 +75,10 @@ function infixPower(p: Cursor): number {
       if (p.peek().word !== (word === 'SOUNDS' ? 'LIKE' : 'OF')) return 0;
   }
   const power = infix.get(word) ?? 0;
-  return power > 0 && p.dialect === 'duckdb' && p.token.type === 'symbol' && atQuantifier(p, 1)
+  return power > 0 &&
+    p.grammar.expressions.quantifierBindsLikeConcat &&
+    p.token.type === 'symbol' &&
+    atQuantifier(p, 1)
     ? otherOperators(p)
     : power;
 }
@@ -80,7 +86,7 @@ function infixPower(p: Cursor): number {
 function logicalOperator(p: Cursor): Logical['operator'] | null {
   const { word } = p.token;
   if (word === 'AND' || word === 'OR') return word;
-  if (p.dialect !== 'mysql') return null;
+  if (!p.grammar.expressions.hasSymbolicAndOr) return null;
   return word === '&&' ? 'AND' : word === '||' ? 'OR' : null;
 }
 
@@ -129,9 +135,10 @@ function infix(p: Cursor, left: Expr, power: number): Expr {
 }
 
 function collation(p: Cursor): string {
+  const { collationName } = p.grammar.expressions;
   const part = (): string =>
-    p.quote(p.token.type === 'string' && p.dialect !== 'postgres' ? p.identifier(p.next()) : p.label());
-  if (p.dialect === 'snowflake') return quoteString(p.expectType('string'), p.dialect);
+    p.quote(p.token.type === 'string' && collationName !== 'name' ? p.identifier(p.next()) : p.label());
+  if (collationName === 'string') return p.quoteString(p.expectType('string'));
   let name = part();
   while (p.accept('.')) name += `.${part()}`;
   return name;

@@ -29,9 +29,6 @@ const join = (
   alias: null,
 });
 
-/** Whether a comma binds as tightly as JOIN does. Elsewhere it binds last. */
-const commaIsJoin = (p: Cursor): boolean => p.dialect === 'sqlite' || p.dialect === 'bigquery';
-
 export function fromClause(p: Cursor): FromItem {
   const outer = p.descend();
   const from = p.list(joinedTable).reduce((left, right) => {
@@ -65,17 +62,18 @@ function joinsAfter(p: Cursor, first: FromItem): FromItem {
 function joinTo(p: Cursor, left: FromItem, operator: Operator): Join {
   const { type, natural } = operator;
   const takesCondition = !natural && type !== 'comma' && type !== 'cross' && type !== 'positional';
+  const { joinsNeedingCondition } = p.grammar.tables;
   const needsCondition =
     takesCondition &&
-    (p.dialect === 'postgres' || p.dialect === 'duckdb' || (p.dialect === 'mysql' && type !== 'inner'));
+    (joinsNeedingCondition === 'all' || (joinsNeedingCondition === 'outer' && type !== 'inner'));
   // In `a JOIN b JOIN c ON x ON y` the first join's right side is `b JOIN c ON x`.
   let right = needsCondition ? joinedTable(p) : tablePrimary(p);
-  while (p.dialect !== 'duckdb' && atPivot(p)) {
+  while (!p.grammar.tables.pivotTakesWholeJoin && atPivot(p)) {
     right = pivotClause(p, right);
     p.grow();
   }
   if (p.at('MATCH_CONDITION')) p.unsupported('MATCH_CONDITION', 'Use a join and QUALIFY.');
-  if (takesCondition || (!natural && (p.dialect === 'sqlite' || p.dialect === 'mysql'))) {
+  if (takesCondition || (!natural && p.grammar.tables.crossJoinTakesCondition)) {
     const conditional = takesCondition ? operator : { ...operator, type: 'inner' as const };
     if (p.accept('ON')) return join(conditional, left, right, expression(p), NONE);
     if (p.atPair('USING', '(') && p.accept('USING')) {
@@ -100,8 +98,8 @@ const JOIN_TYPES = new Map<string, Join['type']>([
 ]);
 
 function joinOperator(p: Cursor): Operator | null {
-  if (commaIsJoin(p) && p.accept(',')) return COMMA;
-  if (p.dialect === 'mysql' && p.accept('STRAIGHT_JOIN'))
+  if (p.grammar.tables.commaBindsLikeJoin && p.accept(',')) return COMMA;
+  if (p.grammar.tables.hasStraightJoin && p.accept('STRAIGHT_JOIN'))
     return { type: 'inner', natural: false, asof: false };
   if (!p.keywords.notBareAliases.has(p.token.word)) return null;
   const natural = p.accept('NATURAL');
@@ -110,7 +108,7 @@ function joinOperator(p: Cursor): Operator | null {
   if (!type || !p.keywords.notBareAliases.has(p.token.word)) return natural || asof ? p.fail('JOIN') : null;
   if (!p.at('JOIN')) p.next();
   if (type === 'left' || type === 'right' || type === 'full') p.accept('OUTER');
-  if (type === 'full' && p.dialect === 'mysql')
+  if (type === 'full' && !p.grammar.tables.hasFullJoin)
     p.unsupported('FULL JOIN in MySQL', 'Use a UNION of a LEFT JOIN and a RIGHT JOIN.');
   p.expect('JOIN');
   return { type, natural, asof };

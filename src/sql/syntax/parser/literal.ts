@@ -4,7 +4,6 @@ import type { Expr, Literal } from '../tree.js';
 import { isBuiltinType } from './builtin-types.js';
 import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
-import { INTERVAL_UNITS } from './keywords.js';
 import { primary } from './primary.js';
 import { intervalFields, typeName } from './type-name.js';
 
@@ -14,8 +13,7 @@ const CHARACTER_SET =
 export function stringLiteral(p: Cursor): Literal {
   const { start } = p.token;
   let value = p.expectType('string');
-  while ((p.dialect === 'mysql' || p.dialect === 'bigquery') && p.token.type === 'string')
-    value += p.next().text;
+  while (p.grammar.literals.joinsAdjacentStrings && p.token.type === 'string') value += p.next().text;
   return literal('string', value, start);
 }
 
@@ -23,10 +21,14 @@ export function stringLiteral(p: Cursor): Literal {
 export function prefixedLiteral(p: Cursor): Expr | null {
   const { word, start, end } = p.token;
   const following = p.peek();
-  if (p.dialect === 'sqlite') return null;
+  const { typesBeforeString } = p.grammar.literals;
+  if (typesBeforeString === 'none') return null;
   if (following.type !== 'string' && following.type !== 'hex')
     return atLongTypeLiteral(p) ? typedLiteral(p) : null;
-  if ((word === 'N' && following.start === end) || (p.dialect === 'mysql' && CHARACTER_SET.test(word))) {
+  if (
+    (word === 'N' && following.start === end) ||
+    (p.grammar.literals.hasCharacterSetPrefixes && CHARACTER_SET.test(word))
+  ) {
     p.next();
     return construct(
       'special',
@@ -35,23 +37,24 @@ export function prefixedLiteral(p: Cursor): Expr | null {
       start,
     );
   }
-  if (p.dialect === 'mysql')
+  if (typesBeforeString === 'date-and-time')
     return word === 'DATE' || word === 'TIME' || word === 'TIMESTAMP' ? typedLiteral(p) : null;
-  const anyTypeWillDo = p.dialect === 'postgres' || p.dialect === 'duckdb';
-  return p.atName() && (anyTypeWillDo || isBuiltinType(word.toLowerCase(), p.dialect))
+
+  return p.atName() && (typesBeforeString === 'any' || isBuiltinType(p, word.toLowerCase()))
     ? typedLiteral(p)
     : null;
 }
 
 /** PostgreSQL strings with a backslash print as `E'…'`, which cannot follow an `N`. */
 function withoutEscapeForm(p: Cursor, text: Expr): Expr {
-  if (p.dialect !== 'postgres' || text.kind !== 'literal' || !text.value.includes('\\')) return text;
+  if (!p.spec.printing.backslashMakesEscapeString || text.kind !== 'literal' || !text.value.includes('\\'))
+    return text;
   return p.unsupported("A backslash in N'…'", 'Leave out the N.', text.start);
 }
 
 /** `timestamp(3) with time zone '…'`, `double precision '…'`. */
 function atLongTypeLiteral(p: Cursor): boolean {
-  if (p.dialect !== 'postgres' && p.dialect !== 'duckdb') return false;
+  if (p.grammar.literals.typesBeforeString !== 'any') return false;
   const following = p.peek().word;
   if (following === 'PRECISION' || following === 'VARYING') return p.peek(2).type === 'string';
   if (following === 'WITH' || following === 'WITHOUT') return p.peek(2).word === 'TIME';
@@ -76,10 +79,11 @@ export function intervalLiteral(p: Cursor): Expr | null {
   if (!startsInterval(p)) return null;
   p.next();
   p.refuseRawEscapes();
-  const anyExpression = p.dialect === 'mysql' || p.dialect === 'bigquery';
+  const anyExpression = p.grammar.literals.intervalTakesExpression;
   const amount = anyExpression ? expression(p) : primary(p);
   const node = new Template();
-  if (p.dialect === 'duckdb' && amount.kind !== 'literal') node.text('INTERVAL (').operand(amount).text(')');
+  if (p.grammar.literals.intervalAmountNeedsParentheses && amount.kind !== 'literal')
+    node.text('INTERVAL (').operand(amount).text(')');
   else node.text('INTERVAL ').operand(amount);
   const fields = intervalFields(p);
   if (fields === '' && anyExpression) p.fail('a unit of time, such as DAY');
@@ -88,20 +92,20 @@ export function intervalLiteral(p: Cursor): Expr | null {
 
 function startsInterval(p: Cursor): boolean {
   const { type, word } = p.peek();
-  switch (p.dialect) {
-    case 'sqlite':
+  switch (p.grammar.literals.startsInterval) {
+    case 'never':
       return false;
-    case 'bigquery':
+    case 'always':
       return true;
-    case 'mysql':
+    case 'unless-call':
       return word !== '(' || !hasTopLevelComma(p);
-    case 'duckdb':
+    case 'before-amount':
       return (
         type === 'string' ||
         type === 'number' ||
-        (word === '(' && INTERVAL_UNITS.duckdb.has(p.afterBrackets(1).word))
+        (word === '(' && p.spec.vocabulary.intervalUnits.has(p.afterBrackets(1).word))
       );
-    default:
+    case 'before-string':
       return type === 'string';
   }
 }

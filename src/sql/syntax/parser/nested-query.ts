@@ -1,6 +1,6 @@
 // What `(SELECT … LIMIT 5) ORDER BY x` means, which differs between engines.
 import { query } from '../build.js';
-import { nameKey, outputName } from '../names.js';
+import { outputName } from '../names.js';
 import type { Expr, Query, Select } from '../tree.js';
 import type { Cursor } from './cursor.js';
 
@@ -13,10 +13,9 @@ export const isBare = (node: Query): boolean =>
 export function nestQuery(p: Cursor, outer: Query, inner: Query): Query {
   if (isBare(outer)) return inner;
   const bothOrder = outer.orderBy.length > 0 && inner.orderBy.length > 0;
+  const { outerClauses } = p.grammar.queries;
   const appliesInTurn =
-    p.dialect === 'mysql' ||
-    p.dialect === 'bigquery' ||
-    (p.dialect === 'duckdb' && (bothOrder || inner.limit));
+    outerClauses === 'apply-in-turn' || (outerClauses === 'merge-if-harmless' && (bothOrder || inner.limit));
   if (appliesInTurn) {
     // The engine would look for any other name in the inner query's tables, where the tree does not show it.
     const key = outer.orderBy.find(({ expr }) => !isOutputOf(p, inner, expr));
@@ -47,9 +46,9 @@ function isOutputOf(p: Cursor, { body }: Query, key: Expr): boolean {
   return key.kind === 'column' && key.parts.length === 1 && hasColumn(p, body, key.parts[0]?.key);
 }
 
-const hasColumn = ({ dialect }: Cursor, { items }: Select, key: string | undefined): boolean =>
+const hasColumn = ({ spec }: Cursor, { items }: Select, key: string | undefined): boolean =>
   items.some((item) =>
     item.expr.kind === 'star'
       ? item.expr.qualifier.length + item.expr.exclude.length + item.expr.rename.length === 0
-      : nameKey(outputName(item, dialect) ?? '', dialect) === key,
+      : spec.names.key(outputName(item, spec.name) ?? '') === key,
   );

@@ -1,4 +1,3 @@
-import { quoteString } from '../../print/quote.js';
 import type { OrderItem } from '../tree.js';
 import type { Cursor } from './cursor.js';
 import { expression } from './expression.js';
@@ -9,10 +8,12 @@ export function orderItem(p: Cursor): OrderItem {
 
 export function orderModifiers(p: Cursor): string {
   let modifiers = '';
-  if (p.dialect === 'bigquery' && p.accept('COLLATE'))
-    modifiers = ` COLLATE ${quoteString(p.expectType('string'), p.dialect)}`;
-  if (p.accept('DESC') || (p.dialect === 'duckdb' && p.accept('DESCENDING'))) modifiers += ' DESC';
-  else if (p.accept('ASC') || (p.dialect === 'duckdb' && p.accept('ASCENDING'))) modifiers += ' ASC';
-  else if (p.dialect === 'postgres' && p.accept('USING')) modifiers = ` USING ${p.expectAny('<', '>')}`;
+  if (p.grammar.queries.sortKeyTakesCollateString && p.accept('COLLATE'))
+    modifiers = ` COLLATE ${p.quoteString(p.expectType('string'))}`;
+  if (p.accept('DESC') || (p.grammar.queries.hasLongSortDirections && p.accept('DESCENDING')))
+    modifiers += ' DESC';
+  else if (p.accept('ASC') || (p.grammar.queries.hasLongSortDirections && p.accept('ASCENDING')))
+    modifiers += ' ASC';
+  else if (p.grammar.queries.hasSortUsing && p.accept('USING')) modifiers = ` USING ${p.expectAny('<', '>')}`;
   return p.accept('NULLS') ? `${modifiers} NULLS ${p.expectAny('FIRST', 'LAST')}` : modifiers;
 }

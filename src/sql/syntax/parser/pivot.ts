@@ -20,7 +20,7 @@ export function pivotClause(p: Cursor, source: FromItem): FromItem {
   p.expect('FOR');
   const keys = [pivotKey(p)];
   while (!p.at(')') && !p.at('GROUP') && !p.at('DEFAULT')) keys.push(pivotKey(p));
-  const fallback = p.dialect === 'snowflake' && p.accept('DEFAULT') ? valueOnNull(p) : null;
+  const fallback = p.grammar.tables.pivotHasDefaultOnNull && p.accept('DEFAULT') ? valueOnNull(p) : null;
   const groupBy = pivotGroups(p);
   p.expect(')');
   return {
@@ -68,11 +68,16 @@ const nameList = (p: Cursor): Identifier[] => (p.at('(') ? columnNames(p) : p.li
 
 function pivotKey(p: Cursor): PivotKey {
   const expr = expressionAbove(p, 'IN');
-  if (p.at('IN') && p.dialect === 'duckdb' && expr.kind === 'binary' && p.peek(-1).word !== ')')
+  if (
+    p.at('IN') &&
+    p.grammar.tables.pivotKeyNeedsParentheses &&
+    expr.kind === 'binary' &&
+    p.peek(-1).word !== ')'
+  )
     p.fail('parentheses around the expression before IN');
   if (!p.accept('IN')) return { expr, values: null, query: null, orderBy: NONE };
   if (atSubquery(p)) return { expr, values: null, query: parenthesizedQuery(p), orderBy: NONE };
-  if (p.dialect === 'snowflake' && p.acceptPair('(', 'ANY')) {
+  if (p.grammar.tables.pivotHasInAny && p.acceptPair('(', 'ANY')) {
     const orderBy = p.acceptPair('ORDER', 'BY') ? p.list(orderItem) : NONE;
     p.expect(')');
     return { expr, values: null, query: null, orderBy };
@@ -82,7 +87,7 @@ function pivotKey(p: Cursor): PivotKey {
 
 function pivotValue(p: Cursor): SelectItem {
   const { expr, alias } = aliasedItem(p);
-  return selectItem(p.dialect === 'duckdb' ? namesAsStrings(expr) : expr, alias);
+  return selectItem(p.grammar.tables.pivotValueNamesAreStrings ? namesAsStrings(expr) : expr, alias);
 }
 
 /** DuckDB reads `IN (paid, refunded)` as two strings. */
@@ -138,7 +143,7 @@ export function unpivotStatement(p: Cursor, start: number): Unpivot {
 
 function unpivotColumn(p: Cursor): SelectItem {
   const expr = stringsAsNames(p, expression(p));
-  if (p.dialect === 'bigquery' && p.peek(p.at('AS') ? 1 : 0).type === 'string') {
+  if (p.grammar.tables.unpivotLabelsAreStrings && p.peek(p.at('AS') ? 1 : 0).type === 'string') {
     p.accept('AS');
     return selectItem(expr, p.identifier(p.next()));
   }

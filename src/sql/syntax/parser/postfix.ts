@@ -8,14 +8,14 @@ import { expression } from './expression.js';
 import { typeName } from './type-name.js';
 
 export function postfixes(p: Cursor, first: Expr): Expr {
-  if (p.dialect === 'sqlite' || p.dialect === 'mysql') return first;
+  if (!p.grammar.expressions.hasPostfixes) return first;
   let expr = first;
   for (;;) {
     if (p.token.type !== 'symbol') return expr;
     if (p.accept('::')) expr = cast('cast', expr, typeName(p), expr.start);
-    else if (p.at('[') || (p.at(':') && p.dialect === 'snowflake')) expr = subscripts(p, expr);
+    else if (p.at('[') || (p.at(':') && p.grammar.expressions.hasColonPaths)) expr = subscripts(p, expr);
     else if (p.accept('.')) expr = member(p, expr);
-    else if (p.dialect === 'duckdb' && p.accept('!')) {
+    else if (p.grammar.expressions.hasFactorial && p.accept('!')) {
       const factorial = call(NONE, identifier('factorial', expr.start), expr.start);
       factorial.args = [expr];
       expr = factorial;
@@ -28,7 +28,8 @@ function member(p: Cursor, operand: Expr): Expr {
   const { start } = operand;
   if (p.accept('*')) return { kind: 'field', start, operand, name: null, except: exceptedFields(p) };
   const name = p.label();
-  if (p.dialect !== 'duckdb' || !p.at('(')) return { kind: 'field', start, operand, name, except: NONE };
+  if (!p.grammar.calls.hasMethodCalls || !p.at('('))
+    return { kind: 'field', start, operand, name, except: NONE };
   // Printed first, a reserved word is a function's name only in quotes.
   const node = call(
     NONE,
@@ -40,7 +41,7 @@ function member(p: Cursor, operand: Expr): Expr {
 }
 
 function exceptedFields(p: Cursor): readonly Identifier[] {
-  if (p.dialect !== 'bigquery' || !p.atPair('EXCEPT', '(')) return NONE;
+  if (!p.grammar.expressions.fieldStarTakesExcept || !p.atPair('EXCEPT', '(')) return NONE;
   p.next();
   return columnNames(p);
 }
@@ -53,7 +54,7 @@ function subscripts(p: Cursor, operand: Expr): Expr {
       : new Template().text('(').operand(operand).text(')');
   for (;;) {
     if (p.accept('[')) subscript(p, path.text('['));
-    else if (p.dialect === 'snowflake' && (p.at(':') || p.at('.'))) {
+    else if (p.grammar.expressions.hasColonPaths && (p.at(':') || p.at('.'))) {
       // The keys of a path keep their case even when unquoted.
       const separator = p.next().word;
       const { text } = p.token;
@@ -64,14 +65,14 @@ function subscripts(p: Cursor, operand: Expr): Expr {
 
 function subscript(p: Cursor, path: Template): void {
   const position =
-    p.dialect === 'bigquery' && p.peek().word === '('
+    p.grammar.expressions.hasOffsetSubscripts && p.peek().word === '('
       ? p.acceptAny('OFFSET', 'ORDINAL', 'SAFE_OFFSET', 'SAFE_ORDINAL')
       : '';
   if (position) path.text(`${position}(`).operand(expression(p)).text(')');
   else if (!p.at(':') && !p.at('::')) path.operand(expression(p));
   for (let colons = 0; colons < 2 && (p.at(':') || p.at('::')); colons++) {
     path.text(p.next().word === '::' ? ' : : ' : ' : ');
-    if (p.dialect === 'duckdb' && p.atPair('-', ':')) path.text(p.next().word);
+    if (p.grammar.expressions.sliceMayEndInDash && p.atPair('-', ':')) path.text(p.next().word);
     else if (!p.at(']') && !p.at(':')) path.operand(expression(p));
   }
   path.text(p.expectAny(']'));

@@ -33,7 +33,7 @@ export function comparison(p: Cursor, left: Expr, written: string, power: number
   const node = binary(operator, left, operators(p, power));
   const { infix } = p.precedence;
   if (
-    (p.dialect === 'postgres' || p.dialect === 'duckdb') &&
+    !p.grammar.expressions.chainsComparisons &&
     power === infix.get('=') &&
     infix.get(p.token.word) === power
   ) {
@@ -47,7 +47,7 @@ export function atQuantifier(p: Cursor, ahead = 0): boolean {
   return (
     (word === 'ANY' || word === 'ALL' || word === 'SOME') &&
     p.peek(ahead + 1).word === '(' &&
-    p.dialect !== 'sqlite'
+    p.grammar.expressions.hasQuantifiers
   );
 }
 
@@ -57,10 +57,11 @@ function quantified(p: Cursor, operand: Expr, operator: string): Expr {
   if (atSubquery(p))
     return subquery(quantifier === 'ALL' ? 'all' : 'any', parenthesizedQuery(p), start, operand, operator);
   const items = p.parenthesized(expression);
-  if (p.dialect === 'snowflake' || p.dialect === 'bigquery') {
+  if (p.grammar.expressions.quantifiersTakeLists) {
     const patterns = listConstruct('special', '(', items, ')', start);
     const node = new Template().operand(operand).text(` ${operator} ${quantifier} `).operand(patterns);
-    if (p.dialect === 'snowflake' && p.accept('ESCAPE')) node.text(' ESCAPE ').operand(stringLiteral(p));
+    if (p.grammar.expressions.quantifiedListTakesEscape && p.accept('ESCAPE'))
+      node.text(' ESCAPE ').operand(stringLiteral(p));
     return node.build('operator', start);
   }
   const [array] = items;
@@ -72,13 +73,13 @@ function quantified(p: Cursor, operand: Expr, operator: string): Expr {
 export function isPredicate(p: Cursor, left: Expr, power: number): Expr {
   let is = p.accept('NOT') ? 'IS NOT' : 'IS';
   if (p.acceptPair('DISTINCT', 'FROM')) return binary(`${is} DISTINCT FROM`, left, operators(p, power));
-  if (p.dialect === 'sqlite') {
+  if (p.grammar.expressions.isTakesAnyOperand) {
     // Here IS is an ordinary operator: `a IS NULL + 1` is `a IS (NULL + 1)`.
     const right = operators(p, power);
     const isTest = right.kind === 'literal' && (right.type === 'null' || right.type === 'boolean');
     return isTest ? unary(`${is} ${right.value}`, left, left.start, true) : binary(is, left, right);
   }
-  if (p.dialect === 'postgres') {
+  if (p.grammar.expressions.hasIsJsonAndNormalized) {
     if (p.accept('JSON'))
       return unary(
         `${is} JSON ${p.acceptAny('VALUE', 'SCALAR', 'ARRAY', 'OBJECT')}`.trimEnd(),
@@ -98,10 +99,11 @@ export function inPredicate(p: Cursor, operand: Expr, negated: boolean, power: n
   const { start } = operand;
   const form = negated ? 'not in' : 'in';
   if (atSubquery(p)) return subquery(form, parenthesizedQuery(p), start, operand);
-  if (p.dialect === 'sqlite' && p.acceptPair('(', ')'))
+  if (p.grammar.expressions.allowsEmptyInList && p.acceptPair('(', ')'))
     return { kind: 'in', start, negated, operand, list: NONE };
   if (p.at('(')) return { kind: 'in', start, negated, operand, list: p.parenthesized(expression) };
-  if (p.dialect === 'sqlite') {
+  const { inWithoutParentheses } = p.grammar.expressions;
+  if (inWithoutParentheses === 'table') {
     const { start: at } = p.token;
     const name = tableName(p);
     const source = p.at('(') ? tableFunction(p, name, false, at) : table(name, at);
@@ -109,10 +111,10 @@ export function inPredicate(p: Cursor, operand: Expr, negated: boolean, power: n
     return subquery(form, query(selectAll(source), at), start, operand);
   }
   const operator = ` ${form.toUpperCase()} `;
-  if (p.dialect === 'bigquery' && p.accept('UNNEST')) {
+  if (inWithoutParentheses === 'unnest' && p.accept('UNNEST')) {
     return construct('operator', ['', `${operator}UNNEST(`, ')'], [operand, operators(p, power)], start);
   }
-  if (p.dialect !== 'duckdb') p.fail('(');
+  if (inWithoutParentheses !== 'value') p.fail('(');
   // In parentheses the right side would be a list of one, so only what needs none can be printed.
   const container = operators(p, power);
   if (
@@ -129,22 +131,23 @@ export function between(p: Cursor, operand: Expr, negated: boolean, power: numbe
     p.keywords.reserved.has('SYMMETRIC') && p.acceptAny('SYMMETRIC', 'ASYMMETRIC') === 'SYMMETRIC';
   const low = expressionAbove(p, 'AND');
   p.expect('AND');
-  // MySQL's upper bound can be another predicate.
-  const high = operators(p, p.dialect === 'mysql' ? power - 1 : power);
+  const high = operators(p, p.grammar.expressions.upperBoundMayBePredicate ? power - 1 : power);
   return { kind: 'between', start: operand.start, negated, symmetric, operand, low, high };
 }
 
 function patternOperand(p: Cursor, power: number): Expr {
   const operand = operators(p, power);
   // MySQL refuses `a LIKE b NOT IN (c)`, and MariaDB groups it from the right, unlike `a LIKE b IN (c)`.
-  return p.dialect === 'mysql' && p.at('NOT') ? p.fail('parentheses around the match before NOT') : operand;
+  return p.grammar.expressions.misreadsNotAfterPattern && p.at('NOT')
+    ? p.fail('parentheses around the match before NOT')
+    : operand;
 }
 
 export function patternMatch(p: Cursor, left: Expr, word: string, negated: boolean, power: number): Expr {
   const name = word === 'SIMILAR' ? `SIMILAR ${p.expectAny('TO')}` : (SPELLINGS.get(word) ?? word);
   const operator = negated ? `NOT ${name}` : name;
-  if (atQuantifier(p) && p.dialect !== 'duckdb') return quantified(p, left, operator);
-  if (p.dialect === 'bigquery' && p.peek().word === 'UNNEST') {
+  if (atQuantifier(p) && p.grammar.expressions.patternsTakeQuantifiers) return quantified(p, left, operator);
+  if (p.grammar.expressions.patternsTakeUnnest && p.peek().word === 'UNNEST') {
     const words = ['', ` ${operator} ${p.expectAny('ANY', 'SOME', 'ALL')} ${p.next().word}(`, ')'];
     return construct('operator', words, [left, operators(p, power)], left.start);
   }

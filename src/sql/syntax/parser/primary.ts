@@ -5,8 +5,8 @@ import type { Expr, Identifier } from '../tree.js';
 import { functionCall } from './call.js';
 import {
   arrayLiteral,
-  bigqueryStruct,
   keywordLambda,
+  keywordStruct,
   mapLiteral,
   structLiteral,
   typedArray,
@@ -43,12 +43,12 @@ function symbolExpression(p: Cursor): Expr {
   const { word, start } = p.token;
   if (word === '(') return parenthesized(p);
   if (word === '*')
-    return p.dialect === 'duckdb' && p.peek().word === 'COLUMNS' && p.peek(2).word === '('
+    return p.grammar.expressions.hasColumnsExpression && p.peek().word === 'COLUMNS' && p.peek(2).word === '('
       ? columnsExpression(p)
       : starExpression(p, NONE, start);
-  if (word === '[' && p.dialect !== 'postgres' && p.dialect !== 'mysql') return arrayLiteral(p, '[', start);
-  if (word === '{' && (p.dialect === 'duckdb' || p.dialect === 'snowflake')) return structLiteral(p);
-  if (word === '#' && p.dialect === 'duckdb')
+  if (word === '[' && p.grammar.literals.hasBracketArrays) return arrayLiteral(p, '[', start);
+  if (word === '{' && p.grammar.literals.hasBraceStructs) return structLiteral(p);
+  if (word === '#' && p.grammar.expressions.hasHashPositions)
     p.unsupported('A column given by position, as in #1,', 'Name the column.');
   if (/^[?$:@]/.test(word)) p.unsupported('A parameter or a variable', 'Write the value in the query.');
   return p.fail('an expression');
@@ -67,7 +67,6 @@ function parenthesized(p: Cursor): Expr {
 function keywordExpression(p: Cursor): Expr | null {
   const { word, start } = p.token;
   const following = p.peek().word;
-  const { dialect } = p;
   switch (word) {
     case 'NULL':
     case 'TRUE':
@@ -85,12 +84,12 @@ function keywordExpression(p: Cursor): Expr | null {
     case 'INTERVAL':
       return intervalLiteral(p);
     case 'ARRAY':
-      if (dialect === 'sqlite' || dialect === 'mysql') return null;
-      if (following === '<' && dialect === 'bigquery') return typedArray(p);
+      if (!p.grammar.literals.hasArrayKeyword) return null;
+      if (following === '<' && p.grammar.literals.hasTypedArrays) return typedArray(p);
       if (following === '[' && p.next()) return arrayLiteral(p, 'ARRAY[', start);
       return following === '(' && p.next() ? subquery('array', parenthesizedQuery(p), start) : null;
     case 'ROW':
-      if (following !== '(' || dialect === 'sqlite') return null;
+      if (following !== '(' || !p.grammar.literals.hasRowKeyword) return null;
       p.next();
       return listConstruct(
         'row',
@@ -100,13 +99,13 @@ function keywordExpression(p: Cursor): Expr | null {
         start,
       );
     case 'STRUCT':
-      return dialect === 'bigquery' ? bigqueryStruct(p) : null;
+      return p.grammar.literals.hasStructKeyword ? keywordStruct(p) : null;
     case 'MAP':
-      return dialect === 'duckdb' && following === '{' ? mapLiteral(p) : null;
+      return p.grammar.literals.hasMapKeyword && following === '{' ? mapLiteral(p) : null;
     case 'LAMBDA':
-      return dialect === 'duckdb' ? keywordLambda(p) : null;
+      return p.grammar.expressions.hasLambdaKeyword ? keywordLambda(p) : null;
     case 'COLUMNS':
-      return dialect === 'duckdb' && following === '(' ? columnsExpression(p) : null;
+      return p.grammar.expressions.hasColumnsExpression && following === '(' ? columnsExpression(p) : null;
     case 'XMLELEMENT':
     case 'XMLPARSE':
     case 'XMLSERIALIZE':
@@ -145,17 +144,14 @@ function caseExpression(p: Cursor): Expr {
 
 function castExpression(p: Cursor): Expr {
   const { word, start } = p.next();
-  if (
-    word !== 'CAST' &&
-    (word === 'SAFE_CAST' ? p.dialect !== 'bigquery' : p.dialect !== 'duckdb' && p.dialect !== 'snowflake')
-  ) {
+  if (word !== 'CAST' && word !== p.grammar.types.tryCast) {
     p.unsupported(`${word} in this dialect`, 'Use CAST.', start);
   }
   p.expect('(');
   const operand = expression(p);
   p.expect('AS');
   const type = typeName(p);
-  if (p.dialect === 'bigquery' && p.accept('FORMAT')) {
+  if (p.grammar.types.castTakesFormat && p.accept('FORMAT')) {
     const formatted = new Template()
       .text(`${word}(`)
       .operand(operand)
@@ -194,11 +190,11 @@ function named(p: Cursor): Expr {
 /** DuckDB reads `x.f()` as `f(x)` unless `x` is a schema that has an `f`. */
 function isMethodCall(p: Cursor, qualifier: readonly Identifier[], name: Identifier): boolean {
   const schema = qualifier.at(-1)?.key;
-  if (p.dialect !== 'duckdb' || schema === undefined) return false;
+  if (!p.grammar.calls.hasMethodCalls || schema === undefined) return false;
   return (
     schema !== 'main' &&
     schema !== 'pg_catalog' &&
     schema !== 'system' &&
-    builtinFunctionNamed(name.key, 'duckdb') !== undefined
+    builtinFunctionNamed(name.key, p.spec.name) !== undefined
   );
 }

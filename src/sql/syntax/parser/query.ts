@@ -18,7 +18,7 @@ export function startsQuery(p: Cursor, ahead = 0): boolean {
     case 'WITH':
       return true;
     case 'TABLE':
-      return p.dialect !== 'snowflake' && p.dialect !== 'bigquery';
+      return p.grammar.queries.tableStartsSubquery;
     case 'VALUES':
       return p.peek(ahead + 1).word === '(' || p.peek(ahead + 1).word === 'ROW';
     case 'FROM':
@@ -26,7 +26,7 @@ export function startsQuery(p: Cursor, ahead = 0): boolean {
     case 'PIVOT_WIDER':
     case 'UNPIVOT':
     case 'PIVOT_LONGER':
-      return p.dialect === 'duckdb';
+      return p.grammar.queries.mayStartWithFromOrPivot;
     case '(':
       return AFTER_QUERY.has(p.afterBrackets(ahead).word) && startsQuery(p, ahead + 1);
     default:
@@ -76,7 +76,7 @@ export function parseQuery(p: Cursor): Query {
 function setOperator(p: Cursor): SetOperation['operator'] | null {
   const { word } = p.token;
   if (word === 'UNION' || word === 'INTERSECT' || word === 'EXCEPT') return word;
-  return word === 'MINUS' && p.dialect === 'snowflake' ? 'EXCEPT' : null;
+  return word === 'MINUS' && p.grammar.queries.hasMinus ? 'EXCEPT' : null;
 }
 
 /** INTERSECT binds tighter than the others, except in SQLite. */
@@ -90,9 +90,12 @@ function setOperations(p: Cursor, intersectOnly: boolean): QueryBody {
   ) {
     p.next();
     const all = p.acceptAny('ALL', 'DISTINCT') === 'ALL';
-    const byName = p.dialect !== 'postgres' && p.acceptPair('BY', 'NAME');
+    const byName = p.grammar.queries.setOperationsTakeByName && p.acceptPair('BY', 'NAME');
     const outer = p.descend();
-    const right = operator === 'INTERSECT' || p.dialect === 'sqlite' ? queryTerm(p) : setOperations(p, true);
+    const right =
+      operator === 'INTERSECT' || !p.grammar.queries.intersectBindsTighter
+        ? queryTerm(p)
+        : setOperations(p, true);
     p.ascend(outer);
     if (run?.operator === operator && run.all === all && run.byName === byName) {
       p.checkChain(run.operands.push(right), operator);
@@ -113,15 +116,16 @@ function setOperations(p: Cursor, intersectOnly: boolean): QueryBody {
 
 function queryTerm(p: Cursor): QueryBody {
   const { word, start } = p.token;
-  if (word === 'SELECT' || (word === 'FROM' && p.dialect === 'duckdb')) return parseSelect(p);
+  if (word === 'SELECT' || (word === 'FROM' && p.grammar.queries.mayStartWithFromOrPivot))
+    return parseSelect(p);
   if (word === 'VALUES') return parseValues(p);
   if (p.accept('(')) {
     const inner = parseQuery(p);
     p.expect(')');
     return isBare(inner) ? inner.body : inner;
   }
-  if (p.dialect !== 'sqlite' && p.accept('TABLE')) return selectAll(table(tableName(p), start));
-  if (p.dialect === 'duckdb') {
+  if (p.grammar.queries.hasTableQuery && p.accept('TABLE')) return selectAll(table(tableName(p), start));
+  if (p.grammar.queries.mayStartWithFromOrPivot) {
     if (p.acceptAny('PIVOT', 'PIVOT_WIDER')) return selectAll(pivotStatement(p, start));
     if (p.acceptAny('UNPIVOT', 'PIVOT_LONGER')) return selectAll(unpivotStatement(p, start));
   }
@@ -130,7 +134,7 @@ function queryTerm(p: Cursor): QueryBody {
 
 export function parseValues(p: Cursor): Values {
   const { start } = p.next();
-  const rowKeyword = p.dialect === 'mysql' && p.at('ROW');
+  const rowKeyword = p.grammar.queries.valuesTakeRowKeyword && p.at('ROW');
   const rows = p.list(() => {
     if (rowKeyword) p.expect('ROW');
     return p.parenthesized(expression);
@@ -139,7 +143,7 @@ export function parseValues(p: Cursor): Values {
 }
 
 function queryOrder(p: Cursor): OrderItem[] {
-  if (!p.at('ALL') || p.dialect === 'postgres') return p.list(orderItem);
+  if (!p.at('ALL') || !p.grammar.queries.hasOrderByAll) return p.list(orderItem);
   return [{ expr: keyword('ALL', p.next().start), modifiers: orderModifiers(p) }];
 }
 
@@ -152,10 +156,9 @@ function parseLimit(p: Cursor): Construct | null {
     clause.text(' LIMIT ');
     if (p.accept('ALL')) clause.text('ALL');
     else clause.operand(limitCount(p));
-    if (p.dialect === 'duckdb' && p.acceptAny('%', 'PERCENT')) clause.text('%');
-    if ((p.dialect === 'mysql' || p.dialect === 'sqlite') && p.accept(','))
-      clause.text(', ').operand(expression(p));
-  } else if (p.dialect === 'snowflake' && p.accept('FETCH')) {
+    if (p.grammar.queries.limitTakesPercent && p.acceptAny('%', 'PERCENT')) clause.text('%');
+    if (p.grammar.queries.limitTakesComma && p.accept(',')) clause.text(', ').operand(expression(p));
+  } else if (p.grammar.queries.fetchWordsAreOptional && p.accept('FETCH')) {
     p.acceptAny('FIRST', 'NEXT');
     clause.text(' FETCH FIRST ').operand(expression(p)).text(' ROWS ONLY');
     p.acceptAny('ROW', 'ROWS');
@@ -173,7 +176,8 @@ function parseLimit(p: Cursor): Construct | null {
 
 /** In DuckDB's `LIMIT 10%` the sign is no operator. */
 function limitCount(p: Cursor): Expr {
-  const isPercentage = p.dialect === 'duckdb' && p.peek().word === '%' && p.peek(2).type !== 'number';
+  const isPercentage =
+    p.grammar.queries.limitTakesPercent && p.peek().word === '%' && p.peek(2).type !== 'number';
   return isPercentage ? expressionAbove(p, '%') : expression(p);
 }
 

@@ -6,7 +6,7 @@ import { expression } from './expression.js';
 const METHODS = ['BERNOULLI', 'SYSTEM', 'RESERVOIR', 'BLOCK', 'ROW'];
 
 export function tableSample(p: Cursor): Construct | null {
-  return p.accept('TABLESAMPLE') || (p.dialect === 'snowflake' && p.accept('SAMPLE'))
+  return p.accept('TABLESAMPLE') || (p.grammar.tables.hasSampleSynonyms && p.accept('SAMPLE'))
     ? sampleClause(p, 'TABLESAMPLE')
     : null;
 }
@@ -15,7 +15,7 @@ export function tableSample(p: Cursor): Construct | null {
 export function sampleClause(p: Cursor, introduction: string): Construct {
   const { start } = p.token;
   const clause = new Template().text(` ${introduction} `);
-  if (p.dialect === 'duckdb' && p.token.type === 'number') {
+  if (p.grammar.tables.sampleSizeMayComeFirst && p.token.type === 'number') {
     sampleSize(p, clause);
     if (p.accept('(')) {
       clause.text(
@@ -27,7 +27,7 @@ export function sampleClause(p: Cursor, introduction: string): Construct {
   clause.text(`${p.at('(') ? '' : p.expectAny(...METHODS)}${p.expectAny('(')}`);
   sampleSize(p, clause);
   clause.text(p.expectAny(')'));
-  if (p.accept('REPEATABLE') || (p.dialect === 'snowflake' && p.accept('SEED'))) {
+  if (p.accept('REPEATABLE') || (p.grammar.tables.hasSampleSynonyms && p.accept('SEED'))) {
     clause
       .text(` REPEATABLE ${p.expectAny('(')}`)
       .operand(expression(p))
@@ -38,7 +38,11 @@ export function sampleClause(p: Cursor, introduction: string): Construct {
 
 function sampleSize(p: Cursor, clause: Template): void {
   const { start } = p.token;
-  clause.operand(p.dialect === 'postgres' ? expression(p) : literal('number', p.expectType('number'), start));
+  clause.operand(
+    p.grammar.tables.sampleSizeIsExpression
+      ? expression(p)
+      : literal('number', p.expectType('number'), start),
+  );
   if (p.acceptAny('%', 'PERCENT')) clause.text(' PERCENT');
   else if (p.accept('ROWS')) clause.text(' ROWS');
 }

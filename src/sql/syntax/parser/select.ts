@@ -21,7 +21,7 @@ import { textName } from './text-name.js';
 import { windowDefinition } from './window.js';
 
 /** They steer MySQL's planner and caches, and change no result. */
-const MYSQL_MODIFIERS = wordSet(
+const PLANNER_MODIFIERS = wordSet(
   'HIGH_PRIORITY STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_CACHE SQL_NO_CACHE SQL_CALC_FOUND_ROWS',
 );
 
@@ -32,15 +32,15 @@ export function parseSelect(p: Cursor): Select | Query {
   let top: Expr | null = null;
   if (p.accept('SELECT')) {
     quantifiers(p, node);
-    if (p.dialect === 'snowflake' && p.peek().type === 'number' && p.accept('TOP')) {
+    if (p.grammar.queries.hasTop && p.peek().type === 'number' && p.accept('TOP')) {
       top = literal('number', p.next().text);
       node.distinct ||= p.accept('DISTINCT');
     }
-    const isEmpty = p.dialect === 'postgres' && !node.distinct && (p.at('FROM') || p.at(')'));
+    const isEmpty = p.grammar.queries.allowsEmptySelectList && !node.distinct && (p.at('FROM') || p.at(')'));
     if (!isEmpty) node.items = p.list(namedItem);
   } else node.items = [selectItem(star(NONE, node.start, true))];
   refuseSideEffects(p);
-  if (!node.from && p.accept('FROM') && !(p.dialect === 'mysql' && p.accept('DUAL')))
+  if (!node.from && p.accept('FROM') && !(p.grammar.queries.hasDual && p.accept('DUAL')))
     node.from = fromClause(p);
   if (p.accept('WHERE')) node.where = expression(p);
   if (p.atPair('START', 'WITH') || p.atPair('CONNECT', 'BY'))
@@ -49,9 +49,9 @@ export function parseSelect(p: Cursor): Select | Query {
   if (p.accept('HAVING')) node.having = expression(p);
   if (p.accept('WINDOW')) node.windows = p.list(windowDefinition);
   if (p.keywords.notBareAliases.has('QUALIFY') && p.accept('QUALIFY')) node.qualify = expression(p);
-  if (p.dialect === 'bigquery' && node.windows.length === 0 && p.accept('WINDOW'))
+  if (p.grammar.queries.windowFollowsQualify && node.windows.length === 0 && p.accept('WINDOW'))
     node.windows = p.list(windowDefinition);
-  if (p.dialect === 'duckdb' && p.acceptPair('USING', 'SAMPLE'))
+  if (p.grammar.queries.hasUsingSample && p.acceptPair('USING', 'SAMPLE'))
     node.sample = sampleClause(p, 'USING SAMPLE');
   if (!top) return node;
   const limited = query(node, node.start);
@@ -60,24 +60,23 @@ export function parseSelect(p: Cursor): Select | Query {
 }
 
 function quantifiers(p: Cursor, node: Draft<Select>): void {
-  skipMysqlModifiers(p);
-  node.distinct = p.accept('DISTINCT') || (p.dialect === 'mysql' && p.accept('DISTINCTROW'));
+  skipPlannerModifiers(p);
+  node.distinct = p.accept('DISTINCT') || (p.grammar.queries.hasDistinctRow && p.accept('DISTINCTROW'));
   if (!node.distinct) p.accept('ALL');
-  else if ((p.dialect === 'postgres' || p.dialect === 'duckdb') && p.accept('ON'))
-    node.distinctOn = p.parenthesized(expression);
-  skipMysqlModifiers(p);
-  if (p.dialect === 'bigquery' && p.accept('AS'))
+  else if (p.grammar.queries.hasDistinctOn && p.accept('ON')) node.distinctOn = p.parenthesized(expression);
+  skipPlannerModifiers(p);
+  if (p.grammar.queries.hasValueTables && p.accept('AS'))
     node.valueTable = p.expectAny('STRUCT', 'VALUE') === 'STRUCT' ? 'STRUCT' : 'VALUE';
 }
 
-function skipMysqlModifiers(p: Cursor): void {
-  while (p.dialect === 'mysql' && MYSQL_MODIFIERS.has(p.token.word)) p.next();
+function skipPlannerModifiers(p: Cursor): void {
+  while (p.grammar.queries.hasPlannerModifiers && PLANNER_MODIFIERS.has(p.token.word)) p.next();
 }
 
 export function aliasedItem(p: Cursor): SelectItem {
   const prefix = prefixAlias(p);
   const expr = expression(p);
-  if (prefix || (expr.kind === 'star' && p.dialect !== 'duckdb')) return selectItem(expr, prefix);
+  if (prefix || (expr.kind === 'star' && !p.grammar.queries.starTakesAlias)) return selectItem(expr, prefix);
   const alias = aliasName(p) ?? keywordAlias(p);
   return selectItem(expr, alias && columnName(p, alias));
 }
@@ -85,16 +84,17 @@ export function aliasedItem(p: Cursor): SelectItem {
 function namedItem(p: Cursor): SelectItem {
   const { start } = p.token;
   const item = aliasedItem(p);
-  if (item.alias || (p.dialect !== 'sqlite' && p.dialect !== 'mysql')) return item;
+  if (item.alias || p.spec.columns.textName === 'none') return item;
   return selectItem(item.expr, null, textName(p, item.expr, start));
 }
 
 function groupBy(p: Cursor): GroupBy {
-  if (p.dialect !== 'postgres' && p.accept('ALL')) return { items: NONE, modifier: 'ALL' };
-  if (p.dialect === 'duckdb' && p.accept('*')) return { items: NONE, modifier: 'ALL' };
-  const distinct = p.dialect === 'postgres' && p.acceptAny('ALL', 'DISTINCT') === 'DISTINCT';
+  if (p.grammar.queries.hasGroupByAll && p.accept('ALL')) return { items: NONE, modifier: 'ALL' };
+  if (p.grammar.queries.hasGroupByStar && p.accept('*')) return { items: NONE, modifier: 'ALL' };
+  const distinct = p.grammar.queries.groupByTakesQuantifier && p.acceptAny('ALL', 'DISTINCT') === 'DISTINCT';
   const items = p.list(groupingItem);
-  if (p.dialect === 'mysql' && p.acceptPair('WITH', 'ROLLUP')) return { items, modifier: 'WITH ROLLUP' };
+  if (p.grammar.queries.hasWithRollup && p.acceptPair('WITH', 'ROLLUP'))
+    return { items, modifier: 'WITH ROLLUP' };
   return { items, modifier: distinct ? 'DISTINCT' : '' };
 }
 

@@ -1,5 +1,3 @@
-// Calls whose arguments are set apart by keywords.
-import { quoteString } from '../../print/quote.js';
 import { cast, type Draft, listConstruct, Template } from '../build.js';
 import type { Call, Expr } from '../tree.js';
 import type { Cursor } from './cursor.js';
@@ -10,13 +8,13 @@ import { typeName } from './type-name.js';
 const SUBSTRING_WORDS = ['FROM', 'FOR', 'SIMILAR', 'ESCAPE'];
 
 const specialName = (p: Cursor, node: Call): string =>
-  p.dialect === 'sqlite' || node.qualifier.length > 0 || node.name.quote || node.args.length > 0
+  !p.grammar.calls.hasKeywordArguments || node.qualifier.length > 0 || node.name.quote || node.args.length > 0
     ? ''
     : node.name.key.toLowerCase();
 
 /** MySQL syntax that only looks like a call. The cursor is at its `(`. */
 export function specialCall(p: Cursor, node: Draft<Call>): Expr | null {
-  if (p.dialect !== 'mysql') return null;
+  if (!p.grammar.calls.hasMatchAndConvert) return null;
   const name = specialName(p, node);
   if (name === 'match') return fullTextMatch(p, node.start);
   if (name !== 'convert') return null;
@@ -63,7 +61,7 @@ function argumentsOf(p: Cursor, name: string): Template | null {
     case 'extract':
       return extract(p);
     case 'date_part':
-      return p.dialect === 'snowflake' && p.peek().word === 'FROM' ? extract(p) : null;
+      return p.grammar.calls.datePartIsExtract && p.peek().word === 'FROM' ? extract(p) : null;
     case 'trim':
       return trim(p);
     case 'position':
@@ -76,7 +74,7 @@ function argumentsOf(p: Cursor, name: string): Template | null {
       return separated(p, new Template().operand(expression(p)), ['PLACING', 'FROM', 'FOR']);
     case 'json_object':
     case 'json_objectagg':
-      return p.dialect === 'postgres'
+      return p.grammar.calls.jsonObjectTakesPairs
         ? separated(p, new Template().operand(expression(p)), [':', 'VALUE'])
         : null;
     default:
@@ -86,7 +84,7 @@ function argumentsOf(p: Cursor, name: string): Template | null {
 
 /** PostgreSQL's `SUBSTRING(a SIMILAR b …)` holds no `SIMILAR TO`. */
 const subjectOfSubstring = (p: Cursor): Expr =>
-  p.dialect === 'postgres' ? expressionAbove(p, 'IN') : expression(p);
+  p.grammar.calls.substringTakesSimilar ? expressionAbove(p, 'IN') : expression(p);
 
 function separated(p: Cursor, args: Template, separators: readonly string[]): Template {
   while (p.at(',') || separators.includes(p.token.word)) {
@@ -99,13 +97,12 @@ function separated(p: Cursor, args: Template, separators: readonly string[]): Te
 function extract(p: Cursor): Template {
   p.refuseRawEscapes();
   const { type, text } = p.token;
-  // DuckDB names the column after the part as it was written.
-  const part = type === 'string' || type === 'quoted' ? quoteString(p.next().text, p.dialect) : datePart(p);
-  const separator = p.dialect === 'snowflake' && p.accept(',') ? 'FROM' : p.expectAny('FROM');
+  const part = type === 'string' || type === 'quoted' ? p.quoteString(p.next().text) : datePart(p);
+  const separator = p.grammar.calls.datePartIsExtract && p.accept(',') ? 'FROM' : p.expectAny('FROM');
   const args = new Template()
-    .text(`${type === 'word' && p.dialect === 'duckdb' ? text : part} ${separator} `)
+    .text(`${type === 'word' && p.grammar.calls.extractKeepsSpelling ? text : part} ${separator} `)
     .operand(expression(p));
-  if (p.dialect === 'bigquery' && p.acceptPair('AT', 'TIME'))
+  if (p.grammar.calls.extractTakesTimeZone && p.acceptPair('AT', 'TIME'))
     args.text(` AT TIME ${p.expectAny('ZONE')} `).operand(expression(p));
   return args;
 }

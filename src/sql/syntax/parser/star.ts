@@ -9,8 +9,9 @@ import { startsQuery } from './query.js';
 export function starExpression(p: Cursor, qualifier: readonly Identifier[], start: number): Star {
   p.next();
   const node = star(qualifier, start);
-  if (p.dialect !== 'duckdb' && p.dialect !== 'bigquery' && p.dialect !== 'snowflake') return node;
-  const exceptsColumns = p.atPair('EXCEPT', '(') && !startsQuery(p, 2) && p.dialect !== 'snowflake';
+  if (!p.grammar.expressions.starTakesEdits) return node;
+  const exceptsColumns =
+    p.atPair('EXCEPT', '(') && !startsQuery(p, 2) && p.grammar.expressions.starTakesExcept;
   if ((exceptsColumns || p.at('EXCLUDE')) && p.next()) node.exclude = oneOrMany(p, columnPath);
   if (p.accept('REPLACE')) node.replace = oneOrMany(p, () => ({ expr: expression(p), column: afterAs(p) }));
   if (p.accept('RENAME')) node.rename = oneOrMany(p, () => ({ column: columnPath(p), to: afterAs(p) }));
@@ -21,7 +22,7 @@ const oneOrMany = <Item>(p: Cursor, item: (p: Cursor) => Item): Item[] =>
   p.at('(') ? p.parenthesized(item) : [item(p)];
 
 function afterAs(p: Cursor): Identifier {
-  if (p.dialect !== 'bigquery' || p.at('AS')) p.expect('AS');
+  if (!p.grammar.expressions.starEditsMayOmitAs || p.at('AS')) p.expect('AS');
   return p.label();
 }
 

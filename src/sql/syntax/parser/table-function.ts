@@ -10,8 +10,8 @@ import { tableName } from './table.js';
 import { typeName } from './type-name.js';
 
 export const atWrappedFunction = (p: Cursor): boolean =>
-  (p.dialect === 'postgres' && p.atPair('ROWS', 'FROM')) ||
-  (p.dialect === 'snowflake' && p.atPair('TABLE', '('));
+  (p.grammar.tables.hasRowsFrom && p.atPair('ROWS', 'FROM')) ||
+  (p.grammar.tables.hasTableWrapper && p.atPair('TABLE', '('));
 
 /** `ROWS FROM (f(), g())` or `TABLE(f())`. */
 export function wrappedFunction(p: Cursor, lateral: boolean, start: number): TableFunction {
@@ -33,8 +33,7 @@ export function tableFunction(
   lateral: boolean,
   start: number,
 ): TableFunction {
-  const isJsonTable =
-    name.length === 1 && name[0]?.key === 'json_table' && (p.dialect === 'mysql' || p.dialect === 'postgres');
+  const isJsonTable = name.length === 1 && name[0]?.key === 'json_table' && p.grammar.tables.hasJsonTable;
   const declared: Identifier[] = [];
   return finish(
     p,
@@ -84,17 +83,18 @@ function finish(
     alias: null,
   };
   if (p.acceptPair('WITH', 'ORDINALITY')) node.ordinality = identifier('ordinality', start);
-  if (p.dialect === 'postgres' && p.atPair('AS', '(') && p.next()) return declareColumns(p, node);
+  if (p.grammar.tables.functionsDeclareColumns && p.atPair('AS', '(') && p.next())
+    return declareColumns(p, node);
   const name = aliasName(p);
   if (name) node.alias = { name, columns: p.at('(') ? aliasColumns(p, node) : NONE };
-  if (p.dialect === 'bigquery' && p.acceptPair('WITH', 'OFFSET'))
+  if (p.grammar.tables.hasWithOffset && p.acceptPair('WITH', 'OFFSET'))
     node.ordinality = aliasName(p) ?? identifier('offset', start);
   return node;
 }
 
 /** `(a, b)` renames columns, and `(a int, b text)` declares them. */
 function aliasColumns(p: Cursor, node: Draft<TableFunction>): readonly Identifier[] {
-  if (p.dialect !== 'postgres' || p.peek(2).word === ',' || p.peek(2).word === ')')
+  if (!p.grammar.tables.functionsDeclareColumns || p.peek(2).word === ',' || p.peek(2).word === ')')
     return p.parenthesized(() => p.name());
   declareColumns(p, node);
   return NONE;

@@ -1,6 +1,5 @@
 // One item of a FROM clause, before any join.
 import { identifier, NONE, query, selectAll, table } from '../build.js';
-import { nameKey } from '../names.js';
 import type { Alias, FromItem, Identifier, Query, TableRef } from '../tree.js';
 import { columnNames, prefixAlias, tableAlias } from './alias.js';
 import type { Cursor } from './cursor.js';
@@ -18,18 +17,18 @@ export function tablePrimary(p: Cursor): FromItem {
 
 function unprefixedTable(p: Cursor): FromItem {
   const { start } = p.token;
-  const lateral = p.dialect !== 'sqlite' && p.accept('LATERAL');
+  const lateral = p.grammar.tables.hasLateral && p.accept('LATERAL');
   if (atSubquery(p)) return derived(p, parenthesizedQuery(p), lateral, start);
-  if (p.atPair('VALUES', '(') && (p.dialect === 'duckdb' || p.dialect === 'snowflake'))
+  if (p.atPair('VALUES', '(') && p.grammar.tables.hasBareValues)
     return derived(p, query(parseValues(p), start), lateral, start);
   if (!lateral && p.accept('(')) return grouped(p, start);
   if (atWrappedFunction(p)) return wrappedFunction(p, lateral, start);
-  const only = p.dialect === 'postgres' && p.accept('ONLY');
+  const only = p.grammar.tables.hasInheritanceMarks && p.accept('ONLY');
   const name = tableName(p);
   if (p.at('(')) return tableFunction(p, name, lateral, start);
   if (lateral) p.fail('a subquery or a function after LATERAL');
   const named = namedTable(p, name, only, start);
-  return p.dialect === 'bigquery' && p.atPair('WITH', 'OFFSET') ? numberedArray(p, named) : named;
+  return p.grammar.tables.hasWithOffset && p.atPair('WITH', 'OFFSET') ? numberedArray(p, named) : named;
 }
 
 function derived(p: Cursor, inner: Query, lateral: boolean, start: number): FromItem {
@@ -42,8 +41,10 @@ function grouped(p: Cursor, start: number): FromItem {
   const alias: Alias | null = tableAlias(p);
   if (!alias) return inner;
   const becomesSubquery =
-    p.dialect === 'duckdb' && (inner.kind === 'table' || inner.kind === 'table-function');
-  if ((!inner.alias && !becomesSubquery) || p.dialect === 'sqlite') return { ...inner, alias };
+    p.grammar.tables.aliasedParenthesesMakeSubquery &&
+    (inner.kind === 'table' || inner.kind === 'table-function');
+  if ((!inner.alias && !becomesSubquery) || p.grammar.tables.outerAliasReplacesInner)
+    return { ...inner, alias };
   p.grow();
   return {
     kind: 'derived',
@@ -58,31 +59,30 @@ function grouped(p: Cursor, start: number): FromItem {
 function namedTable(p: Cursor, name: readonly Identifier[], only: boolean, start: number): TableRef {
   const node = table(name, start);
   node.only = only;
-  if (p.dialect === 'postgres' && !only) p.accept('*');
-  if (p.dialect === 'mysql' && p.accept('PARTITION')) node.partitions = columnNames(p);
+  if (p.grammar.tables.hasInheritanceMarks && !only) p.accept('*');
+  if (p.grammar.tables.hasPartitionSelection && p.accept('PARTITION')) node.partitions = columnNames(p);
   refuseTimeTravel(p);
   node.alias = tableAlias(p);
   refuseTimeTravel(p);
-  if (p.dialect === 'sqlite') node.hints = sqliteHint(p);
-  if (p.dialect === 'mysql') node.hints = mysqlHints(p);
+  if (p.grammar.tables.hasIndexedBy) node.hints = indexedBy(p);
+  if (p.grammar.tables.hasIndexHints) node.hints = indexHints(p);
   node.sample = tableSample(p);
   return node;
 }
 
 function refuseTimeTravel(p: Cursor): void {
-  const asOf =
-    (p.dialect === 'duckdb' || p.dialect === 'snowflake') && (p.atPair('AT', '(') || p.atPair('BEFORE', '('));
+  const asOf = p.grammar.tables.hasAtAndBefore && (p.atPair('AT', '(') || p.atPair('BEFORE', '('));
   if (asOf || p.atPair('FOR', 'SYSTEM_TIME'))
     p.unsupported('Reading a table as of another time', 'Read its current rows.');
   if (p.atPair('MATCH_RECOGNIZE', '(')) p.unsupported('MATCH_RECOGNIZE', 'Use window functions.');
 }
 
-function sqliteHint(p: Cursor): string {
+function indexedBy(p: Cursor): string {
   if (p.acceptPair('INDEXED', 'BY')) return ` INDEXED BY ${p.quote(p.name())}`;
   return p.acceptPair('NOT', 'INDEXED') ? ' NOT INDEXED' : '';
 }
 
-function mysqlHints(p: Cursor): string {
+function indexHints(p: Cursor): string {
   let hints = '';
   while (p.at('USE') || p.at('FORCE') || p.at('IGNORE')) {
     hints += ` ${p.next().word} ${p.expectAny('INDEX', 'KEY')}`;
@@ -97,20 +97,21 @@ function mysqlHints(p: Cursor): string {
 }
 
 export function tableName(p: Cursor): Identifier[] {
-  if (p.token.type === 'string' && p.dialect !== 'sqlite')
+  if (p.token.type === 'string' && !p.grammar.tables.stringsNameTables)
     p.unsupported('Reading a file, or a table named by a string,', 'Name a table.');
-  if (p.dialect === 'bigquery') return bigqueryPath(p);
+  if (p.grammar.tables.pathsTakeDashes) return dashedPath(p);
   const quotedAsString = (): Identifier | null =>
-    p.dialect === 'sqlite' && p.token.type === 'string' ? p.identifier(p.next()) : null;
+    p.grammar.tables.stringsNameTables && p.token.type === 'string' ? p.identifier(p.next()) : null;
   const parts = [quotedAsString() ?? p.name()];
   // Snowflake's `database..table` is in the schema PUBLIC.
-  if (p.dialect === 'snowflake' && p.atPair('.', '.')) parts.push(identifier('PUBLIC', p.next().start));
+  if (p.grammar.tables.doubleDotMeansPublic && p.atPair('.', '.'))
+    parts.push(identifier('PUBLIC', p.next().start));
   while (p.accept('.')) parts.push(quotedAsString() ?? p.label());
   return parts;
 }
 
 /** One pair of backticks can hold several parts, and a project's name needs none for its dashes. */
-function bigqueryPath(p: Cursor): Identifier[] {
+function dashedPath(p: Cursor): Identifier[] {
   const parts = pathParts(p, dashedName(p, p.name()));
   while (p.accept('.')) parts.push(...pathParts(p, dashedName(p, p.label())));
   return parts;
@@ -123,7 +124,7 @@ function dashedName(p: Cursor, first: Identifier): Identifier {
     const before = p.peek(-1);
     const continues =
       word === '-' || word === '*' || type === 'number' || (type === 'word' && /[-.]$/.test(before.text));
-    if (start !== before.end || !continues) return { ...first, name, key: nameKey(name, p.dialect) };
+    if (start !== before.end || !continues) return { ...first, name, key: p.spec.names.key(name) };
     name += p.next().text;
   }
 }

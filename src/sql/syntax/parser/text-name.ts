@@ -10,7 +10,7 @@ const SQLITE_NESTED_LENGTH = 256;
 export function textName(p: Cursor, expr: Expr, start: number): string | null {
   if (expr.kind === 'column' || expr.kind === 'star') return null;
   const nested = p.subqueries > 0;
-  if (p.dialect === 'sqlite') {
+  if (p.spec.columns.textName === 'up-to-next-token') {
     if (nested && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]?.kind === 'column')
       return null;
     const text = p.sql.slice(start, p.token.start).trimEnd();

@@ -1,7 +1,7 @@
-import type { FunctionLists } from '../function-info.js';
+import type { FunctionLists } from '../../functions/function-info.js';
 
 /** The functions of MySQL 8 and 9 and of MariaDB. */
-export const MYSQL: FunctionLists = {
+export const SAFE_FUNCTIONS: FunctionLists = {
   scalar: `
     abs acos add_months adddate addtime any_value ascii asin atan atan2 bin bin_to_uuid bit_count bit_length
     ceil ceiling char char_length character_length charset chr coalesce coercibility collation compress

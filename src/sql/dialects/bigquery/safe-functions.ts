@@ -1,7 +1,7 @@
-import type { FunctionLists } from '../function-info.js';
+import type { FunctionLists } from '../../functions/function-info.js';
 
 /** GoogleSQL's functions. A name with a dot is in a namespace, such as `NET`. */
-export const BIGQUERY: FunctionLists = {
+export const SAFE_FUNCTIONS: FunctionLists = {
   scalar: `
     abs acos acosh array_concat array_first array_last array_length array_reverse array_slice array_to_string
     ascii asin asinh atan atan2 atanh bit_count bool byte_length cbrt ceil ceiling char_length

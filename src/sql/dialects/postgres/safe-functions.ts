@@ -1,7 +1,7 @@
-import type { FunctionLists } from '../function-info.js';
+import type { FunctionLists } from '../../functions/function-info.js';
 
 /** From `pg_proc`, with the additions up to PostgreSQL 18, and the calls that are part of the grammar. */
-export const POSTGRES: FunctionLists = {
+export const SAFE_FUNCTIONS: FunctionLists = {
   scalar: `
     abbrev abs acos acosd acosh age area array_append array_cat array_dims array_fill array_length
     array_lower array_ndims array_position array_positions array_prepend array_remove array_replace

@@ -1,7 +1,7 @@
-import type { FunctionLists } from '../function-info.js';
+import type { FunctionLists } from '../../functions/function-info.js';
 
 /** Snowflake's functions. */
-export const SNOWFLAKE: FunctionLists = {
+export const SAFE_FUNCTIONS: FunctionLists = {
   scalar: `
     abs acos acosh add_months array_append array_cat array_compact array_construct array_construct_compact
     array_contains array_distinct array_except array_flatten array_generate_range array_insert

@@ -1,7 +1,7 @@
-import type { FunctionLists } from '../function-info.js';
+import type { FunctionLists } from '../../functions/function-info.js';
 
 /** From `duckdb_functions()`, and the calls that the parser rewrites. */
-export const DUCKDB: FunctionLists = {
+export const SAFE_FUNCTIONS: FunctionLists = {
   scalar: `
     abs acos acosh add age aggregate ago alias apply array_aggr array_aggregate array_append array_apply
     array_cat array_concat array_contains array_cosine_distance array_cosine_similarity array_cross_product

@@ -1,0 +1,19 @@
+import type { Dialect } from '../dialect.js';
+import { BIGQUERY } from './bigquery/index.js';
+import type { DialectSpec } from './dialect-spec.js';
+import { DUCKDB } from './duckdb/index.js';
+import { MYSQL } from './mysql/index.js';
+import { POSTGRES } from './postgres/index.js';
+import { SNOWFLAKE } from './snowflake/index.js';
+import { SQLITE } from './sqlite/index.js';
+
+const SPECS: Record<Dialect, DialectSpec> = {
+  duckdb: DUCKDB,
+  postgres: POSTGRES,
+  sqlite: SQLITE,
+  mysql: MYSQL,
+  bigquery: BIGQUERY,
+  snowflake: SNOWFLAKE,
+};
+
+export const dialectSpec = (dialect: Dialect): DialectSpec => SPECS[dialect];

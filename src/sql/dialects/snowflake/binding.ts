@@ -1,0 +1,77 @@
+import { asWritten, upperCase } from '../name-case.js';
+import type { Columns } from '../questions/columns.js';
+import type { Comparisons } from '../questions/comparisons.js';
+import type { Names } from '../questions/names.js';
+import type { Scopes } from '../questions/scopes.js';
+
+export const names: Names = {
+  key: asWritten,
+  fold: (written, quoted) => (quoted ? written : upperCase(written)),
+  unquotedSpelling: upperCase,
+  defaultSchemas: ['PUBLIC'],
+  systemColumns: [],
+  defaultDatabase: null,
+  refusesEmpty: false,
+  mayBeStrings: false,
+  trimsColumnNames: false,
+  canShadowBooleans: false,
+  quotesHoldPaths: false,
+  caseRulesVary: false,
+  reachesOneDatabase: false,
+  onlyTablesKeepCase: false,
+  databaseMayOmitSchema: false,
+  cteNeedsDeclaredSpelling: false,
+};
+
+export const scopes: Scopes = {
+  aliasesVisibleFrom: 'select',
+  schemaMayQualifyAlias: false,
+  seesInsideAliasedJoin: false,
+  dotReadsStructFields: false,
+  namesUnaliasedSubqueries: false,
+  expressionsSeeItems: true,
+  stopsAtNearestTable: true,
+  hasAliasQualifier: false,
+  tableNameIsRow: true,
+  unknownNameCanBeCall: false,
+  unknownQuotedNameIsString: false,
+  allowsUngroupedColumns: false,
+  crashesOnBareSubqueryInHaving: false,
+  joinConditionsSeeWholeFrom: false,
+  fromCanNameArray: false,
+  subqueriesAreLateral: true,
+  havingPrefersAliases: false,
+  havingSeesOnlyKeys: false,
+  sortPrefersAnyOutput: false,
+  ctesAreAlwaysRecursive: true,
+  ctesSeeLaterOnes: false,
+  ctesResolveWhereUsed: false,
+  joinConditionsAreLateral: false,
+  onlyLastArmRecurses: false,
+  seesUnaliasedItems: false,
+};
+
+export const columns: Columns = {
+  expressionName: 'unknown',
+  textName: 'none',
+  mergedOrder: 'first-as-listed',
+  valuesName: (position) => `COLUMN${position + 1}`,
+  valuesNamedAfterRow: 'never',
+  namedAfterField: true,
+  expressionsCanSpread: false,
+  functionRowsSpread: false,
+  functionKeepsOwnName: false,
+  dropsSurplusNames: false,
+  unnestNamesItsColumn: false,
+  rightJoinListsRightFirst: false,
+  firstNameWins: false,
+  madeUpNamesCanBePlain: false,
+  subqueryNamedAfterSql: false,
+};
+
+export const comparisons: Comparisons = {
+  stringTypeIsNumeric: false,
+  literalCollationCanWin: false,
+  listContainsIsIn: false,
+  rowsMatchNulls: false,
+};
