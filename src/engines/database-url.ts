@@ -15,6 +15,11 @@ export interface ServerLocation {
 
 export type DatabaseLocation = FileLocation | ServerLocation;
 
+const FILE_SCHEMES = new Map<string, FileLocation['dialect']>([
+  ['duckdb', 'duckdb'],
+  ['sqlite', 'sqlite'],
+]);
+
 const SERVER_SCHEMES = new Map<string, ServerLocation['dialect']>([
   ['postgres', 'postgres'],
   ['postgresql', 'postgres'],
@@ -26,7 +31,8 @@ const SERVER_SCHEMES = new Map<string, ServerLocation['dialect']>([
 export function parseDatabaseUrl(url: string): DatabaseLocation {
   const [, prefix = '', rest = ''] = /^([a-z]+):(.*)$/is.exec(url.trim()) ?? [];
   const scheme = prefix.toLowerCase();
-  if (scheme === 'duckdb' || scheme === 'sqlite') return { dialect: scheme, path: filePath(scheme, rest) };
+  const fileDialect = FILE_SCHEMES.get(scheme);
+  if (fileDialect) return { dialect: fileDialect, path: filePath(scheme, rest) };
 
   const dialect = SERVER_SCHEMES.get(scheme);
   if (!dialect || !rest.startsWith('//'))

@@ -1,6 +1,12 @@
 import { messageOf, SetupError } from '../common/setup-error.js';
-import { checkDatabaseFile } from './database-file.js';
-import { type DatabaseLocation, parseDatabaseUrl, redactUrl } from './database-url.js';
+import { checkDatabaseFile, type FileOptions } from './database-file.js';
+import {
+  type DatabaseLocation,
+  type FileLocation,
+  parseDatabaseUrl,
+  redactUrl,
+  type ServerLocation,
+} from './database-url.js';
 import type { Database, DatabaseOptions, Engine, WriteEngine } from './engine.js';
 
 type Sides = Pick<Database, 'engine' | 'writer'>;
@@ -9,6 +15,20 @@ interface ServerDriver {
   openReader(url: string): Promise<Engine>;
   openWriter(url: string): Promise<WriteEngine>;
 }
+
+interface FileDriver {
+  openFile(options: FileOptions): Promise<Database>;
+}
+
+const FILE_DRIVERS: Record<FileLocation['dialect'], () => Promise<FileDriver>> = {
+  duckdb: () => import('./duckdb/open.js'),
+  sqlite: () => import('./sqlite/open.js'),
+};
+
+const SERVER_DRIVERS: Record<ServerLocation['dialect'], () => Promise<ServerDriver>> = {
+  postgres: () => import('./postgres/open.js'),
+  mysql: () => import('./mysql/open.js'),
+};
 
 /** Connects, loading only the driver in use. Rejects with a one-line `SetupError` that holds no password. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
@@ -23,14 +43,10 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     const writable = options.writable ?? false;
     if (location.path !== null) checkDatabaseFile(location.path, writable);
     const setupSql = options.setupSql?.replace(/^\uFEFF/, '');
-    const { openFile } = await (location.dialect === 'duckdb'
-      ? import('./duckdb/open.js')
-      : import('./sqlite/open.js'));
+    const { openFile } = await FILE_DRIVERS[location.dialect]();
     return explained(options.url, openFile({ path: location.path, writable, setupSql }));
   }
-  const driver = await (location.dialect === 'postgres'
-    ? import('./postgres/open.js')
-    : import('./mysql/open.js'));
+  const driver = await SERVER_DRIVERS[location.dialect]();
   const writeUrl = options.writable && 'url' in writeLocation ? writeLocation.url : null;
   const { engine, writer } = await openServer(driver, location.url, writeUrl);
   return { engine, writer, close: async () => void (await Promise.all([engine.close(), writer?.close()])) };

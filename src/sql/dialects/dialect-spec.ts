@@ -13,6 +13,7 @@ import type { Scopes } from './questions/scopes.js';
 import type { Tables } from './questions/tables.js';
 import type { Types } from './questions/types.js';
 import type { Vocabulary } from './questions/vocabulary.js';
+import type { Writes } from './questions/writes.js';
 
 /**
  * All that differs between dialects. No key is optional and no dialect borrows another's answers, so a new
@@ -29,6 +30,8 @@ export interface DialectSpec {
   readonly comparisons: Comparisons;
   readonly functions: Functions;
   readonly printing: Printing;
+  /** Null for a dialect that is only checked, and never run. */
+  readonly writes: Writes | null;
 }
 
 /** What the parser accepts, which can be more than the engine does: the engine then refuses the rest. */

@@ -27,11 +27,15 @@ interface Index {
   readonly tables: Map<string, TableFunctionInfo>;
 }
 
-const indexes: Partial<Record<Dialect, Index>> = {};
+const indexes = new Map<Dialect, Index>();
 
 function indexOf(dialect: Dialect): Index {
-  indexes[dialect] ??= buildIndex(dialectSpec(dialect).functions.safe);
-  return indexes[dialect];
+  let index = indexes.get(dialect);
+  if (!index) {
+    index = buildIndex(dialectSpec(dialect).functions.safe);
+    indexes.set(dialect, index);
+  }
+  return index;
 }
 
 function buildIndex(lists: FunctionLists): Index {

@@ -1,5 +1,6 @@
 import type { Access } from '../../contract/access.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
 import { dotted, sameTable } from '../declarations/bound-write.js';
 import type { Cell } from '../values/column-spec.js';
@@ -66,10 +67,9 @@ export async function tablesReachedBy(
   for (const cascade of cascadesFrom(catalog, change.table, change.sets)) {
     const [children, parameters] = childrenOf(target, rowOf(target, change), cascade)([]);
     // A cascade reaches rows that row-level security hides from this check, so such a table always counts.
-    const mayHide =
-      target.dialect === 'postgres'
-        ? ` UNION ALL SELECT 1 WHERE pg_catalog.row_security_active(${quoteString(quoteTable(cascade.child, 'postgres'), 'postgres')})`
-        : '';
+    const mayHide = writesSpec(target.dialect).hasRowSecurity
+      ? ` UNION ALL SELECT 1 WHERE pg_catalog.row_security_active(${quoteString(quoteTable(cascade.child, target.dialect), target.dialect)})`
+      : '';
     const { rows } = await target.execute(`${children}${mayHide} LIMIT 1`, parameters);
     if (rows.length > 0) reached.push(dotted(cascade.child));
   }

@@ -1,5 +1,7 @@
 import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
 import { LEDGER_TABLE } from '../../sql/catalog.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
 import type { BoundWrite } from '../declarations/bound-write.js';
 import { cascadesFrom } from './cascades.js';
@@ -34,8 +36,10 @@ function needsOf(write: BoundWrite, catalog: Catalog, { undo, ruledColumns }: Gr
     operation === 'create' && on('INSERT', [...set, ...ruled]),
     undo && operation === 'delete' && 'INSERT',
     deletes && 'DELETE',
-    // PostgreSQL locks a row only for a role that may update some column of it.
-    deletes && dialect === 'postgres' && keyColumns[0] && on('UPDATE', [keyColumns[0].stored]),
+    deletes &&
+      writesSpec(dialect).lockNeedsUpdatePrivilege &&
+      keyColumns[0] &&
+      on('UPDATE', [keyColumns[0].stored]),
   ];
   const dependants = new Set<CatalogTable>();
   const addDependants = (parent: CatalogTable, sets: readonly string[] | null): void => {
@@ -56,9 +60,9 @@ function needsOf(write: BoundWrite, catalog: Catalog, { undo, ruledColumns }: Gr
 }
 
 /** A serial column draws on a sequence, which PostgreSQL guards apart from its table. */
-function sequenceGrant(table: TableName, role: string): string {
-  const text = (value: string): string => quoteString(value, 'postgres');
-  const body = `DECLARE s text; BEGIN FOR s IN SELECT d.refobjid::regclass::text FROM pg_attrdef a JOIN pg_depend d ON d.classid = 'pg_attrdef'::regclass AND d.objid = a.oid JOIN pg_sequence q ON q.seqrelid = d.refobjid WHERE a.adrelid = ${text(quoteTable(table, 'postgres'))}::regclass LOOP EXECUTE format('GRANT USAGE ON SEQUENCE %s TO %I', s, ${text(role)}); END LOOP; END`;
+function sequenceGrant(table: TableName, role: string, dialect: Dialect): string {
+  const text = (value: string): string => quoteString(value, dialect);
+  const body = `DECLARE s text; BEGIN FOR s IN SELECT d.refobjid::regclass::text FROM pg_attrdef a JOIN pg_depend d ON d.classid = 'pg_attrdef'::regclass AND d.objid = a.oid JOIN pg_sequence q ON q.seqrelid = d.refobjid WHERE a.adrelid = ${text(quoteTable(table, dialect))}::regclass LOOP EXECUTE format('GRANT USAGE ON SEQUENCE %s TO %I', s, ${text(role)}); END LOOP; END`;
   return `DO ${body.includes('$grant$') ? text(body) : `$grant$ ${body} $grant$`}`;
 }
 
@@ -69,10 +73,11 @@ export function setupStatements(
   options: GrantOptions,
 ): string[] {
   const { dialect } = catalog;
-  if (dialect !== 'postgres' && dialect !== 'mysql') return [ledgerDdl(dialect)];
+  const { roles, guardsSchemasAndSequences } = writesSpec(dialect);
+  if (roles === 'none') return [ledgerDdl(dialect)];
   const [, user = options.role, host = '%'] = /^(.+)@([^@]+)$/.exec(options.role) ?? [];
   const role =
-    dialect === 'mysql'
+    roles === 'user-at-host'
       ? `${quoteString(user, dialect)}@${quoteString(host, dialect)}`
       : quoteName(options.role, dialect);
   const needs = writes.flatMap((write) => needsOf(write, catalog, options));
@@ -82,14 +87,14 @@ export function setupStatements(
     privileges.set(name, (privileges.get(name) ?? new Set<string>()).add(privilege));
   }
   const created = writes.filter(({ declaration }) => declaration.operation === 'create');
-  const forPostgres = [
+  const usage = [
     ...needs.map(([{ schema }]) => `GRANT USAGE ON SCHEMA ${quoteName(schema, dialect)} TO ${role}`),
-    ...created.map(({ table }) => sequenceGrant(table, options.role)),
+    ...created.map(({ table }) => sequenceGrant(table, options.role, dialect)),
   ];
   return [
     ledgerDdl(dialect),
     `GRANT SELECT, INSERT, UPDATE (detail) ON ${LEDGER_TABLE} TO ${role}`,
     ...[...privileges].map(([table, each]) => `GRANT ${[...each].join(', ')} ON ${table} TO ${role}`),
-    ...(dialect === 'postgres' ? new Set(forPostgres) : []),
+    ...(guardsSchemasAndSequences ? new Set(usage) : []),
   ];
 }

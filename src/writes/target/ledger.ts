@@ -1,10 +1,12 @@
 // The ledger has a row for each entry that an executor has settled, and one that names the database.
+
 import { randomUUID } from 'node:crypto';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import type { WriteEngine } from '../../engines/engine.js';
 import { EngineError } from '../../engines/engine-error.js';
 import { LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { inTarget, type Target } from './rows.js';
 import { placeholder } from './statements.js';
 
@@ -21,14 +23,14 @@ export interface LedgerRow {
 }
 
 export function ledgerDdl(dialect: Dialect): string {
-  const isMysql = dialect === 'mysql';
+  const { longTextType, tableOptions } = writesSpec(dialect);
   return `CREATE TABLE IF NOT EXISTS ${LEDGER_TABLE} (
   entry_id VARCHAR(36) NOT NULL PRIMARY KEY,
   record_hash VARCHAR(64) NOT NULL,
   outcome VARCHAR(16) NOT NULL,
-  detail ${isMysql ? 'LONGTEXT' : 'TEXT'} NOT NULL,
+  detail ${longTextType} NOT NULL,
   settled_at VARCHAR(24) NOT NULL
-)${isMysql ? ' ENGINE=InnoDB DEFAULT CHARSET=utf8mb4' : ''}`;
+)${tableOptions && ` ${tableOptions}`}`;
 }
 
 /** The ledger of one database, known by the random id in it. */

@@ -1,6 +1,7 @@
 import type { Json } from '../../common/json.js';
 import type { CatalogColumn, ColumnType } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 
 /** All that is needed to check a value for one column. It is plain JSON, so an entry can carry it. */
 export interface ColumnSpec {
@@ -33,7 +34,7 @@ export function specOf(
   name = column.name,
   currency: string | null = null,
 ): ColumnSpec {
-  const isIdentity = dialect === 'postgres' && column.expression === undefined;
+  const isIdentity = writesSpec(dialect).hasIdentityColumns && column.expression === undefined;
   return {
     name,
     stored: column.name,

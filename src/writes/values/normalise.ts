@@ -1,6 +1,7 @@
 import type { Json } from '../../common/json.js';
 import { canonicalJson } from '../../protocol/canonical.js';
 import type { TypeFamily } from '../../sql/catalog.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { type ColumnSpec, UnfitValue } from './column-spec.js';
 import { documentFromText, isSetNull, textOfDocument, toDocument } from './json-document.js';
 import { amountOf, isSinglePrecision, shortestSingle, toDecimal, toFloat, toInteger } from './numbers.js';
@@ -19,9 +20,7 @@ const OUTSIDE_CHARSET = new Map([
 ]);
 
 function isPadded({ type, dialect }: ColumnSpec): boolean {
-  return (
-    (dialect === 'postgres' || dialect === 'mysql') && /^(?:bpchar|char|character)(?:\(|$)/i.test(type.name)
-  );
+  return writesSpec(dialect).padsFixedText && /^(?:bpchar|char|character)(?:\(|$)/i.test(type.name);
 }
 
 function toText(value: unknown, column: ColumnSpec): string {
@@ -29,7 +28,7 @@ function toText(value: unknown, column: ColumnSpec): string {
   if (typeof text !== 'string') throw new UnfitValue('must be text');
   if (NUL_OR_LONE_SURROGATE.test(text)) throw new UnfitValue('holds a NUL or half of a Unicode character');
   const { length, name, collation } = column.type;
-  const charset = (column.dialect === 'mysql' && collation?.split('_')[0]) || '';
+  const charset = (writesSpec(column.dialect).collationNamesCharset && collation?.split('_')[0]) || '';
   const [outsider] = OUTSIDE_CHARSET.get(charset)?.exec(text) ?? [];
   if (outsider) throw new UnfitValue(`holds "${outsider}", which its character set, ${charset}, lacks`);
   if (length !== undefined && text.length > length && [...text].length > length)
@@ -67,9 +66,8 @@ function toBytes(value: unknown, { type }: ColumnSpec): string {
   return value.toLowerCase();
 }
 
-/** These engines print a value of any type as text that reads back as the same value. */
-export const printsAnyType = ({ dialect }: ColumnSpec): boolean =>
-  dialect === 'postgres' || dialect === 'duckdb';
+/** Some engines print a value of any type as text that reads back as the same value. */
+export const printsAnyType = ({ dialect }: ColumnSpec): boolean => writesSpec(dialect).printsAnyType;
 
 /** No declared field has such a type. Only an undo writes one, restoring what the engine printed. */
 function toPrinted(value: unknown, column: ColumnSpec): string {

@@ -1,6 +1,7 @@
 import type { Json } from '../../common/json.js';
 import { ExactNumber } from '../../common/yaml/exact-number.js';
 import { isPlainObject } from '../../protocol/canonical.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { type ColumnSpec, UnfitValue } from './column-spec.js';
 
 const LONGEST_NUMERAL = 2000;
@@ -32,7 +33,7 @@ function exactNumber(value: unknown): ExactNumber {
 
 /** MySQL's BOOLEAN is this integer type. */
 export const isMysqlBoolean = ({ dialect, type }: ColumnSpec): boolean =>
-  dialect === 'mysql' && type.name.startsWith('tinyint(1)');
+  writesSpec(dialect).booleanIsTinyint && type.name.startsWith('tinyint(1)');
 
 /** A number where a double holds it exactly, and text otherwise. */
 export function toInteger(value: unknown, column: ColumnSpec): number | string {
@@ -62,7 +63,7 @@ export function toDecimal(value: unknown, { type, dialect }: ColumnSpec): string
     if (units >= 10n ** BigInt(precision - Math.min(scale, 0)))
       throw new UnfitValue(`is too large for ${type.name}`);
   }
-  if (dialect === 'sqlite' && significantDigits(number) > DIGITS_IN_A_DOUBLE)
+  if (writesSpec(dialect).storesDecimalsAsDoubles && significantDigits(number) > DIGITS_IN_A_DOUBLE)
     throw new UnfitValue(`would be rounded: SQLite keeps ${DIGITS_IN_A_DOUBLE} digits of a decimal`);
   return scale !== undefined && scale > 0 ? `${whole}.${fraction.padEnd(scale, '0')}` : number.text;
 }

@@ -1,10 +1,10 @@
+import { writesSpec } from '../../sql/dialects/index.js';
 import { type ColumnSpec, UnfitValue } from './column-spec.js';
 
 const CLOCK = String.raw`(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,12}))?)?`;
 const TIME = new RegExp(`^${CLOCK}$`);
 const MOMENT = new RegExp(String.raw`^(\d{4}-\d\d-\d\d)(?:[T ]${CLOCK} ?(Z|[+-]\d\d(?::?\d\d)?)?)?$`, 'i');
 const MICROSECOND_DIGITS = 6;
-const MYSQL_TIMESTAMPS = { from: '1970-01-01T00:00:01', to: '2038-01-19T03:14:07' };
 
 interface Moment {
   readonly date: string;
@@ -67,7 +67,8 @@ export function toInstant(value: unknown, column: ColumnSpec): string {
   const year = instant.getUTCFullYear();
   if (!(year >= 1 && year <= 9999)) throw new UnfitValue('is not an instant from the year 1 to 9999');
   const utc = instant.toISOString().slice(0, 19);
-  if (column.dialect === 'mysql' && (utc < MYSQL_TIMESTAMPS.from || utc > MYSQL_TIMESTAMPS.to))
-    throw new UnfitValue(`must be from ${MYSQL_TIMESTAMPS.from}Z to ${MYSQL_TIMESTAMPS.to}Z`);
+  const range = writesSpec(column.dialect).instantRange;
+  if (range && (utc < range.from || utc > range.to))
+    throw new UnfitValue(`must be from ${range.from}Z to ${range.to}Z`);
   return `${utc}${fraction}Z`;
 }

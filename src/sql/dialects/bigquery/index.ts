@@ -17,4 +17,5 @@ export const BIGQUERY: DialectSpec = {
   comparisons,
   functions,
   printing,
+  writes: null,
 };

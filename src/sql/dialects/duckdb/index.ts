@@ -5,6 +5,7 @@ import { grammar } from './grammar.js';
 import { lexical } from './lexical.js';
 import { printing } from './printing.js';
 import { vocabulary } from './vocabulary.js';
+import { writes } from './writes.js';
 
 export const DUCKDB: DialectSpec = {
   name: 'duckdb',
@@ -17,4 +18,5 @@ export const DUCKDB: DialectSpec = {
   comparisons,
   functions,
   printing,
+  writes,
 };

@@ -17,4 +17,5 @@ export const SNOWFLAKE: DialectSpec = {
   comparisons,
   functions,
   printing,
+  writes: null,
 };

@@ -5,6 +5,7 @@ import { grammar } from './grammar.js';
 import { lexical } from './lexical.js';
 import { printing } from './printing.js';
 import { vocabulary } from './vocabulary.js';
+import { writes } from './writes.js';
 
 export const SQLITE: DialectSpec = {
   name: 'sqlite',
@@ -17,4 +18,5 @@ export const SQLITE: DialectSpec = {
   comparisons,
   functions,
   printing,
+  writes,
 };

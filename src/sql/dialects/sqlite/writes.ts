@@ -1,0 +1,17 @@
+import type { Writes } from '../questions/writes.js';
+
+export const writes: Writes = {
+  instantRange: null,
+  longTextType: 'TEXT',
+  tableOptions: '',
+  roles: 'none',
+  padsFixedText: false,
+  collationNamesCharset: false,
+  printsAnyType: false,
+  booleanIsTinyint: false,
+  storesDecimalsAsDoubles: true,
+  hasIdentityColumns: false,
+  hasRowSecurity: false,
+  lockNeedsUpdatePrivilege: false,
+  guardsSchemasAndSequences: false,
+};
