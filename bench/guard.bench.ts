@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { parseContract } from '../dist/contract/load.js';
 import { openDatabase } from '../dist/engines/open-database.js';
 import { createGuard } from '../dist/guard/guard.js';
+import { callerOf } from '../dist/policy/caller.js';
 import { type Comparison, formatMs, median } from './measure.js';
 
 const TIMES_FASTER = 15;
@@ -48,8 +49,9 @@ async function checker(schema: string, blocked: { table: string; column: string 
     },
   });
   const guard = createGuard({ contract, catalog, dialect: 'duckdb' });
+  const caller = callerOf(contract, { principal: PRINCIPAL });
   return (sql: string) => {
-    const verdict = guard.check(sql, PRINCIPAL);
+    const verdict = guard.check(sql, caller);
     if (!verdict.allowed) throw new Error(`the guard refused a query: ${verdict.violations[0]?.message}`);
     // Reading the text makes the engine join its pieces, as sending it would.
     return Buffer.byteLength(verdict.query.sql);

@@ -66,14 +66,15 @@ async function answered(session: Session, tool: string, input: object) {
 }
 
 async function compareLoads(small: string, large: string): Promise<Comparison> {
-  const { accessFor } = await import('../dist/contract/access.js');
+  const { accessFor } = await import('../dist/policy/access.js');
+  const { callerOf } = await import('../dist/policy/caller.js');
   const { loadContract } = await import('../dist/contract/load.js');
   const { loadSemanticModel } = await import('../dist/contract/semantic-model.js');
   const { SemanticLayer } = await import('../dist/tools/semantic/semantic-layer.js');
   const load = async (path: string) => {
     const contract = await loadContract(path);
     const layer = new SemanticLayer(contract, (await loadSemanticModel(contract)).model);
-    const view = layer.viewFor(accessFor({ contract, catalog: null, principal: null }));
+    const view = layer.viewFor(accessFor({ contract, catalog: null, caller: callerOf(contract) }));
     return [view.graph, view.similarMetrics('revenue', 1)];
   };
   // Ten small loads to a turn, so that both sides pay for collecting their own garbage.

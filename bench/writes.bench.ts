@@ -11,6 +11,7 @@ import { systemClock } from '../dist/common/clock.js';
 import { parseContract } from '../dist/contract/load.js';
 import type { WriteEngine } from '../dist/engines/engine.js';
 import { openDatabase } from '../dist/engines/open-database.js';
+import { callerOf } from '../dist/policy/caller.js';
 import { openReader } from '../dist/reads/open-reader.js';
 import { openStorage } from '../dist/stores/open-storage.js';
 import { openWrites } from '../dist/writes/open-writes.js';
@@ -59,13 +60,19 @@ async function openWith({ schema, db, docket }: Subject, onCommit: () => void) {
   const close = async () => {
     for (const part of [writes, storage, database]) await part.close();
   };
-  return { writes, storage, reviews: createReviews({ storage }), close };
+  return {
+    writes,
+    caller: callerOf(contract, { principal: 'agent' }),
+    storage,
+    reviews: createReviews({ storage }),
+    close,
+  };
 }
 
 async function compare(subject: Subject): Promise<Comparison[]> {
   const now = () => performance.timeOrigin + performance.now();
   let onCommit = (_at: number) => {};
-  const { writes, storage, reviews, close } = await openWith(subject, () => onCommit(now()));
+  const { writes, caller, storage, reviews, close } = await openWith(subject, () => onCommit(now()));
   let storedAt = 0;
   await storage.subscribe(({ kind }) => {
     if (kind === 'decision') storedAt = now();
@@ -75,8 +82,7 @@ async function compare(subject: Subject): Promise<Comparison[]> {
   /** Proposes a change, has `approve` approve it, and gives the instants on the way to its commit. */
   async function run(approve: (entryId: string) => Promise<unknown>) {
     const request = { key: { id: 1 }, values: { city: `city ${proposals++}` } };
-    const { entryId } = (await writes.propose('move', { principal: 'agent', tenant: 'default' }, request))
-      .status;
+    const { entryId } = (await writes.propose('move', { caller }, request)).status;
     // No person approves before the proposal's own audit record is sealed.
     await storage.audit.flush();
     const committed = new Promise<number>((resolve) => {

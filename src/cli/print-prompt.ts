@@ -1,8 +1,9 @@
-import { accessFor } from '../contract/access.js';
 import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
 import { contractWarnings } from '../contract/warnings.js';
+import { accessFor } from '../policy/access.js';
+import { callerOf } from '../policy/caller.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { splitLast } from '../semantic/names.js';
 import type { Catalog } from '../sql/catalog.js';
@@ -32,7 +33,7 @@ export async function printPrompt({
   const { model, warnings } = await loadSemanticModel(declared, catalog?.dialect);
   for (const warning of [...warnings, ...contractWarnings(declared, model)]) warn(warning);
   const contract = catalog ? declared : withKnownTables(declared, model);
-  const access = accessFor({ contract, catalog, principal: principal ?? null, lenient });
+  const access = accessFor({ contract, catalog, caller: callerOf(contract, { principal }), lenient });
   const layer = new SemanticLayer(contract, model);
   const hidden = new Set(model.metrics.map(({ name }) => name)).size - layer.viewFor(access).metrics.length;
   if (hidden > 0)

@@ -1,4 +1,5 @@
 import { openReading, type ReadingOptions } from '../gateway/open-reading.js';
+import { callerOf } from '../policy/caller.js';
 import type { ReadOutcome } from '../reads/read-outcome.js';
 import { findingJson, noticesJson } from '../tools/reads/findings-text.js';
 import { cutNote, errorCode, resultJson } from '../tools/reads/result-json.js';
@@ -13,12 +14,16 @@ export interface QueryFlags extends ReadingOptions {
 }
 
 export async function runQuery(sql: string, flags: QueryFlags): Promise<void> {
-  const { reader, database, warnings } = await openReading(flags);
+  const { contract, reader, database, warnings } = await openReading(flags);
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort());
   try {
     warnings.forEach(warn);
-    const outcome = await reader.run({ sql, principal: flags.principal ?? null, signal: interrupt.signal });
+    const outcome = await reader.run({
+      sql,
+      caller: callerOf(contract, { principal: flags.principal }),
+      signal: interrupt.signal,
+    });
     if (outcome.kind !== 'rows')
       process.exitCode =
         outcome.kind === 'error' && outcome.fault === 'connection' ? COULD_NOT_RUN : BLOCKED_OR_FAILED;

@@ -1,10 +1,10 @@
 // The guard in front of a host's own SQL tool.
 import { z } from 'zod';
 import { messageOf } from '../common/setup-error.js';
-import type { Access } from '../contract/access.js';
 import { ruleNamesTable } from '../contract/contract-tables.js';
 import { EngineError } from '../engines/engine-error.js';
 import type { CheckedQuery, Finding } from '../guard/verdict.js';
+import type { Access } from '../policy/access.js';
 import type { Remaining } from '../reads/budget.js';
 import { scrubbedMessage } from '../reads/scrub.js';
 import { defineTool, refuse } from '../tools/define-tool.js';
@@ -23,7 +23,7 @@ export interface SqlTool {
 
 const sqlInput = z.object({ sql: z.string() });
 
-export function guardedTool(host: SqlTool, { reader, budget, principal }: ReadContext): Tool {
+export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadContext): Tool {
   const afterARetry = async (): Promise<Remaining> => (await budget.charge({ retries: 1 })).remaining;
   const failed = async (message: string): Promise<ToolResult> =>
     failedRead('query-failed', message, await afterARetry());
@@ -39,8 +39,8 @@ export function guardedTool(host: SqlTool, { reader, budget, principal }: ReadCo
       const spent = budgetRefusal(await budget.state());
       if (spent) return spent;
       // This reads the schema afresh, in which a new column may have brought a table under a rule.
-      const access = await reader.access(principal);
-      const inspection = await reader.inspect({ sql, principal, signal: context.signal });
+      const access = await reader.access(caller);
+      const inspection = await reader.inspect({ sql, caller, signal: context.signal });
       const { query, engineError } = inspection;
       if (!query) return engineError === null ? blocked(inspection.violations) : failed(engineError);
       const unchecked = uncheckable(query, access);

@@ -1,3 +1,4 @@
+import { callerOf } from '../policy/caller.js';
 import { Budget, DEFAULT_IDLE_SECONDS } from '../reads/budget.js';
 import { refuse } from '../tools/define-tool.js';
 import { systemPrompt } from '../tools/prompt/system-prompt.js';
@@ -11,16 +12,13 @@ import { type Supervision, supervised } from './supervise.js';
 
 export function openSession(runtime: Runtime, options: SessionOptions = {}): Session {
   const { contract, reader, layer, clock, storage, settings } = runtime;
-  const { tenant = 'default', conversationId, rowFormat = 'compact' } = options;
-  const principal = options.principal || null;
+  const { conversationId, rowFormat = 'compact' } = options;
+  const caller = callerOf(contract, { principal: options.principal, tenant: options.tenant });
+  const { principal, tenant } = caller;
   if (rowFormat !== 'compact' && rowFormat !== 'records')
     throw new TypeError('rowFormat must be "compact" or "records".');
-  if (typeof tenant !== 'string' || tenant.trim() === '')
-    throw new TypeError('tenant must be text that is not blank.');
-  if (principal !== null && typeof principal !== 'string')
-    throw new TypeError('principal must be text or null.');
 
-  const access = reader.cachedAccess(principal);
+  const access = reader.cachedAccess(caller);
   const budget = new Budget({
     contract,
     clock,
@@ -37,17 +35,17 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     onError: runtime.onError,
     before: options.budgetEveryTool ? async () => budgetRefusal(await budget.state()) : null,
   };
-  const reads = { reader, layer, principal, budget, rowFormat };
+  const reads = { reader, layer, caller, budget, rowFormat };
   const tools = [
     ...readTools(reads, layer.viewFor(access).metrics.length > 0),
     ...semanticTools({
       layer,
       access,
-      currentAccess: () => reader.cachedAccess(principal),
+      currentAccess: () => reader.cachedAccess(caller),
       clock,
       staleAfterDays: settings.staleAfterDays,
     }),
-    ...runtime.writeTools({ principal, tenant, conversationId, budget }),
+    ...runtime.writeTools({ caller, conversationId, budget }),
   ].map((tool) => supervised(tool, supervision));
 
   const highestTotals = new Map<string, number>();
@@ -62,7 +60,7 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     tenant,
     tools,
     get prompt() {
-      return systemPrompt(layer, reader.cachedAccess(principal), options.prompt);
+      return systemPrompt(layer, reader.cachedAccess(caller), options.prompt);
     },
     async call(name, input, context) {
       const tool = tools.find((each) => each.name === name);

@@ -1,5 +1,5 @@
-import type { Access, TableRules } from '../contract/access.js';
 import type { Rule } from '../contract/contract.js';
+import type { Access, TableRules } from '../policy/access.js';
 import type { BoundQuery, Scan } from '../sql/bind/bound-query.js';
 import type { Schema } from '../sql/bind/schema.js';
 import type { TableName } from '../sql/catalog.js';

@@ -1,6 +1,7 @@
-import type { Access } from '../contract/access.js';
 import type { Contract } from '../contract/contract.js';
 import { contractTables } from '../contract/contract-tables.js';
+import type { Access } from '../policy/access.js';
+import type { Caller } from '../policy/caller.js';
 import type { Relationship } from '../semantic/model.js';
 import { bind } from '../sql/bind/bind.js';
 import { createSchema } from '../sql/bind/schema.js';
@@ -10,7 +11,7 @@ import { restoreColumnName } from '../sql/print/column-names.js';
 import { print } from '../sql/print/print.js';
 import { parse } from '../sql/syntax/parse.js';
 import { SqlSyntaxError } from '../sql/syntax/syntax-error.js';
-import { type Caller, callerFor } from './caller.js';
+import { type CallerView, viewFor } from './caller-view.js';
 import type { Inspection } from './check.js';
 import { checkBlockedColumns } from './checks/blocked-columns.js';
 import { checkFilterValues } from './checks/filter-values.js';
@@ -43,10 +44,10 @@ export interface GuardOptions {
 
 /** Judges queries for one contract and one state of a database. It does no input or output. */
 export interface Guard {
-  check(sql: string, principal: string | null): Verdict;
-  access(principal: string | null): Access;
+  check(sql: string, caller: Caller): Verdict;
+  access(caller: Caller): Access;
   /** Applies the result checks to the rows of a query that `check` allowed. */
-  checkResult(query: CheckedQuery, principal: string | null, result: FetchedResult): Findings;
+  checkResult(query: CheckedQuery, caller: Caller, result: FetchedResult): Findings;
   readonly startupWarnings: readonly string[];
 }
 
@@ -75,21 +76,21 @@ export function createGuard({
   const schema = createSchema(dialect, catalog, tables.all);
   const permitted = permittedNames(contract.semantic.allowed_functions, catalog);
   const checkRelationships = relationshipCheck(relationships, tables, dialect);
-  const callers = new Map<string | null, Caller>();
+  const views = new Map<string, CallerView>();
 
-  function caller(principal: string | null): Caller {
-    let known = callers.get(principal);
+  function viewOf(caller: Caller): CallerView {
+    let known = views.get(caller.key);
     if (!known) {
-      known = callerFor({ contract, catalog, principal, lenient }, dialect);
-      if (callers.size >= MOST_CALLERS) callers.delete(callers.keys().next().value ?? null);
-      callers.set(principal, known);
+      known = viewFor({ contract, catalog, caller, lenient }, dialect);
+      if (views.size >= MOST_CALLERS) views.delete(views.keys().next().value ?? '');
+      views.set(caller.key, known);
     }
     return known;
   }
 
   function inspect(
     sql: string,
-    { access, presumed, readable, rulesFor }: Caller,
+    { access, presumed, readable, rulesFor }: CallerView,
     report: Report,
   ): CheckedQuery | null {
     const bound = bind(parse(sql, dialect), schema, presumed);
@@ -122,10 +123,10 @@ export function createGuard({
   }
 
   return {
-    check(sql, principal) {
+    check(sql, caller) {
       const report = new Report(sql);
       try {
-        const query = inspect(sql, caller(principal), report);
+        const query = inspect(sql, viewOf(caller), report);
         if (query) return { ...report.findings, allowed: true, query };
       } catch (error) {
         if (!(error instanceof SqlSyntaxError)) throw error;
@@ -133,12 +134,9 @@ export function createGuard({
       }
       return { ...report.findings, allowed: false };
     },
-    access: (principal) => caller(principal).access,
-    checkResult: (query, principal, result) =>
-      checkResult(
-        caller(principal).rulesFor(query.tables.flatMap((table) => tables.find(table) ?? [])),
-        result,
-      ),
+    access: (caller) => viewOf(caller).access,
+    checkResult: (query, caller, result) =>
+      checkResult(viewOf(caller).rulesFor(query.tables.flatMap((table) => tables.find(table) ?? [])), result),
     startupWarnings: startupWarnings(contract, catalog, tables, lenient),
   };
 }

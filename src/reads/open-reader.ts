@@ -1,9 +1,10 @@
-import type { Access } from '../contract/access.js';
 import type { Contract } from '../contract/contract.js';
 import type { CallOptions, Engine, Plan } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
 import { createGuard, type Guard } from '../guard/guard.js';
 import type { Findings } from '../guard/verdict.js';
+import type { Access } from '../policy/access.js';
+import type { Caller } from '../policy/caller.js';
 import type { Relationship } from '../semantic/model.js';
 import type { Catalog } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
@@ -64,12 +65,12 @@ class GovernedReader implements Reader {
     return (await this.schema.current()).catalog;
   }
 
-  async access(principal: string | null): Promise<Access> {
-    return (await this.schema.current()).guard.access(principal);
+  async access(caller: Caller): Promise<Access> {
+    return (await this.schema.current()).guard.access(caller);
   }
 
-  cachedAccess(principal: string | null): Access {
-    return this.schema.cached.guard.access(principal);
+  cachedAccess(caller: Caller): Access {
+    return this.schema.cached.guard.access(caller);
   }
 
   async inspect(request: ReadRequest): Promise<Inspection> {
@@ -80,7 +81,7 @@ class GovernedReader implements Reader {
   }
 
   async run(request: ReadRequest): Promise<ReadOutcome> {
-    const access = this.cachedAccess(request.principal);
+    const access = this.cachedAccess(request.caller);
     try {
       // A new column can bring a table under a rule, so these callers get no second of grace: their
       // rows are dropped if the schema turns out to have changed.
@@ -97,10 +98,10 @@ class GovernedReader implements Reader {
   }
 
   async #inspect(guard: Guard, request: ReadRequest): Promise<Inspection> {
-    const verdict = guard.check(request.sql, request.principal);
+    const verdict = guard.check(request.sql, request.caller);
     const unplanned = { ...findingsOf(verdict), query: null, engineError: null, plan: null };
     if (!verdict.allowed) return { ...unplanned, engineChecked: false };
-    const access = guard.access(request.principal);
+    const access = guard.access(request.caller);
     try {
       const plan = await this.engine.plan(verdict.query.sql, this.#callOptions(request));
       const violations = planViolations(plan, this.contract, access);
@@ -115,11 +116,11 @@ class GovernedReader implements Reader {
   }
 
   async #run(guard: Guard, request: ReadRequest): Promise<ReadOutcome> {
-    const verdict = guard.check(request.sql, request.principal);
+    const verdict = guard.check(request.sql, request.caller);
     const findings = findingsOf(verdict);
     if (!verdict.allowed) return { ...findings, kind: 'blocked', stage: 'guard' };
     const { query } = verdict;
-    const access = guard.access(request.principal);
+    const access = guard.access(request.caller);
     const call = this.#callOptions(request);
     try {
       let plan: Plan | null = null;
@@ -139,7 +140,7 @@ class GovernedReader implements Reader {
         ...read,
         columns: read.columns.map((column) => ({ ...column, name: query.columnName(column.name) })),
       };
-      const checked = guard.checkResult(query, request.principal, { ...result, cut: result.cutBy !== null });
+      const checked = guard.checkResult(query, request.caller, { ...result, cut: result.cutBy !== null });
       const all = {
         violations: checked.violations,
         warnings: [...findings.warnings, ...checked.warnings],
@@ -152,8 +153,8 @@ class GovernedReader implements Reader {
     }
   }
 
-  #callOptions({ signal, principal }: ReadRequest): CallOptions {
-    return { timeoutMs: this.limits.timeoutMs, signal, principal };
+  #callOptions({ signal, caller }: ReadRequest): CallOptions {
+    return { timeoutMs: this.limits.timeoutMs, signal, principal: caller.principal };
   }
 }
 

@@ -1,7 +1,7 @@
-import type { Access } from '../contract/access.js';
 import type { Contract } from '../contract/contract.js';
 import type { Plan } from '../engines/engine.js';
 import type { Finding } from '../guard/verdict.js';
+import type { Access } from '../policy/access.js';
 
 const REMEDY = 'Narrow the query with a more selective filter.';
 

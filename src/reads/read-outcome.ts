@@ -1,11 +1,11 @@
 import type { Plan, ReadResult } from '../engines/engine.js';
 import type { EngineFault } from '../engines/engine-error.js';
 import type { CheckedQuery, Findings } from '../guard/verdict.js';
+import type { Caller } from '../policy/caller.js';
 
 export interface ReadRequest {
   readonly sql: string;
-  /** Null is an anonymous caller. */
-  readonly principal: string | null;
+  readonly caller: Caller;
   readonly signal?: AbortSignal | undefined;
   /** Lowers the reader's own cap for this call. */
   readonly maxRows?: number;

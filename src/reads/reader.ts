@@ -1,4 +1,5 @@
-import type { Access } from '../contract/access.js';
+import type { Access } from '../policy/access.js';
+import type { Caller } from '../policy/caller.js';
 import type { Catalog } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { Inspection, ReadOutcome, ReadRequest } from './read-outcome.js';
@@ -10,10 +11,10 @@ export interface Reader {
   readonly warnings: readonly string[];
   /** The live catalog: cached, and read again when the schema changes. */
   catalog(): Promise<Catalog>;
-  /** What one principal may see in the live catalog. */
-  access(principal: string | null): Promise<Access>;
+  /** What one caller may see in the live catalog. */
+  access(caller: Caller): Promise<Access>;
   /** The same as of the last look at the schema, for callers that cannot wait. */
-  cachedAccess(principal: string | null): Access;
+  cachedAccess(caller: Caller): Access;
   /** The guard, then the engine's planner. It rejects if the database does not answer. */
   inspect(request: ReadRequest): Promise<Inspection>;
   /** The guard, plan limits, the engine, then result checks. */

@@ -1,5 +1,5 @@
-import type { Access } from '../contract/access.js';
 import type { EngineError } from '../engines/engine-error.js';
+import type { Access } from '../policy/access.js';
 
 const WITHHELD =
   'The database could not run the query. Its message is withheld, because it may quote data that you may not read. Look for a cast, a division or a function that fails on some values.';

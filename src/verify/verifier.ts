@@ -84,9 +84,10 @@ export function createStaticVerifier(subject: Subject, dialect: Dialect, lenient
     lenient,
   });
   const inspector: Inspector = {
+    contract,
     planner: null,
-    async inspect({ sql, principal }) {
-      const verdict = guard.check(sql, principal);
+    async inspect({ sql, caller }) {
+      const verdict = guard.check(sql, caller);
       const query = verdict.allowed ? verdict.query : null;
       return { ...verdict, query, engineChecked: false, engineError: null, plan: null };
     },
@@ -96,7 +97,7 @@ export function createStaticVerifier(subject: Subject, dialect: Dialect, lenient
 
 export function createVerifier(target: Target & Subject, close: () => Promise<void>): Verifier {
   const { contract, model, reader, concurrency } = target;
-  const inspector: Inspector = { planner: target, inspect: (request) => reader.inspect(request) };
+  const inspector: Inspector = { contract, planner: target, inspect: (request) => reader.inspect(request) };
   return {
     ...inspecting(inspector, target, concurrency),
     checkExampleAnswers: async (validation, options = {}) =>

@@ -2,6 +2,7 @@ import type { Clock } from '../common/clock.js';
 import type { Contract } from '../contract/contract.js';
 import type { WriteEngine } from '../engines/engine.js';
 import type { Gate } from '../gate/gate.js';
+import type { Caller } from '../policy/caller.js';
 import type { Budget } from '../reads/budget.js';
 import type { Reader } from '../reads/reader.js';
 
@@ -21,9 +22,7 @@ export interface WriteContext {
 
 /** An agent, as the process's flags or its token identify it. */
 export interface WriteCaller {
-  /** Null is anonymous. */
-  readonly principal: string | null;
-  readonly tenant: string;
+  readonly caller: Caller;
   /** By default one that is stable for the principal, so that a call sent again finds its entry. */
   readonly conversationId?: string | undefined;
   /** Its citations are charged to this, like its other reads. */

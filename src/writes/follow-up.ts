@@ -17,7 +17,7 @@ export interface Wait {
 
 async function ownEntry(
   { gate, queue }: WriteContext,
-  { principal, tenant }: WriteCaller,
+  { caller: { principal, tenant } }: WriteCaller,
   entryId: string,
 ): Promise<EntryView | Tombstone> {
   const found = await gate.find(entryId, { tenantId: tenant });
@@ -33,12 +33,12 @@ async function ownEntry(
 export async function awaitStatus(
   context: WriteContext,
   watch: EntryWatch,
-  caller: WriteCaller,
+  agent: WriteCaller,
   entryId: string,
   { waitMs, signal }: Wait,
 ): Promise<WriteStatus> {
   const read = async (): Promise<WriteStatus> =>
-    statusForAgent(await ownEntry(context, caller, entryId), context.reader.cachedAccess(caller.principal));
+    statusForAgent(await ownEntry(context, agent, entryId), context.reader.cachedAccess(agent.caller));
   const patience = ({ execution, expiresAt }: WriteStatus, spentMs: number): number => {
     if (execution === 'unexecuted') return (waitMs ?? EXECUTION_GRACE_MS) - spentMs;
     if (expiresAt === undefined) return 0;
@@ -51,14 +51,14 @@ export async function awaitStatus(
 
 export async function withdrawOwn(
   context: WriteContext,
-  caller: WriteCaller,
+  agent: WriteCaller,
   entryId: string,
   reason: string,
 ): Promise<WriteStatus> {
-  const { principal, tenant: tenantId } = caller;
-  const view = await ownEntry(context, caller, entryId);
+  const { principal, tenant: tenantId } = agent.caller;
+  const view = await ownEntry(context, agent, entryId);
   const { status } = isTombstone(view) ? view : view.entry;
   if (status !== 'withdrawn')
     await context.gate.withdraw(entryId, { reason }, { tenantId, principal: agentPrincipal(principal) });
-  return statusForAgent(await ownEntry(context, caller, entryId), context.reader.cachedAccess(principal));
+  return statusForAgent(await ownEntry(context, agent, entryId), context.reader.cachedAccess(agent.caller));
 }

@@ -1,9 +1,10 @@
 import type { Clock } from '../common/clock.js';
 import { SetupError } from '../common/setup-error.js';
-import { type Access, inScope } from '../contract/access.js';
 import type { Contract } from '../contract/contract.js';
 import type { WriteEngine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
+import type { Access } from '../policy/access.js';
+import { type Caller, inScope } from '../policy/caller.js';
 import { deriveId } from '../protocol/canonical.js';
 import { CallerError, Refusal } from '../protocol/refusal.js';
 import type { Reader } from '../reads/reader.js';
@@ -46,13 +47,13 @@ export interface Filing {
 /** The declared writes of one contract on one database. A method that says no throws a `WriteRefusal`. */
 export interface Writes {
   /** As they fitted the catalog at start-up. */
-  declaredFor(principal: string | null): readonly BoundWrite[];
+  declaredFor(caller: Caller): readonly BoundWrite[];
   /** The contract has lost its last write. Only the entries that were filed before remain. */
   readonly isRetired: boolean;
-  accessOf(principal: string | null): Access;
-  propose(name: string, caller: WriteCaller, request: WriteRequest): Promise<Filing>;
-  status(entryId: string, caller: WriteCaller, wait?: Wait): Promise<WriteStatus>;
-  withdraw(entryId: string, caller: WriteCaller, reason: string): Promise<WriteStatus>;
+  accessOf(caller: Caller): Access;
+  propose(name: string, agent: WriteCaller, request: WriteRequest): Promise<Filing>;
+  status(entryId: string, agent: WriteCaller, wait?: Wait): Promise<WriteStatus>;
+  withdraw(entryId: string, agent: WriteCaller, reason: string): Promise<WriteStatus>;
   reviewUrl(entryId: string): string | null;
   /** The executor runs by itself. This resolves once it has tried every entry approved so far. */
   executeApproved(): Promise<void>;
@@ -102,15 +103,15 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const scrubbed = <Result>(work: Promise<Result>): Promise<Result> =>
     work.catch((error: unknown) => Promise.reject(forAgent(error, onError)));
   return {
-    declaredFor: (principal) => declared.filter(({ declaration }) => inScope(declaration, principal)),
+    declaredFor: (caller) => declared.filter(({ declaration }) => inScope(declaration, caller)),
     isRetired: declared.length === 0,
-    accessOf: (principal) => reader.cachedAccess(principal),
-    async propose(name, caller, request) {
-      const { found, created, warnings } = await scrubbed(propose(context, name, caller, request));
-      return { status: statusForAgent(found, reader.cachedAccess(caller.principal)), created, warnings };
+    accessOf: (caller) => reader.cachedAccess(caller),
+    async propose(name, agent, request) {
+      const { found, created, warnings } = await scrubbed(propose(context, name, agent, request));
+      return { status: statusForAgent(found, reader.cachedAccess(agent.caller)), created, warnings };
     },
-    status: (entryId, caller, wait = {}) => scrubbed(awaitStatus(context, watch, caller, entryId, wait)),
-    withdraw: (entryId, caller, reason) => scrubbed(withdrawOwn(context, caller, entryId, reason)),
+    status: (entryId, agent, wait = {}) => scrubbed(awaitStatus(context, watch, agent, entryId, wait)),
+    withdraw: (entryId, agent, reason) => scrubbed(withdrawOwn(context, agent, entryId, reason)),
     reviewUrl,
     executeApproved: () => executor.wake(),
     async close() {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../common/json.js';
-import type { Access } from '../contract/access.js';
 import { isTombstone, type Tombstone } from '../docket/row.js';
 import type { EntryView } from '../gate/requests.js';
+import type { Access } from '../policy/access.js';
 import {
   acceptedState,
   type DocketEntry,

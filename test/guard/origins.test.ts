@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Guard } from '../../src/guard/guard.js';
+import { ANONYMOUS } from '../support/caller.js';
 import { allowed, guardOver } from './support/guards.js';
 import { contractOf } from './support/shop.js';
 
@@ -10,7 +11,7 @@ beforeAll(async () => {
   guard = await guardOver('duckdb', setup, contractOf('main', ['*']));
 });
 
-const firstOrigin = (sql: string) => allowed(guard.check(sql, null)).origins()[0] ?? null;
+const firstOrigin = (sql: string) => allowed(guard.check(sql, ANONYMOUS)).origins()[0] ?? null;
 
 describe('a stored value that the query did not choose', () => {
   it.each([

@@ -1,6 +1,7 @@
 import { beforeAll, expect, it } from 'vitest';
 import type { Guard } from '../../src/guard/guard.js';
 import type { Relationship } from '../../src/semantic/model.js';
+import { ANONYMOUS } from '../support/caller.js';
 import { guardOver } from './support/guards.js';
 import { contractOf } from './support/shop.js';
 
@@ -68,14 +69,14 @@ it.each([
   ['', 'SELECT SUM(amount) FROM orders o WHERE EXISTS (SELECT 1 FROM items i WHERE i.order_id = o.id)'],
   ['', 'SELECT SUM(amount) FROM orders o SEMI JOIN items i ON i.order_id = o.id'],
 ])('warns of [%s] in %s', (code, sql) => {
-  const { allowed, warnings } = guard.check(sql, null);
+  const { allowed, warnings } = guard.check(sql, ANONYMOUS);
   expect(allowed).toBe(true);
   expect(warnings.map((warning) => warning.code).join()).toBe(code);
 });
 
 it('names the key that was used and each that is declared', () => {
   expect(
-    guard.check('SELECT 1 FROM orders o JOIN customers c ON c.id = o.id', null).warnings[0]?.message,
+    guard.check('SELECT 1 FROM orders o JOIN customers c ON c.id = o.id', ANONYMOUS).warnings[0]?.message,
   ).toBe(
     'The join of main.orders and main.customers uses orders.id = customers.id, but the declared key is main.orders.buyer = main.customers.id, or main.orders.payer = main.customers.id.',
   );

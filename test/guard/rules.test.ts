@@ -5,6 +5,7 @@ import type { Contract } from '../../src/contract/contract.js';
 import { FINDING_CODES } from '../../src/guard/codes.js';
 import { createGuard } from '../../src/guard/guard.js';
 import type { Catalog } from '../../src/sql/catalog.js';
+import { ANONYMOUS, callerNamed } from '../support/caller.js';
 import { projectRoot } from '../support/needs.js';
 import { openWith } from './support/engines.js';
 import { allowed, codesOf } from './support/guards.js';
@@ -27,28 +28,35 @@ describe('callers', () => {
   const ALL = 'SELECT id FROM orders';
 
   it.each(['stranger', 'constructor', 'Ann', '', null])('%j gets no rows, unless lenient', (principal) => {
-    expect(codesOf(shop(rules).check(`${ALL} WHERE tenant = 'acme'`, principal))).toEqual([
+    expect(codesOf(shop(rules).check(`${ALL} WHERE tenant = 'acme'`, callerNamed(principal)))).toEqual([
       'principal-not-listed',
     ]);
-    expect(codesOf(shop(rules, { lenient: true }).check(ALL, principal))).toEqual([]);
+    expect(codesOf(shop(rules, { lenient: true }).check(ALL, callerNamed(principal)))).toEqual([]);
   });
 
   it('a rule with no table binds each table that has its column, and no exempt caller', () => {
     const guard = shop(rules, { lenient: true });
-    expect(codesOf(guard.check(ALL, 'ann'))).toEqual(['missing-filter']);
-    expect(codesOf(guard.check('SELECT id FROM plans', 'ann'))).toEqual([]);
-    expect(codesOf(guard.check(ALL, 'staff'))).toEqual([]);
-    expect([guard.access('ann').hasRowRules, guard.access('staff').hasRowRules]).toEqual([true, false]);
+    expect(codesOf(guard.check(ALL, callerNamed('ann')))).toEqual(['missing-filter']);
+    expect(codesOf(guard.check('SELECT id FROM plans', callerNamed('ann')))).toEqual([]);
+    expect(codesOf(guard.check(ALL, callerNamed('staff')))).toEqual([]);
+    expect([
+      guard.access(callerNamed('ann')).hasRowRules,
+      guard.access(callerNamed('staff')).hasRowRules,
+    ]).toEqual([true, false]);
     expect(guard.startupWarnings).toEqual([expect.stringContaining('Lenient')]);
   });
 
   it('a required filter covers joined tables only if lenient', () => {
     const required = [rule('tenant', null, { required_filter: 'tenant' })];
     const joined = "SELECT 1 FROM orders o JOIN people p ON p.id = o.person WHERE o.tenant = 'x'";
-    expect(shop(required).check(joined, null).violations[0]?.message).toContain('give the rule a `table`');
+    expect(shop(required).check(joined, ANONYMOUS).violations[0]?.message).toContain(
+      'give the rule a `table`',
+    );
     const lenient = shop(required, { lenient: true });
-    expect(codesOf(lenient.check(joined, null))).toEqual([]);
-    expect(codesOf(lenient.check(`${joined} UNION SELECT 1 FROM people`, null))).toEqual(['missing-filter']);
+    expect(codesOf(lenient.check(joined, ANONYMOUS))).toEqual([]);
+    expect(codesOf(lenient.check(`${joined} UNION SELECT 1 FROM people`, ANONYMOUS))).toEqual([
+      'missing-filter',
+    ]);
   });
 });
 
@@ -63,7 +71,7 @@ describe('the shape of a query', () => {
     ['SELECT id FROM plans OFFSET 1', false],
     ['SELECT id FROM plans WHERE id IN (SELECT 1 LIMIT 1)', false],
   ])('%s has a limit: %s', (sql, limited) => {
-    expect(shop([rule('limit', null, { require_limit: true })]).check(sql, null).allowed).toBe(limited);
+    expect(shop([rule('limit', null, { require_limit: true })]).check(sql, ANONYMOUS).allowed).toBe(limited);
   });
 
   it.each([
@@ -73,7 +81,7 @@ describe('the shape of a query', () => {
     ['SELECT id FROM (SELECT p.* FROM plans p)', false],
     ["SELECT COLUMNS('.*') FROM plans", false],
   ])('%s names its columns: %s', (sql, named) => {
-    expect(shop([rule('star', null, { no_select_star: true })]).check(sql, null).allowed).toBe(named);
+    expect(shop([rule('star', null, { no_select_star: true })]).check(sql, ANONYMOUS).allowed).toBe(named);
   });
 
   it('warns or logs as the rule says, and only where its table is read', () => {
@@ -81,12 +89,12 @@ describe('the shape of a query', () => {
       rule('star', 'main.plans', { no_select_star: true }, { enforcement: 'warn' }),
       rule('audit', 'main.people', { blocked_columns: ['SSN'] }, { enforcement: 'log' }),
     ]);
-    expect(guard.check('SELECT * FROM plans,\n people', null)).toMatchObject({
+    expect(guard.check('SELECT * FROM plans,\n people', ANONYMOUS)).toMatchObject({
       allowed: true,
       warnings: [{ code: 'select-star', rule: 'star', position: { line: 1, column: 8 } }],
       logMessages: [{ code: 'blocked-column', rule: 'audit' }],
     });
-    expect(guard.check('SELECT * FROM orders', null)).toMatchObject({ warnings: [], logMessages: [] });
+    expect(guard.check('SELECT * FROM orders', ANONYMOUS)).toMatchObject({ warnings: [], logMessages: [] });
   });
 
   it.each([
@@ -94,7 +102,7 @@ describe('the shape of a query', () => {
     ['SELECT (SELECT current_date)', 'CURRENT_DATE'],
     ['SELECT id AS now FROM plans', null],
   ])('finds the clock in %s', (sql, clock) => {
-    expect(allowed(shop([]).check(sql, null)).relativeTime).toBe(clock);
+    expect(allowed(shop([]).check(sql, ANONYMOUS)).relativeTime).toBe(clock);
   });
 });
 
@@ -103,8 +111,10 @@ describe("a query in another dialect than the database's", () => {
     const guard = guardFor(shopContract('main'), {
       catalog: { ...catalog, dialect: 'postgres', database: 'shop' },
     });
-    expect(codesOf(guard.check('SELECT id FROM memory.main.plans', 'ann'))).toEqual([]);
-    expect(codesOf(guard.check('SELECT id FROM other.main.plans', 'ann'))).toEqual(['table-not-allowed']);
+    expect(codesOf(guard.check('SELECT id FROM memory.main.plans', callerNamed('ann')))).toEqual([]);
+    expect(codesOf(guard.check('SELECT id FROM other.main.plans', callerNamed('ann')))).toEqual([
+      'table-not-allowed',
+    ]);
   });
 });
 
@@ -124,7 +134,7 @@ describe('refusals', () => {
     ]);
     const said = (sql: string) =>
       guard
-        .check(sql, 'ann')
+        .check(sql, callerNamed('ann'))
         .violations.map(({ message }) => message)
         .join();
     for (const sql of [
@@ -151,7 +161,7 @@ describe('queries that would cost far more than their size', () => {
       codesOf(
         guard.check(
           chain(2000, (last) => `SELECT * FROM ${last} UNION ALL SELECT * FROM ${last}`),
-          'ann',
+          callerNamed('ann'),
         ),
       ),
     ).toEqual([]);
@@ -159,7 +169,7 @@ describe('queries that would cost far more than their size', () => {
       codesOf(
         guard.check(
           chain(60, (last) => `SELECT * FROM ${last} a, ${last} b`),
-          'ann',
+          callerNamed('ann'),
         ),
       ),
     ).toEqual(['query-too-large']);
@@ -172,7 +182,12 @@ describe('queries that would cost far more than their size', () => {
         ? `plans p${from}`
         : `(${joins(from, count / 2)} CROSS JOIN ${joins(from + count / 2, count / 2)})`;
     const codes = (columns: number, tables: number) =>
-      codesOf(guard.check(`SELECT ${Array(columns).fill('p0.id').join()} FROM ${joins(0, tables)}`, 'ann'));
+      codesOf(
+        guard.check(
+          `SELECT ${Array(columns).fill('p0.id').join()} FROM ${joins(0, tables)}`,
+          callerNamed('ann'),
+        ),
+      );
     expect(codes(1000, 512)).toEqual([]);
     expect(codes(1, 1024)).toEqual(['query-too-large']);
     expect(codes(20_000, 512)).toEqual(['query-too-large']);
@@ -182,8 +197,8 @@ describe('queries that would cost far more than their size', () => {
     const guard = createGuard({ contract: shopContract('main'), catalog: null, dialect: 'duckdb' });
     const stars = (count: number) =>
       chain(count, (last) => `SELECT * FROM ${last}`).replace('id, tenant', '*');
-    expect(codesOf(guard.check(stars(400), 'ann'))).toEqual([]);
-    expect(codesOf(guard.check(stars(7000), 'ann'))).toEqual(['missing-filter']);
+    expect(codesOf(guard.check(stars(400), callerNamed('ann')))).toEqual([]);
+    expect(codesOf(guard.check(stars(7000), callerNamed('ann')))).toEqual(['missing-filter']);
   });
 });
 
@@ -192,10 +207,11 @@ describe('result checks', () => {
     const guard = shop([{ ...rule('r', 'main.plans', {}), query_check: null, result_check: check }]);
     const result = { columns: [{ name: 'N', numeric }], rows: rows.map((value) => [value]), cut };
     expect(
-      guard.checkResult(allowed(guard.check('SELECT 1 FROM orders', null)), null, result).violations,
+      guard.checkResult(allowed(guard.check('SELECT 1 FROM orders', ANONYMOUS)), ANONYMOUS, result)
+        .violations,
     ).toEqual([]);
-    return guard.checkResult(allowed(guard.check('SELECT 1 FROM plans', null)), null, result).violations
-      .length;
+    return guard.checkResult(allowed(guard.check('SELECT 1 FROM plans', ANONYMOUS)), ANONYMOUS, result)
+      .violations.length;
   }
 
   it('compare numbers exactly, and bounds inclusively', () => {

@@ -4,6 +4,7 @@ import { loadContract } from '../../src/contract/load.js';
 import type { Database } from '../../src/engines/engine.js';
 import { openDatabase } from '../../src/engines/open-database.js';
 import { createGuard, type Guard } from '../../src/guard/guard.js';
+import { callerNamed } from '../support/caller.js';
 import { onPostgres } from '../support/databases.js';
 import { describeWith, sharedData, sharedPath } from '../support/needs.js';
 import { freshPostgres, postgresServer } from '../support/servers.js';
@@ -59,8 +60,8 @@ for (const { dialect, needs, open } of engines)
     it.each(cases.filter((each) => each.dialect === dialect))(
       '$id: $why',
       async ({ sql, principal, expect: expected }) => {
-        const verdict = live.check(sql, principal);
-        for (const { allowed, violations } of [verdict, offline.check(sql, principal)])
+        const verdict = live.check(sql, callerNamed(principal));
+        for (const { allowed, violations } of [verdict, offline.check(sql, callerNamed(principal))])
           expect(allowed, `${sql}\n${violations[0]?.message}`).toBe(expected === 'allow');
         if (!verdict.allowed) return;
         // DuckDB 2.0 no longer runs the arrow form of a lambda.
@@ -70,7 +71,7 @@ for (const { dialect, needs, open } of engines)
     );
 
     it('refuses a write inside a read, a file function in FROM, and a table outside the contract', () => {
-      const codes = (sql: string) => live.check(sql, 'alice').violations.map(({ code }) => code);
+      const codes = (sql: string) => live.check(sql, callerNamed('alice')).violations.map(({ code }) => code);
       expect(
         codes('WITH x AS (UPDATE analytics.plans SET list_price = 0 RETURNING plan) SELECT plan FROM x'),
       ).toEqual(['forbidden-operation']);
@@ -78,7 +79,7 @@ for (const { dialect, needs, open } of engines)
         'function-not-allowed',
       ]);
       expect(codes('SELECT card_number FROM raw.payments')).toEqual(['table-not-allowed']);
-      expect(live.access('alice').tables.map(({ name }) => name)).toEqual([
+      expect(live.access(callerNamed('alice')).tables.map(({ name }) => name)).toEqual([
         'orders',
         'customers',
         'subscriptions',

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createGuard } from '../../src/guard/guard.js';
+import { ANONYMOUS, callerNamed } from '../support/caller.js';
 import { describeWith } from '../support/needs.js';
 import { mysqlServer, postgresServer } from '../support/servers.js';
 import { ENGINES, openWith, read } from './support/engines.js';
@@ -19,8 +20,9 @@ for (const { dialect, needs } of ENGINES)
       );
       const contract = contractOf(schema, ['*'], [valuesRule(101, 'acme', '9007199254740993')]);
       const guard = createGuard({ contract, catalog: await database.engine.catalog(), dialect });
-      const rows = async (sql: string) => (await read(database, allowed(guard.check(sql, 'ann')).sql)).rows;
-      const codes = (sql: string) => codesOf(guard.check(sql, 'ann'));
+      const rows = async (sql: string) =>
+        (await read(database, allowed(guard.check(sql, callerNamed('ann'))).sql)).rows;
+      const codes = (sql: string) => codesOf(guard.check(sql, callerNamed('ann')));
       expect(await rows('SELECT t FROM words WHERE t = 101')).toEqual(['["101"]']);
       expect(await rows("SELECT t FROM words WHERE t IN ('acme', 101.0)")).toEqual(['["101"]']);
       expect(await rows("SELECT t FROM numbers WHERE t = '101'")).toEqual(['[101]']);
@@ -47,7 +49,9 @@ describe('collations', () => {
     const setup = 'CREATE TABLE loose (t TEXT COLLATE NOCASE); CREATE TABLE exact (t TEXT)';
     const guard = await guardOver('sqlite', setup, contractOf('main', ['*'], [valuesRule('acme')]));
     expect(
-      codesOf(guard.check("SELECT 1 FROM loose l JOIN exact e ON l.t = e.t WHERE l.t = 'acme'", 'ann')),
+      codesOf(
+        guard.check("SELECT 1 FROM loose l JOIN exact e ON l.t = e.t WHERE l.t = 'acme'", callerNamed('ann')),
+      ),
     ).toEqual(['missing-filter']);
     expect(guard.startupWarnings).toEqual([expect.stringContaining('main.loose.t ignores case')]);
   });
@@ -60,7 +64,7 @@ describe('views, the ledger, computed columns and macros', () => {
   const blocked = [rule('ssn', 'main.people', { blocked_columns: ['ssn'] })];
   const readable = async (tables: string[], rules: object[]) =>
     (await guardOver('duckdb', setup, contractOf('main', tables, rules)))
-      .access(null)
+      .access(ANONYMOUS)
       .tables.map(({ name }) => name)
       .sort();
 
@@ -72,13 +76,13 @@ describe('views, the ledger, computed columns and macros', () => {
 
   it('a column computed from a blocked one is blocked', async () => {
     const guard = await guardOver('duckdb', setup, contractOf('main', ['*'], blocked));
-    expect(guard.access(null).blockedColumns({ schema: 'main', name: 'people' })).toEqual([
+    expect(guard.access(ANONYMOUS).blockedColumns({ schema: 'main', name: 'people' })).toEqual([
       'ssn',
       'tail',
       'loud',
     ]);
-    expect(codesOf(guard.check('SELECT loud FROM people', null))).toEqual(['blocked-column']);
-    expect(codesOf(guard.check('SELECT next FROM people', null))).toEqual([]);
+    expect(codesOf(guard.check('SELECT loud FROM people', ANONYMOUS))).toEqual(['blocked-column']);
+    expect(codesOf(guard.check('SELECT next FROM people', ANONYMOUS))).toEqual([]);
   });
 
   it("a user's function passes only if the contract allows it, even under a built-in name", async () => {
@@ -93,8 +97,8 @@ describe('views, the ledger, computed columns and macros', () => {
       'SELECT other.twice(1)',
       'SELECT "current_database"',
     ])
-      expect(codesOf(guard.check(sql, null)), sql).toEqual(['function-not-allowed']);
-    expect(codesOf(guard.check('SELECT twice(id) FROM people', null))).toEqual([]);
+      expect(codesOf(guard.check(sql, ANONYMOUS)), sql).toEqual(['function-not-allowed']);
+    expect(codesOf(guard.check('SELECT twice(id) FROM people', ANONYMOUS))).toEqual([]);
   });
 });
 
@@ -103,16 +107,16 @@ describe('a blocked column that was added after the catalog was read', () => {
     const contract = contractOf('main', ['*'], [rule('ssn', table, { blocked_columns: ['ssn'] })]);
     const stale = await guardOver('duckdb', 'CREATE TABLE people (id INTEGER)', contract);
     const { database } = await openWith('duckdb', 'CREATE TABLE people (id INTEGER, ssn TEXT)');
-    const printed = allowed(stale.check('SELECT * FROM people', null)).sql;
+    const printed = allowed(stale.check('SELECT * FROM people', ANONYMOUS)).sql;
     expect((await read(database, printed.replace(/"?\w+"?\.("?main"?\.)/, '$1'))).columns).toEqual(['id']);
-    expect(stale.check('SELECT ssn FROM people', null).allowed).toBe(false);
+    expect(stale.check('SELECT ssn FROM people', ANONYMOUS).allowed).toBe(false);
     if (table)
       for (const sql of [
         'SELECT p FROM people p',
         "SELECT (SELECT ssn FROM people) FROM (SELECT '' AS ssn)",
         'SELECT row(p.*) FROM people p',
       ])
-        expect(codesOf(stale.check(sql, null)), sql).toEqual(['blocked-column']);
+        expect(codesOf(stale.check(sql, ANONYMOUS)), sql).toEqual(['blocked-column']);
     await database.close();
   });
 });
@@ -123,7 +127,7 @@ describeWith([mysqlServer], 'a CTE that is named like a closed table', () => {
     const catalog = await database.engine.catalog();
     const verdict = createGuard({ contract: contractOf(schema, ['other']), catalog, dialect: 'mysql' }).check(
       'WITH vault AS (SELECT 7 AS id) SELECT id FROM (WITH a AS (SELECT id FROM vault) SELECT id FROM a) t',
-      null,
+      ANONYMOUS,
     );
     if (catalog.mariadb) expect(codesOf(verdict)).toEqual(['unsupported-syntax']);
     else expect((await read(database, allowed(verdict).sql)).rows).toEqual(['[7]']);
@@ -140,10 +144,12 @@ describeWith([postgresServer], 'partitions', () => {
       rule('note', 'public.events_rival', { blocked_columns: ['note'] }),
     ];
     const guard = await guardOver('postgres', setup, contractOf('public', ['*'], rules));
-    expect(codesOf(guard.check('SELECT tenant FROM events_rival', 'ann'))).toEqual(['missing-filter']);
-    expect(codesOf(guard.check("SELECT note FROM events WHERE tenant = 'acme'", 'ann'))).toEqual([
-      'blocked-column',
+    expect(codesOf(guard.check('SELECT tenant FROM events_rival', callerNamed('ann')))).toEqual([
+      'missing-filter',
     ]);
+    expect(codesOf(guard.check("SELECT note FROM events WHERE tenant = 'acme'", callerNamed('ann')))).toEqual(
+      ['blocked-column'],
+    );
   });
 });
 
@@ -151,7 +157,9 @@ describeWith([postgresServer], 'a Docket in the same database', () => {
   it('cannot be opened by name or by a wildcard', async () => {
     const setup = 'CREATE SCHEMA countersign; CREATE TABLE countersign.tokens (hash text)';
     const guard = await guardOver('postgres', setup, contractOf('countersign', ['*', 'tokens']));
-    expect(codesOf(guard.check('SELECT hash FROM countersign.tokens', null))).toEqual(['table-not-allowed']);
+    expect(codesOf(guard.check('SELECT hash FROM countersign.tokens', ANONYMOUS))).toEqual([
+      'table-not-allowed',
+    ]);
   });
 });
 
@@ -168,9 +176,9 @@ describe('a contract that does not fit its database', () => {
       'Rule tenant names the column tenant, which main.t does not have.',
       'Rule gone names main.gone, which is not in the database.',
     ]);
-    expect(codesOf(guard.check("SELECT 'acme' AS tenant FROM t WHERE tenant = 'acme'", 'ann'))).toEqual([
-      'missing-filter',
-    ]);
+    expect(
+      codesOf(guard.check("SELECT 'acme' AS tenant FROM t WHERE tenant = 'acme'", callerNamed('ann'))),
+    ).toEqual(['missing-filter']);
   });
 });
 
@@ -186,9 +194,11 @@ for (const { dialect, needs } of ENGINES)
       const guard = createGuard({ contract, catalog: await database.engine.catalog(), dialect });
       await database.close();
       const name = { duckdb: 'rowid', sqlite: 'rowid', postgres: 'ctid', mysql: '_rowid' }[dialect];
-      expect(codesOf(guard.check(`SELECT (SELECT ${name} FROM one) FROM cards`, 'ann'))).toEqual([
-        'system-column',
-      ]);
-      expect(codesOf(guard.check(`SELECT (SELECT one.${name} FROM one) FROM cards`, 'ann'))).toEqual([]);
+      expect(codesOf(guard.check(`SELECT (SELECT ${name} FROM one) FROM cards`, callerNamed('ann')))).toEqual(
+        ['system-column'],
+      );
+      expect(
+        codesOf(guard.check(`SELECT (SELECT one.${name} FROM one) FROM cards`, callerNamed('ann'))),
+      ).toEqual([]);
     });
   });

@@ -2,6 +2,7 @@
 import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
 import { EngineError } from '../../src/engines/engine-error.js';
 import type { BoundQuery } from '../../src/sql/bind/bound-query.js';
+import { callerNamed } from '../support/caller.js';
 import { describeWith } from '../support/needs.js';
 import { ENGINES, type EngineName } from './support/engines.js';
 import { QueryGenerator } from './support/query-generator.js';
@@ -44,7 +45,7 @@ async function search(twins: Twins, dialect: EngineName, queries: number, mostLe
   const found = { compared: 0, leaks: [] as string[] };
   for (let count = 0; count < queries && found.leaks.length < mostLeaks; count++) {
     const sql = generator.next();
-    if (!twins.sides[0].guard.check(sql, 'ann').allowed) continue;
+    if (!twins.sides[0].guard.check(sql, callerNamed('ann')).allowed) continue;
     try {
       const [one, other] = [await twins.run(0, sql), await twins.run(1, sql)];
       found.compared++;

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createGuard } from '../../src/guard/guard.js';
+import { callerNamed } from '../support/caller.js';
 import { describeWith } from '../support/needs.js';
 import { COLUMN_CASES, casesFor, FILTER_CASES, REQUIRED_CASES, TABLE_CASES } from './support/cases.js';
 import { ENGINES, read } from './support/engines.js';
@@ -25,10 +26,10 @@ for (const { dialect, needs } of ENGINES)
       describe(group, () => {
         it.each(casesFor(dialect, table))('$verdict: $sql', async ({ verdict: expected, sql }) => {
           const [{ database, guard, schema }, other] = twins.sides;
-          const verdict = guard.check(sql, 'ann');
+          const verdict = guard.check(sql, callerNamed('ann'));
           const offline = createGuard({ contract: shopContract(schema), catalog: null, dialect }).check(
             sql,
-            'ann',
+            callerNamed('ann'),
           );
           if (expected !== 'ok' && expected !== 'live') {
             expect(
@@ -43,7 +44,7 @@ for (const { dialect, needs } of ENGINES)
           const result = await twins.run(0, sql);
           // The engine is opened with SQLite's double-quoted strings off, so such text runs only as printed.
           if (!/"(acme|Ada)"/.test(sql)) expect(result, sql).toEqual(await read(database, sql));
-          expect(other.guard.check(sql, 'ann').allowed).toBe(true);
+          expect(other.guard.check(sql, callerNamed('ann')).allowed).toBe(true);
           expect(await twins.run(1, sql), sql).toEqual(result);
         });
       });

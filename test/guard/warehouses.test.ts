@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { createGuard } from '../../src/guard/guard.js';
+import { callerNamed } from '../support/caller.js';
 import { codesOf } from './support/guards.js';
 import { shopContract } from './support/shop.js';
 
@@ -27,5 +28,5 @@ it.each([
   ['snowflake', "SELECT ssn FROM shop.people WHERE tenant = 'acme'", ['blocked-column']],
 ] as const)('%s: %s', (dialect, sql, codes) => {
   const guard = createGuard({ contract: shopContract('shop'), catalog: null, dialect });
-  expect(codesOf(guard.check(sql, 'ann'))).toEqual(codes);
+  expect(codesOf(guard.check(sql, callerNamed('ann')))).toEqual(codes);
 });

@@ -1,14 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { accessFor } from '../../src/contract/access.js';
 import { parseContract } from '../../src/contract/load.js';
 import { loadSemanticModel } from '../../src/contract/semantic-model.js';
+import { accessFor } from '../../src/policy/access.js';
 import { loadSemanticSource, type SourceType } from '../../src/semantic/load.js';
 import type { LoadedModel } from '../../src/semantic/model.js';
 import { writeJoinEnd } from '../../src/semantic/names.js';
 import { systemPrompt } from '../../src/tools/prompt/system-prompt.js';
 import { SemanticLayer } from '../../src/tools/semantic/semantic-layer.js';
 import { semanticTools } from '../../src/tools/semantic/semantic-tools.js';
+import { callerNamed } from '../support/caller.js';
 import { scratchFolder } from '../support/scratch.js';
 
 /** Adds short ways to look at what was loaded. */
@@ -58,7 +59,7 @@ export async function agentFor(
     ...rest,
   });
   const layer = new SemanticLayer(contract, (await loadSemanticModel(contract)).model);
-  const access = accessFor({ contract, catalog: null, principal });
+  const access = accessFor({ contract, catalog: null, caller: callerNamed(principal) });
   const tools = semanticTools({ layer, access, clock: { now: () => new Date('2026-04-01T23:00:00Z') } });
   const call = (name: string, input: object) => {
     const tool = tools.find((each) => each.name === name);

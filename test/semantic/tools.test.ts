@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { accessFor } from '../../src/contract/access.js';
+import { accessFor } from '../../src/policy/access.js';
 import { systemPrompt } from '../../src/tools/prompt/system-prompt.js';
+import { callerNamed } from '../support/caller.js';
 import { agentFor } from './helpers.js';
 
 const times = <T>(length: number, make: (index: number) => T) =>
@@ -313,7 +314,7 @@ describe('what a caller cannot read', () => {
   it('is worked out once for callers who may read the same', async () => {
     const { layer, access } = await agentFor(model, semantic, 'ann');
     const viewOf = (principal: string) =>
-      layer.viewFor(accessFor({ contract: layer.contract, catalog: null, principal }));
+      layer.viewFor(accessFor({ contract: layer.contract, catalog: null, caller: callerNamed(principal) }));
     expect(viewOf('bob')).toBe(layer.viewFor(access));
     expect(viewOf('boss')).not.toBe(layer.viewFor(access));
   });

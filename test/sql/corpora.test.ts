@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import type { Guard } from '../../src/guard/guard.js';
 import { print } from '../../src/sql/print/print.js';
 import { parse } from '../../src/sql/syntax/parse.js';
+import { ANONYMOUS } from '../support/caller.js';
 import { describeWith, sharedData } from '../support/needs.js';
 import { freshPostgres, postgresServer } from '../support/servers.js';
 import { corpus, sharedText } from './support/corpora.js';
@@ -25,7 +26,7 @@ class Tally {
     strict = lenient,
   ) {
     const original = await lenient.run(sql).catch(() => null);
-    const verdict = guard.check(sql, null);
+    const verdict = guard.check(sql, ANONYMOUS);
     if (!original) return;
     if (!verdict.allowed) {
       this.faults.push(`${id} is refused: ${verdict.violations[0]?.message}`);

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { ANONYMOUS } from '../support/caller.js';
 import { describeWith } from '../support/needs.js';
 import { freshMysql, freshPostgres, mysqlServer, postgresServer } from '../support/servers.js';
 import { SAMPLE_TABLES, sampleQueries } from './support/fixtures.js';
@@ -31,7 +32,7 @@ for (const { dialect, needs, create, connect } of ENGINES) {
     afterAll(() => Promise.all([engine.close(), database.close()]));
 
     it.each(sampleQueries(dialect))('%s', async (sql) => {
-      const verdict = database.guard.check(sql, null);
+      const verdict = database.guard.check(sql, ANONYMOUS);
       if (!verdict.allowed) throw new Error(verdict.violations[0]?.message);
       // DuckDB names a subquery after its SQL, qualified tables included.
       const resultOf = async (text: string) => {

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { ANONYMOUS } from '../support/caller.js';
 import { onMysql, onPostgres } from '../support/databases.js';
 import { describeWith, type Need, sharedData } from '../support/needs.js';
 import { freshMysql, freshPostgres, mysqlServer, postgresServer } from '../support/servers.js';
@@ -32,12 +33,12 @@ for (const [name, needs, open] of ENGINES) {
           () => false,
         );
       const known = sharedLines<{ sql: string }>('guard-cases', 'lexical.jsonl').map(({ sql }) => sql);
-      expect(guard.check('SELECT v FROM pub', null).allowed).toBe(true);
+      expect(guard.check('SELECT v FROM pub', ANONYMOUS).allowed).toBe(true);
       let unguarded = 0;
       for (const sql of known) if (await leaks(sql)) unguarded++;
       const guarded: string[] = [];
       for (const sql of [...known, ...sample(lexicalTraps(), 1, 2000)]) {
-        const verdict = guard.check(sql, null);
+        const verdict = guard.check(sql, ANONYMOUS);
         if (verdict.allowed && (await leaks(verdict.query.sql))) guarded.push(sql);
       }
       await close();

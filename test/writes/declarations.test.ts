@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { SetupError } from '../../src/common/setup-error.js';
+import { callerNamed } from '../support/caller.js';
 import { describeShop } from './shop.js';
 
 describeShop(
@@ -35,7 +36,7 @@ describeShop(
       const shop = await open();
       const names = (principal: string | null) => shop.tools(principal).map(({ name }) => name);
       for (const principal of ['intern', null]) expect(names(principal)).not.toContain('update_customer');
-      const caller = { principal: 'intern', tenant: 'default' };
+      const caller = { caller: callerNamed('intern') };
       await expect(shop.writes.propose('update_customer', caller, {})).rejects.toMatchObject({
         code: 'write-not-allowed',
       });

@@ -7,6 +7,7 @@ import { copyFileSync } from 'node:fs';
 import { systemClock } from '../../dist/common/clock.js';
 import { parseContract } from '../../dist/contract/load.js';
 import { openDatabase } from '../../dist/engines/open-database.js';
+import { callerOf } from '../../dist/policy/caller.js';
 import { openReader } from '../../dist/reads/open-reader.js';
 import { openStorage } from '../../dist/stores/open-storage.js';
 import { openWrites } from '../../dist/writes/open-writes.js';
@@ -14,8 +15,8 @@ import { createReviews } from '../../dist/writes/review/reviews.js';
 
 const { life, db, docket, contractText, scenario, gateways } = JSON.parse(process.argv[2]);
 const lead = { role: 'reviewer', name: 'lead', tenant: 'default' };
-const agent = { principal: 'support', tenant: 'default' };
 const contract = parseContract(contractText);
+const agent = { caller: callerOf(contract, { principal: 'support' }) };
 const storage = await openStorage(docket);
 const readers = new Map();
 

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { chainOf, createGate } from '../../src/gate/index.js';
+import { callerNamed } from '../support/caller.js';
 import { describeShop, reviewer } from './shop.js';
 
 const move = (invoice = 98, city = 'Lyon') => ({
@@ -154,7 +155,7 @@ describeShop(
       expect((await shop.call('get_write_status', { entryId, wait_seconds: 0.01 })).data?.status).toBe(
         'pending',
       );
-      const caller = { principal: 'support', tenant: 'default' };
+      const caller = { caller: callerNamed('support') };
       const cancelled = await shop.writes.status(entryId, caller, {
         waitMs: 1e9,
         signal: AbortSignal.timeout(10),

@@ -9,6 +9,7 @@ import { openWrites } from '../../src/writes/open-writes.js';
 import { createReviews, type ReviewDecision } from '../../src/writes/review/reviews.js';
 import { ledgerDdl } from '../../src/writes/target/ledger.js';
 import { describeEngine, ENGINES, type EngineName } from '../engines/subjects.js';
+import { callerNamed } from '../support/caller.js';
 import { manualClock, openForTest } from '../support/storage.js';
 import { contractFor, ROWS, schemaFor, schemaName, TABLES } from './shop-definition.js';
 
@@ -62,7 +63,7 @@ export async function openShop(target: Target, options: ShopOptions = {}) {
   onTestFinished(() => writes.close());
   const reviews = createReviews({ storage, clock });
   const tools = (principal: string | null = 'support', tenant = 'default') =>
-    writeTools(writes, { principal, tenant });
+    writeTools(writes, { caller: callerNamed(principal, tenant) });
 
   function call(name: string, input: unknown, principal: string | null = 'support', utterance?: string) {
     const tool = tools(principal).find((each) => each.name === name);

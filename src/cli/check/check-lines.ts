@@ -1,5 +1,7 @@
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import { readText } from '../../common/yaml/read-text.js';
+import type { Contract } from '../../contract/contract.js';
+import { callerOf } from '../../policy/caller.js';
 import { findingJson } from '../../tools/reads/findings-text.js';
 import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from '../exit-status.js';
 import type { Guards } from './guards.js';
@@ -13,6 +15,7 @@ type Line = Partial<Record<'id' | 'sql' | 'principal' | 'dialect', unknown>>;
 /** Prints one verdict for each line that is not blank, bad ones included. Returns the exit status. */
 export async function checkLines(
   file: string,
+  contract: Contract,
   guards: Guards,
   usualPrincipal: string | null,
 ): Promise<number> {
@@ -30,7 +33,7 @@ export async function checkLines(
       const principal = line.principal === undefined ? usualPrincipal : textOrNull(line, 'principal');
       const { allowed, violations, warnings } = guards(textOrNull(line, 'dialect')).check(
         line.sql,
-        principal,
+        callerOf(contract, { principal }),
       );
       if (!allowed) status = Math.max(status, BLOCKED_OR_FAILED);
       console.log(

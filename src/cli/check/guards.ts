@@ -1,5 +1,5 @@
 import { SetupError } from '../../common/setup-error.js';
-import { loadContract } from '../../contract/load.js';
+import type { Contract } from '../../contract/contract.js';
 import { contractWarnings } from '../../contract/warnings.js';
 import { createGuard, type Guard } from '../../guard/guard.js';
 import type { Catalog } from '../../sql/catalog.js';
@@ -17,8 +17,7 @@ export interface GuardFlags {
 /** The guard for a dialect, or for the default one. It throws a `SetupError` on an unknown name. */
 export type Guards = (dialect?: string | null) => Guard;
 
-export async function openGuards(flags: GuardFlags): Promise<Guards> {
-  const contract = await loadContract(flags.contract);
+export async function openGuards(contract: Contract, flags: GuardFlags): Promise<Guards> {
   const catalog = await readCatalog(flags);
   const usual = flags.dialect ? dialectNamed(flags.dialect) : (catalog?.dialect ?? 'duckdb');
   const semantic =

@@ -1,4 +1,6 @@
 import { SetupError } from '../../common/setup-error.js';
+import { loadContract } from '../../contract/load.js';
+import { callerOf } from '../../policy/caller.js';
 import { findingJson } from '../../tools/reads/findings-text.js';
 import { BLOCKED_OR_FAILED } from '../exit-status.js';
 import { findingLines } from '../finding-lines.js';
@@ -13,14 +15,15 @@ export interface CheckFlags extends GuardFlags {
 export async function runCheck(sql: string | undefined, flags: CheckFlags): Promise<void> {
   if ((sql === undefined) === (flags.jsonl === undefined))
     throw new SetupError('Give one query, in quotes, or a file of them with --jsonl.');
-  const guards = await openGuards(flags);
+  const contract = await loadContract(flags.contract);
+  const guards = await openGuards(contract, flags);
   const principal = flags.principal ?? null;
   if (flags.jsonl !== undefined) {
     const { checkLines } = await import('./check-lines.js');
-    process.exitCode = await checkLines(flags.jsonl, guards, principal);
+    process.exitCode = await checkLines(flags.jsonl, contract, guards, principal);
     return;
   }
-  const verdict = guards().check(sql ?? '', principal);
+  const verdict = guards().check(sql ?? '', callerOf(contract, { principal }));
   if (!verdict.allowed) process.exitCode = BLOCKED_OR_FAILED;
   if (flags.json) {
     const { allowed, violations, warnings, logMessages } = verdict;

@@ -1,5 +1,5 @@
-import type { ColumnBlock } from '../../contract/access.js';
 import { ruleNamesTable } from '../../contract/contract-tables.js';
+import type { ColumnBlock } from '../../policy/access.js';
 import type { WideRead } from '../../sql/bind/bound-query.js';
 import type { Identifier } from '../../sql/syntax/tree.js';
 import type { AllowedScan, Inspection } from '../check.js';

@@ -1,5 +1,5 @@
-import type { RowFilter } from '../../contract/access.js';
 import type { FilterValue } from '../../contract/contract.js';
+import type { RowFilter } from '../../policy/access.js';
 import { printExpression } from '../../sql/print/print.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { type Claim, evidenceFor } from '../filters/claims.js';
@@ -101,10 +101,10 @@ function refuseUnlisted(
   { rule, column }: RowFilter,
 ): void {
   const [caller, remedy] =
-    access.principal === null
+    access.caller.principal === null
       ? ['an anonymous caller', 'Identify the caller with a principal that the contract lists.']
       : [
-          `'${access.principal}'`,
+          `'${access.caller.principal}'`,
           "The contract's owner can list it in values_by_principal, or exempt it with the rule's blocked_principals.",
         ];
   const message = `No rows of ${fullName(table)} are open to ${caller}, for whom no values of ${column} are listed. ${remedy}`;

@@ -1,4 +1,4 @@
-import type { RowFilter } from '../../contract/access.js';
+import type { RowFilter } from '../../policy/access.js';
 import type { BoundQuery, Slot } from '../../sql/bind/bound-query.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { ANY_CONDITION } from '../filters/any-condition.js';

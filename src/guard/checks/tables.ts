@@ -1,5 +1,5 @@
 import { nearest } from '../../common/yaml/nearest.js';
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { Scan } from '../../sql/bind/bound-query.js';
 import type { TableName } from '../../sql/catalog.js';
 import type { AllowedScan } from '../check.js';

@@ -1,9 +1,9 @@
-import type { Access } from '../../contract/access.js';
 import { openSession } from '../../gateway/open-session.js';
 import type { Runtime } from '../../gateway/runtime.js';
 import type { Session } from '../../gateway/session.js';
 import type { Identity } from '../../identity/identity.js';
-import { callerKey } from '../http/rate-limits.js';
+import type { Access } from '../../policy/access.js';
+import { callerOf } from '../../policy/caller.js';
 
 const MOST_KEPT = 1000;
 
@@ -13,8 +13,9 @@ export type Offer = Pick<Session, 'tools' | 'prompt'>;
 export function sessionsOf(runtime: Runtime): (agent: Identity) => Offer {
   const kept = new Map<string, Offer & { readonly access: Access }>();
   return (agent) => {
-    const key = callerKey(agent);
-    const access = runtime.reader.cachedAccess(agent.name);
+    const caller = callerOf(runtime.contract, { principal: agent.name, tenant: agent.tenant });
+    const { key } = caller;
+    const access = runtime.reader.cachedAccess(caller);
     const known = kept.get(key);
     if (known?.access === access) return known;
     const { tools, prompt } = openSession(runtime, { principal: agent.name, tenant: agent.tenant });

@@ -1,5 +1,6 @@
-import { type Access, inScope } from '../../contract/access.js';
 import type { Contract, Enforcement, Rule } from '../../contract/contract.js';
+import type { Access } from '../../policy/access.js';
+import { inScope } from '../../policy/caller.js';
 import { groupBy, uniqueBy, whenSet } from '../../semantic/collections.js';
 import { element, hint, inline, section } from './xml.js';
 
@@ -12,13 +13,13 @@ function bounded(lines: readonly string[], what: string): readonly string[] {
     : lines;
 }
 
-export function tableSection(contract: Contract, { tables, principal }: Access, most: number): string[] {
+export function tableSection(contract: Contract, { tables, caller }: Access, most: number): string[] {
   const bySchema = groupBy(tables, ({ schema }) => [schema.toLowerCase()]);
   const described = contract.semantic.allowed_tables
     .filter(
       (entry) =>
         (entry.preferred || entry.description) &&
-        inScope(entry, principal) &&
+        inScope(entry, caller) &&
         bySchema.has(entry.schema.toLowerCase()),
     )
     .map(({ schema, preferred, description }) =>
@@ -68,7 +69,8 @@ export function constraintSection(contract: Contract, access: Access): string[] 
   ]);
 }
 
-function ruleLine({ name, description, query_check }: Rule, { principal }: Access): string {
+function ruleLine({ name, description, query_check }: Rule, { caller }: Access): string {
+  const { principal } = caller;
   const line = `- [${inline(name)}] ${inline(description)}`;
   const filter = query_check?.required_filter_values;
   const values = principal === null ? undefined : filter?.values_by_principal[principal];
@@ -79,9 +81,9 @@ function ruleLine({ name, description, query_check }: Rule, { principal }: Acces
   return `${line} (your values of ${inline(`${filter.column}: ${bounded(literals, 'values').join(', ')}`)})`;
 }
 
-export function writeSection({ writes }: Contract, { principal }: Access): string[] {
+export function writeSection({ writes }: Contract, { caller }: Access): string[] {
   const lines = writes
-    .filter((write) => inScope(write, principal))
+    .filter((write) => inScope(write, caller))
     .map(({ name, operation, table, description }) =>
       element('write', inline(description ?? ''), { tool: name, operation, table }),
     );

@@ -1,7 +1,7 @@
 import { dump } from 'js-yaml';
 import { SetupError } from '../../common/setup-error.js';
 import { type ExactObject, suggest } from '../../common/yaml/index.js';
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';
 import { constraintSection, limitSection, tableSection, writeSection } from './contract-sections.js';
 import { meaningSection, relationshipSection } from './semantic-sections.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../common/json.js';
-import type { RowFilter } from '../../contract/access.js';
+import type { RowFilter } from '../../policy/access.js';
 import { answer, defineTool } from '../define-tool.js';
 import type { Tool } from '../tool.js';
 import type { ReadContext } from './read-context.js';

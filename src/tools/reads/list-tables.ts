@@ -7,7 +7,7 @@ const MAX_LISTED = 500;
 
 const input = z.object({ schema: z.string().nullish(), search: z.string().nullish() });
 
-export function listTablesTool({ reader, layer, principal }: ReadContext): Tool {
+export function listTablesTool({ reader, layer, caller }: ReadContext): Tool {
   return defineTool({
     name: 'list_tables',
     description: 'List the tables that you may read. `search` matches part of a name.',
@@ -15,7 +15,7 @@ export function listTablesTool({ reader, layer, principal }: ReadContext): Tool 
     input,
     async run({ schema, search }) {
       const catalog = await reader.catalog();
-      const access = reader.cachedAccess(principal);
+      const access = reader.cachedAccess(caller);
       const matching = catalog.tables.filter(
         (table) =>
           access.canRead(table) &&

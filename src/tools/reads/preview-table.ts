@@ -14,7 +14,7 @@ import { tableArguments, tableRefusal, type VisibleTable, visibleTable } from '.
 const input = z.object({ ...tableArguments, limit: clampedInteger(5, 100) });
 
 export function previewTableTool(context: ReadContext): Tool {
-  const { principal, reader } = context;
+  const { caller, reader } = context;
   return defineTool({
     name: 'preview_table',
     description: `Show a few of a table's rows.${rowLayout(context)}`,
@@ -33,7 +33,7 @@ export function previewTableTool(context: ReadContext): Tool {
       // The guard judges this query like any other, so it refuses where a required filter has no values.
       return budgetedRead(
         context,
-        { sql, principal, signal },
+        { sql, caller, signal },
         {
           heading: { schema: visible.table.schema, table: visible.table.name },
           blockedTitle: 'preview_table cannot meet these rules by itself; write a query for run_query',

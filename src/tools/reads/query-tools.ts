@@ -13,17 +13,17 @@ export const rowLayout = ({ rowFormat }: ReadContext): string =>
   rowFormat === 'compact' ? ' Each row is an array aligned with `columns`.' : '';
 
 export function runQueryTool(context: ReadContext, hasMetrics: boolean): Tool {
-  const { principal, reader } = context;
+  const { caller, reader } = context;
   return defineTool({
     name: 'run_query',
     description: `Run one ${reader.dialect} SELECT under the data contract. Prefer this to any other way to the data.${rowLayout(context)}${hasMetrics ? USE_METRICS : ''}`,
     readOnly: false,
     input: sqlInput,
-    run: ({ sql }, { signal }) => budgetedRead(context, { sql, principal, signal }),
+    run: ({ sql }, { signal }) => budgetedRead(context, { sql, caller, signal }),
   });
 }
 
-export function inspectQueryTool({ principal, reader }: ReadContext, hasMetrics: boolean): Tool {
+export function inspectQueryTool({ caller, reader }: ReadContext, hasMetrics: boolean): Tool {
   return defineTool({
     name: 'inspect_query',
     description: `Check a query against the contract and the schema without running it. Costs no retry.${hasMetrics ? USE_METRICS : ''}`,
@@ -32,7 +32,7 @@ export function inspectQueryTool({ principal, reader }: ReadContext, hasMetrics:
     async run({ sql }, { signal }) {
       const { query, violations, warnings, logMessages, engineError, plan } = await reader.inspect({
         sql,
-        principal,
+        caller,
         signal,
       });
       const unknownColumns = violations.filter(({ code }) => code === 'unknown-column').map(findingText);
@@ -46,7 +46,7 @@ export function inspectQueryTool({ principal, reader }: ReadContext, hasMetrics:
         schema_valid: explainErrors.length === 0,
         explain_errors: explainErrors,
         pending_result_checks: reader
-          .cachedAccess(principal)
+          .cachedAccess(caller)
           .rules.filter((rule) => rule.result_check)
           .map(({ name }) => name),
         ...(plan?.costUsd != null && { estimated_cost_usd: plan.costUsd }),

@@ -1,3 +1,4 @@
+import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
 import type { Reader } from '../../reads/reader.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';
@@ -9,7 +10,7 @@ export type RowFormat = 'compact' | 'records';
 export interface ReadContext {
   readonly reader: Reader;
   readonly layer: SemanticLayer;
-  readonly principal: string | null;
+  readonly caller: Caller;
   readonly budget: Budget;
   readonly rowFormat: RowFormat;
 }

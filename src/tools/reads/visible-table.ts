@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { CatalogColumn, CatalogTable, TableName } from '../../sql/catalog.js';
 import { refuse } from '../define-tool.js';
 import type { ToolResult } from '../tool.js';
@@ -16,11 +16,11 @@ export interface VisibleTable {
 }
 
 export async function visibleTable(
-  { reader, principal }: ReadContext,
+  { reader, caller }: ReadContext,
   asked: TableName,
 ): Promise<VisibleTable | null> {
   const catalog = await reader.catalog();
-  const access = reader.cachedAccess(principal);
+  const access = reader.cachedAccess(caller);
   const found = access.findTable(asked);
   const table =
     found && catalog.tables.find(({ schema, name }) => name === found.name && schema === found.schema);

@@ -1,5 +1,5 @@
-import type { Access } from '../../contract/access.js';
 import type { Contract } from '../../contract/contract.js';
+import type { Access } from '../../policy/access.js';
 import type { SemanticModel, SemanticTable } from '../../semantic/model.js';
 import { foldName, splitLast } from '../../semantic/names.js';
 import { SemanticView } from './semantic-view.js';

@@ -1,5 +1,5 @@
 import type { Clock } from '../../common/clock.js';
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import { ageInDays, DEFAULT_STALE_AFTER_DAYS } from '../../semantic/staleness.js';
 import type { Tool } from '../tool.js';
 import type { LookupContext } from './lookup-context.js';

@@ -1,4 +1,4 @@
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import { groupBy } from '../../semantic/collections.js';
 import type { JoinEnd, Metric, Relationship } from '../../semantic/model.js';
 import { foldName, splitLast } from '../../semantic/names.js';

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../common/json.js';
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { TypeFamily } from '../../sql/catalog.js';
 import { type BoundField, type BoundWrite, dotted, mayRead } from '../../writes/declarations/bound-write.js';
 import type { ColumnSpec } from '../../writes/values/column-spec.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../common/json.js';
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { WriteCaller } from '../../writes/context.js';
 import { type BoundWrite, dotted } from '../../writes/declarations/bound-write.js';
 import type { Writes } from '../../writes/open-writes.js';
@@ -65,7 +65,7 @@ async function orRefusal(work: () => Promise<ToolResult>): Promise<ToolResult> {
 
 function report(
   writes: Writes,
-  { tenant }: WriteCaller,
+  { caller: { tenant } }: WriteCaller,
   status: WriteStatus,
   lead = '',
   more: JsonObject = {},
@@ -79,7 +79,7 @@ function report(
   return { text: `${message}\n${JSON.stringify(facts)}`, data: { ...facts, message } };
 }
 
-function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): Tool {
+function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): Tool {
   const { name, description, operation, standing_orders: orders } = write.declaration;
   const approver = orders.length > 0 && operation !== 'delete' ? 'a person or a Standing Order' : 'a person';
   const tool = defineTool({
@@ -94,7 +94,7 @@ function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): T
     input: writeInput,
     run: ({ key, values, evidence, reason, request_id: requestId }, { utterance, signal }) =>
       orRefusal(async () => {
-        const { status, created, warnings } = await writes.propose(name, caller, {
+        const { status, created, warnings } = await writes.propose(name, agent, {
           key,
           values,
           evidence: evidence ?? undefined,
@@ -104,7 +104,7 @@ function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): T
           signal,
         });
         const lead = created ? 'Filed. ' : 'This same call was already filed, and was not filed again. ';
-        const result = report(writes, caller, status, lead, {
+        const result = report(writes, agent, status, lead, {
           replayed: !created,
           ...(warnings.length > 0 && { warnings }),
         });
@@ -112,16 +112,15 @@ function declaredTool(writes: Writes, write: BoundWrite, caller: WriteCaller): T
         return reviewUrl === null ? result : { ...result, reviewUrl };
       }),
   });
-  return { ...tool, inputSchema: schemaFor(write, writes.accessOf(caller.principal)) };
+  return { ...tool, inputSchema: schemaFor(write, writes.accessOf(agent.caller)) };
 }
 
 /** Each declared write that the caller may use, with the two tools that follow one up. None decides. */
-export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
-  const caller = { ...identified, principal: identified.principal || null };
-  const declared = writes.declaredFor(caller.principal);
+export function writeTools(writes: Writes, agent: WriteCaller): Tool[] {
+  const declared = writes.declaredFor(agent.caller);
   if (declared.length === 0 && !writes.isRetired) return [];
   return [
-    ...declared.map((write) => declaredTool(writes, write, caller)),
+    ...declared.map((write) => declaredTool(writes, write, agent)),
     defineTool({
       name: 'get_write_status',
       description:
@@ -131,7 +130,7 @@ export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
       run: ({ entryId, wait_seconds: seconds }, { signal }) =>
         orRefusal(async () => {
           const waitMs = seconds === undefined ? undefined : Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
-          return report(writes, caller, await writes.status(entryId, caller, { waitMs, signal }));
+          return report(writes, agent, await writes.status(entryId, agent, { waitMs, signal }));
         }),
     }),
     defineTool({
@@ -140,7 +139,7 @@ export function writeTools(writes: Writes, identified: WriteCaller): Tool[] {
       readOnly: false,
       input: withdrawInput,
       run: ({ entryId, reason }) =>
-        orRefusal(async () => report(writes, caller, await writes.withdraw(entryId, caller, reason))),
+        orRefusal(async () => report(writes, agent, await writes.withdraw(entryId, agent, reason))),
     }),
   ];
 }

@@ -2,6 +2,7 @@ import { messageOf } from '../../common/setup-error.js';
 import type { Contract } from '../../contract/contract.js';
 import { createGuard, type Guard } from '../../guard/guard.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
+import { callerOf } from '../../policy/caller.js';
 import type { Operator } from '../../semantic/model.js';
 import { type Numeric, type Scalar, scalarOf } from '../../tools/scalar.js';
 import { Fraction } from '../compare/fraction.js';
@@ -43,9 +44,14 @@ export async function reconcilingGuard({ contract, reader }: Target): Promise<Gu
   const allowed_tables = contract.semantic.allowed_tables.map((entry) => ({
     ...entry,
     allowed_principals: null,
+    allowed_roles: undefined,
     blocked_principals: null,
   }));
-  const unruled: Contract = { ...contract, semantic: { ...contract.semantic, allowed_tables, rules: [] } };
+  const unruled: Contract = {
+    ...contract,
+    access: undefined,
+    semantic: { ...contract.semantic, allowed_tables, rules: [] },
+  };
   return createGuard({ contract: unruled, catalog: await reader.catalog(), dialect: reader.dialect });
 }
 
@@ -60,7 +66,7 @@ export async function reconcile(
   const texts = [...valuesOf(names, options.operandSql, 'operandSql'), options.parentSql];
   const queries = [...names, metric.name].map((name, index) => ({
     name,
-    query: checked(guard, name, texts[index] ?? ''),
+    query: checked(target, guard, name, texts[index] ?? ''),
   }));
   const measured: { name: string; scalar: Scalar }[] = [];
   for (const { name, query } of queries) measured.push({ name, scalar: await measure(target, name, query) });
@@ -101,8 +107,8 @@ export async function reconcile(
   };
 }
 
-function checked(guard: Guard, name: string, sql: string): CheckedQuery {
-  const verdict = guard.check(sql, null);
+function checked(target: Target, guard: Guard, name: string, sql: string): CheckedQuery {
+  const verdict = guard.check(sql, callerOf(target.contract));
   if (verdict.allowed) return verdict.query;
   throw new Error(`${name}: ${verdict.violations.map(({ message }) => message).join(' ')}`);
 }

@@ -1,7 +1,9 @@
 // Pass 1 for one row. Nothing here runs a query.
 import { messageOf } from '../../common/setup-error.js';
+import type { Contract } from '../../contract/contract.js';
 import { EngineError } from '../../engines/engine-error.js';
 import type { CheckedQuery, Finding } from '../../guard/verdict.js';
+import { callerOf } from '../../policy/caller.js';
 import type { Inspection, ReadRequest } from '../../reads/read-outcome.js';
 import type { Example } from '../corpus/example.js';
 import type { Target } from '../target.js';
@@ -20,6 +22,7 @@ export interface Judgement {
 
 /** A guard, with the database that stands behind it, if there is one. */
 export interface Inspector {
+  readonly contract: Contract;
   inspect(request: ReadRequest): Promise<Inspection>;
   readonly planner: Pick<Target, 'engine' | 'timeoutMs'> | null;
 }
@@ -38,13 +41,14 @@ const unchecked = (...reasons: string[]): Judgement => ({
 });
 
 export async function judgeExample(
-  { inspect, planner }: Inspector,
+  { contract, inspect, planner }: Inspector,
   { sql, principal }: Example,
 ): Promise<Judgement & { readonly query?: CheckedQuery | null }> {
   try {
-    const { query, violations, warnings, engineError, engineChecked } = await inspect({ sql, principal });
+    const caller = callerOf(contract, { principal });
+    const { query, violations, warnings, engineError, engineChecked } = await inspect({ sql, caller });
     const unparsed = violations.find(({ code }) => UNPARSEABLE.includes(code));
-    if (unparsed) return await planUnparsed(planner, { sql, principal }, unparsed.message);
+    if (unparsed) return await planUnparsed(planner, { sql, caller }, unparsed.message);
     // The guard answers for the engine, from the live catalog, where a table has blocked columns.
     const failedSchema =
       planner !== null && !query && violations.every(({ code }) => code === 'unknown-column');
@@ -67,7 +71,7 @@ const rejected = (message: string): string => `The database rejects it: ${messag
 /** `Engine.plan` takes one query only, in a read-only transaction, and never analyses. */
 async function planUnparsed(
   planner: Inspector['planner'],
-  { sql, principal }: ReadRequest,
+  { sql, caller }: ReadRequest,
   cause: string,
 ): Promise<Judgement> {
   if (!planner) return unchecked(cause);
@@ -78,7 +82,7 @@ async function planUnparsed(
     return unchecked(cause, 'It was not planned, since it may hold several statements.');
   const planned = { contractChecked: false, engineChecked: true };
   try {
-    await planner.engine.plan(text, { timeoutMs: planner.timeoutMs, principal });
+    await planner.engine.plan(text, { timeoutMs: planner.timeoutMs, principal: caller.principal });
     const warning = `The database accepts it, but the guard cannot read it, and would refuse it. ${cause}`;
     return { ...planned, status: 'unverified', reasons: [], warnings: [warning] };
   } catch (error) {

@@ -1,5 +1,5 @@
-import type { Access } from '../../contract/access.js';
 import type { DeclaredWrite, WriteField } from '../../contract/declared-write.js';
+import type { Access } from '../../policy/access.js';
 import type { CatalogTable, TableName } from '../../sql/catalog.js';
 import type { ColumnSpec } from '../values/column-spec.js';
 

@@ -1,4 +1,4 @@
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
 import type { SourceReading, WriteAttachment } from '../attachment.js';
 import { dotted } from '../declarations/bound-write.js';

@@ -1,4 +1,5 @@
 import { durationMs } from '../../contract/duration.js';
+import { callerOf } from '../../policy/caller.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { acceptedCells, type WriteAttachment } from '../attachment.js';
@@ -38,7 +39,9 @@ export function planWrite(
 
   const cells = acceptedCells(entry, attachment);
   for (const cell of cells) checkFit(write, cell);
-  const access = reader.cachedAccess(attachment.principal);
+  const access = reader.cachedAccess(
+    callerOf(contract, { principal: attachment.principal, tenant: entry.tenantId }),
+  );
   const rulesNow = rowRulesOf(access, write.table, catalog.dialect);
   const rowRules = [...attachment.rowRules, ...(rulesNow ?? [])];
   if (!rulesNow || brokenRule(rowRules, cells, attachment.operation === 'create'))

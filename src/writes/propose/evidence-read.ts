@@ -1,5 +1,6 @@
 import type { Json } from '../../common/json.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
+import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
 import type { ReadOutcome } from '../../reads/read-outcome.js';
 import type { Reader } from '../../reads/reader.js';
@@ -9,7 +10,7 @@ import { WriteRefusal } from '../write-refusal.js';
 /** Runs governed reads as the proposer. */
 export interface EvidenceReader {
   readonly reader: Reader;
-  readonly principal: string | null;
+  readonly caller: Caller;
   readonly signal: AbortSignal | undefined;
   /** Absent for a source, whose query is the contract's own. */
   readonly budget?: Budget | undefined;
@@ -21,13 +22,10 @@ export interface EvidenceRow {
   readonly row: readonly Json[];
 }
 
-async function read(
-  { reader, principal, signal, budget }: EvidenceReader,
-  sql: string,
-): Promise<ReadOutcome> {
+async function read({ reader, caller, signal, budget }: EvidenceReader, sql: string): Promise<ReadOutcome> {
   const exceeded = (await budget?.state())?.exceeded;
   if (exceeded) throw new WriteRefusal('blocked', 'budget-exceeded', `Session limit exceeded: ${exceeded}`);
-  const outcome = await reader.run({ sql, principal, signal, maxRows: 2 });
+  const outcome = await reader.run({ sql, caller, signal, maxRows: 2 });
   const isBlameless = outcome.kind === 'error' && ['cancelled', 'connection'].includes(outcome.fault);
   if (!isBlameless)
     await budget?.charge(outcome.kind === 'rows' ? { costUsd: outcome.plan?.costUsd ?? 0 } : { retries: 1 });

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../common/json.js';
 import { durationMs } from '../../contract/duration.js';
 import type { PreparedField } from '../../gate/requests.js';
+import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { ATTACHMENT_FORMAT, DELETED_FIELD, type WriteAttachment } from '../attachment.js';
@@ -17,7 +18,7 @@ import { lookUpSources } from './sources.js';
 export interface Subject {
   readonly write: BoundWrite;
   readonly catalog: Catalog;
-  readonly principal: string | null;
+  readonly caller: Caller;
   readonly budget: Budget | undefined;
   readonly at: string;
 }
@@ -42,10 +43,10 @@ export async function gather(
   request: WriteRequest,
 ): Promise<Gathered> {
   const { reader, writer, databaseId } = context;
-  const { write, catalog, principal, at } = subject;
+  const { write, catalog, caller, at } = subject;
   const { declaration, table } = write;
   const { operation, review } = declaration;
-  const access = reader.cachedAccess(principal);
+  const access = reader.cachedAccess(caller);
   const scope = scopeOf(write, access, catalog);
   const fromRules = cellsFromRules(write, scope.rowRules, given.values);
   const stated = [...given.values, ...fromRules];
@@ -53,7 +54,7 @@ export async function gather(
   const current =
     operation === 'create' ? null : await readCurrentRow(writer, { ...subject, access }, scope, given);
 
-  const evidence = { reader, principal, signal: request.signal };
+  const evidence = { reader, caller, signal: request.signal };
   const key = current?.key ?? [];
   const lookedUp = await lookUpSources(evidence, access, write.fields, { key, values: stated });
   const declared = write.fields.flatMap(({ column }) => cellNamed(lookedUp.values, column.name) ?? []);
@@ -84,8 +85,8 @@ export async function gather(
     contractDigest: context.contractDigest,
     declarationHash: write.hash,
     description: declaration.description,
-    proposer: principal,
-    principal,
+    proposer: caller.principal,
+    principal: caller.principal,
     reason: request.reason?.trim() || null,
     undoes: null,
     operation,

@@ -1,6 +1,6 @@
 import { ExactNumber } from '../../common/yaml/exact-number.js';
-import type { Access } from '../../contract/access.js';
 import type { PreparedField } from '../../gate/requests.js';
+import type { Access } from '../../policy/access.js';
 import { canonicalJson, sha256 } from '../../protocol/canonical.js';
 import { findInUtterance } from '../../protocol/presence.js';
 import { chainOf, type TagClaim } from '../../protocol/provenance.js';

@@ -1,6 +1,6 @@
-import { inScope } from '../../contract/access.js';
 import type { Tombstone } from '../../docket/row.js';
 import type { EntryView } from '../../gate/requests.js';
+import { inScope } from '../../policy/caller.js';
 import { deriveId } from '../../protocol/canonical.js';
 import { storeAttachment } from '../attachment.js';
 import type { WriteCaller, WriteContext } from '../context.js';
@@ -23,13 +23,14 @@ export interface Proposed {
 export async function propose(
   context: WriteContext,
   toolName: string,
-  caller: WriteCaller,
+  agent: WriteCaller,
   request: WriteRequest,
 ): Promise<Proposed> {
   const { contract, contractDigest, reader, gate, clock, queue } = context;
+  const { caller } = agent;
   const { principal, tenant: tenantId } = caller;
   const declaration = contract.writes.find(({ name }) => name === toolName);
-  if (!declaration || !inScope(declaration, principal))
+  if (!declaration || !inScope(declaration, caller))
     throw new WriteRefusal('blocked', 'write-not-allowed', `You may not propose ${toolName}.`);
   const catalog = await reader.catalog();
   const write = bindWrites(contract, catalog).get(toolName)?.write;
@@ -39,7 +40,7 @@ export async function propose(
   }
 
   const given = readArguments(write, request);
-  const conversationId = caller.conversationId ?? deriveId({ principal });
+  const conversationId = agent.conversationId ?? deriveId({ principal });
   const entryId = deriveId({
     queue,
     tenantId,
@@ -57,7 +58,7 @@ export async function propose(
   const at = now.toISOString();
   const gathered = await gather(
     context,
-    { write, catalog, principal, budget: caller.budget, at },
+    { write, catalog, caller, budget: agent.budget, at },
     given,
     request,
   );

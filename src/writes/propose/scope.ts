@@ -1,6 +1,7 @@
 // Holds a proposal to the proposer's row and column rules.
-import type { Access } from '../../contract/access.js';
+
 import type { WriteEngine } from '../../engines/engine.js';
+import type { Access } from '../../policy/access.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { type BoundWrite, dotted } from '../declarations/bound-write.js';
 import { leavesRowRules, tablesReachedBy } from '../target/cascades.js';
@@ -91,13 +92,12 @@ export function readCurrentRow(
   subject: {
     readonly write: BoundWrite;
     readonly catalog: Catalog;
-    readonly principal: string | null;
     readonly access: Access;
   },
   scope: Scope,
   given: GivenCells,
 ): Promise<CurrentRow> {
-  const { write, catalog, principal, access } = subject;
+  const { write, catalog, access } = subject;
   const { table, declaration } = write;
   const isDelete = declaration.operation === 'delete';
   const set = write.fields.filter(
@@ -105,7 +105,7 @@ export function readCurrentRow(
   );
   const columns = isDelete ? scope.rowColumns : set.map(({ column }) => column);
   return inTarget(writer, async (target) => {
-    await actAs(target, principal);
+    await actAs(target, access.caller.principal);
     const selection = { table, columns: [...write.key, ...columns], where: given.key };
     const [row, another] = await findRows(target, selection, scope.rowRules);
     if (!row || another) throw notFound(write);

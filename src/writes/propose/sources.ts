@@ -1,4 +1,4 @@
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import { canonicalNumber } from '../../protocol/canonical.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
 import type { Citation, SourceReading } from '../attachment.js';

@@ -1,4 +1,4 @@
-import type { Access } from '../../contract/access.js';
+import type { Access } from '../../policy/access.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';

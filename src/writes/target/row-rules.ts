@@ -1,6 +1,6 @@
 import type { Json } from '../../common/json.js';
-import type { Access } from '../../contract/access.js';
 import type { Contract } from '../../contract/contract.js';
+import type { Access } from '../../policy/access.js';
 import type { CatalogTable } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { type Cell, type ColumnSpec, specOf, UnfitValue } from '../values/column-spec.js';

@@ -1,5 +1,6 @@
 import type { Contract } from '../../../src/contract/contract.js';
 import { createGuard } from '../../../src/guard/guard.js';
+import { callerNamed } from '../../support/caller.js';
 import { type EngineName, openWith, read } from './engines.js';
 import { shopContract, shopSql } from './shop.js';
 
@@ -25,7 +26,7 @@ export async function openTwins(
     sides,
     /** Runs what the guard prints for a query that it allows. */
     run(twin: 0 | 1, sql: string) {
-      const verdict = sides[twin].guard.check(sql, 'ann');
+      const verdict = sides[twin].guard.check(sql, callerNamed('ann'));
       if (!verdict.allowed) throw new Error(`Refused: ${sql}`);
       return read(sides[twin].database, verdict.query.sql);
     },

@@ -1,7 +1,9 @@
-// What one principal may see. Every tool asks here, so that all apply the same contract.
+// What one caller may see. Every tool asks here, so that all apply the same contract.
+
+import type { Contract, FilterValue, Rule } from '../contract/contract.js';
+import { type ContractTables, contractTables, ruleNamesTable } from '../contract/contract-tables.js';
 import type { Catalog, CatalogColumn, TableName } from '../sql/catalog.js';
-import type { Contract, FilterValue, PrincipalScope, Rule } from './contract.js';
-import { type ContractTables, contractTables, ruleNamesTable } from './contract-tables.js';
+import { type Caller, inScope } from './caller.js';
 
 /** A condition that every scan of a table needs. */
 export type RowFilter = {
@@ -31,8 +33,7 @@ export interface TableRules {
 }
 
 export interface Access {
-  /** Null for an anonymous caller. */
-  readonly principal: string | null;
+  readonly caller: Caller;
   /** The readable tables, spelt as stored. With no catalog, the declared names. */
   readonly tables: readonly TableName[];
   /** The rules that bind the caller, less those on a table that it cannot read. */
@@ -56,19 +57,18 @@ export interface Access {
 export interface AccessOptions {
   readonly contract: Contract;
   readonly catalog: Catalog | null;
-  /** Null and `''` are anonymous. */
-  readonly principal: string | null;
+  readonly caller: Caller;
   readonly lenient?: boolean | undefined;
 }
 
 export function accessFor(options: AccessOptions): Access {
-  const { contract, catalog, lenient = false } = options;
-  const principal = options.principal || null;
+  const { contract, catalog, caller, lenient = false } = options;
+  const { principal } = caller;
   const known = contractTables(contract, catalog);
   const binding = contract.semantic.rules.filter(
-    (rule) => inScope(rule, principal) || (principal === null && !lenient),
+    (rule) => inScope(rule, caller) || (principal === null && !lenient),
   );
-  const readable = known.granted((entry) => inScope(entry, principal));
+  const readable = known.granted((entry) => inScope(entry, caller));
   const cache = new Map<TableName, TableRules>();
 
   function findTable(name: TableName): TableName | null {
@@ -94,7 +94,7 @@ export function accessFor(options: AccessOptions): Access {
   const blocking = binding.filter((rule) => rule.enforcement === 'block');
 
   return {
-    principal,
+    caller,
     tables,
     rules,
     hasRowRules: blocking.some((rule) => rowFilter(rule, principal, lenient) !== null),
@@ -115,13 +115,6 @@ export function accessFor(options: AccessOptions): Access {
 }
 
 const enforced = ({ rule }: { readonly rule: Rule }): boolean => rule.enforcement === 'block';
-
-/** An anonymous caller is in scope only where there is no list. */
-export function inScope(scope: PrincipalScope, principal: string | null): boolean {
-  if (scope.allowed_principals) return principal !== null && scope.allowed_principals.includes(principal);
-  if (scope.blocked_principals) return principal !== null && !scope.blocked_principals.includes(principal);
-  return true;
-}
 
 function tableRules(
   table: TableName,

@@ -1,12 +1,12 @@
-import { type Access, type AccessOptions, accessFor, type TableRules } from '../contract/access.js';
 import type { Rule } from '../contract/contract.js';
 import { ruleNamesTable } from '../contract/contract-tables.js';
+import { type Access, type AccessOptions, accessFor, type TableRules } from '../policy/access.js';
 import type { TableName } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
 import { columnKeys } from './filters/scan-column.js';
 
-/** One principal's access, laid out for quick look-ups. Tables are the objects that the binder gives. */
-export interface Caller {
+/** One caller's access, laid out for quick look-ups. Tables are the objects that the binder gives. */
+export interface CallerView {
   readonly access: Access;
   /** Undefined for a table that the caller may not read. */
   readable(table: TableName): TableRules | undefined;
@@ -16,7 +16,7 @@ export interface Caller {
   rulesFor(tables: readonly TableName[]): readonly Rule[];
 }
 
-export function callerFor(options: AccessOptions, dialect: Dialect): Caller {
+export function viewFor(options: AccessOptions, dialect: Dialect): CallerView {
   const access = accessFor(options);
   const rules = new Map<TableName, TableRules | undefined>();
 
