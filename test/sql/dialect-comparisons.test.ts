@@ -15,10 +15,6 @@ const EXCEPTIONS: readonly string[] = [
   'contract/starter/outline.ts',
   'guard/substitutions.ts',
   'verify/passes/judge-example.ts',
-  'writes/execute/change-row.ts',
-  'writes/execute/execute-entry.ts',
-  'writes/target/rows.ts',
-  'writes/target/statements.ts',
 ];
 
 const NAME = `'(?:${DIALECTS.join('|')})'`;

@@ -1,5 +1,6 @@
 import type { Access } from '../../policy/access.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import type { SourceReading, WriteAttachment } from '../attachment.js';
 import { dotted } from '../declarations/bound-write.js';
 import { APPLIED, type ChangedValue, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
@@ -48,7 +49,7 @@ async function lockRow(target: Target, plan: Plan): Promise<void> {
   const { attachment, catalog, access, table, cells, expected, rowRules } = plan;
   const { key, operation, cascade } = attachment;
   const columns = expected.map(({ column }) => column);
-  const [row] = await findRows(target, { table, columns, where: key, lock: true }, rowRules);
+  const [row] = await findRows(target, { table, columns, where: key, lock: 'exclusive' }, rowRules);
   if (!row)
     throw new WriteFailure('row-missing', "It was deleted, or is no longer among the proposer's rows.");
   refuseChanges('row-changed', expected, row);
@@ -75,7 +76,7 @@ async function insertRow(target: Target, { attachment, table, cells }: Plan): Pr
   const { dialect } = target;
   const { keyColumns } = attachment;
   const result = await target.execute(
-    ...insert(dialect, table, cells, dialect === 'mysql' ? [] : keyColumns),
+    ...insert(dialect, table, cells, writesSpec(dialect).hasReturning ? keyColumns : []),
   );
   expectOneRow(result.changed);
   if (keyColumns.length === 0) return null;

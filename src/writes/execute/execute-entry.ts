@@ -4,6 +4,7 @@ import { canonicalHash } from '../../protocol/canonical.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { Catalog } from '../../sql/catalog.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import { APPLIED, detailOf, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
@@ -83,7 +84,7 @@ async function settle(
     failureOf(error);
   }
   try {
-    if (writer.dialect === 'postgres')
+    if (writesSpec(writer.dialect).stampsCatalogRows)
       return await claimAnd(async (target) =>
         change(target, await stampedCatalog(target, reader, attachment)),
       );

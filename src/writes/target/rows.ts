@@ -1,6 +1,7 @@
 import type { Json } from '../../common/json.js';
 import type { WriteEngine, WriteTransaction } from '../../engines/engine.js';
 import type { Dialect } from '../../sql/dialect.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { storedValue } from '../values/normalise.js';
 import { admits, type RowRule } from './row-rules.js';
@@ -24,7 +25,7 @@ export const ACT_AS = "SELECT pg_catalog.set_config('countersign.principal', $1,
 
 /** Lets PostgreSQL's row-level security see whose write this is, as it does for a read. */
 export async function actAs(target: Target, principal: string | null): Promise<void> {
-  if (target.dialect === 'postgres') await target.execute(ACT_AS, [principal ?? '']);
+  if (writesSpec(target.dialect).hasRowSecurity) await target.execute(ACT_AS, [principal ?? '']);
 }
 
 export function cellsOf(columns: readonly ColumnSpec[], row: readonly Json[]): Cell[] {

@@ -2,6 +2,7 @@
 import type { Parameter } from '../../engines/engine.js';
 import type { TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
+import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName } from '../../sql/print/quote.js';
 import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { textOfDocument } from '../values/json-document.js';
@@ -11,7 +12,7 @@ import { isSinglePrecision, withoutCurrency } from '../values/numbers.js';
 export type Statement = readonly [sql: string, parameters: readonly Parameter[]];
 
 export const placeholder = (dialect: Dialect, position: number): string =>
-  dialect === 'postgres' || dialect === 'duckdb' ? `$${position}` : '?';
+  writesSpec(dialect).numbersPlaceholders ? `$${position}` : '?';
 
 export const quoteTable = ({ schema, name }: TableName, dialect: Dialect): string =>
   `${quoteName(schema, dialect)}.${quoteName(name, dialect)}`;
@@ -20,22 +21,22 @@ export function parameterOf({ column, value: given }: Cell): Parameter {
   const value = withoutCurrency(given, column);
   if (value === null) return null;
   const { dialect, type } = column;
-  const isLooselyTyped = dialect === 'sqlite' || dialect === 'mysql';
+  const { storesBooleansAsNumbers, storesDecimalsAsDoubles, readsZones } = writesSpec(dialect);
   switch (type.family) {
     case 'json':
       return textOfDocument(value);
     case 'binary':
       return Buffer.from(String(value).slice(2), 'hex');
     case 'boolean':
-      return isLooselyTyped ? String(Number(value)) : String(value);
+      return storesBooleansAsNumbers ? String(Number(value)) : String(value);
     case 'float':
     case 'decimal':
       // SQLite's own reading of a numeral can be off in the last bit.
-      return dialect === 'sqlite' ? Number(value) : String(value);
+      return storesDecimalsAsDoubles ? Number(value) : String(value);
     case 'timestamp':
     case 'timestamptz': {
       const spaced = String(value).replace('T', ' ');
-      return dialect === 'mysql' ? spaced.replace('Z', '') : spaced;
+      return readsZones ? spaced : spaced.replace('Z', '');
     }
     default:
       return String(value);
@@ -64,10 +65,10 @@ class Builder {
     return columns.map((column) => this.output(column)).join(', ') || '1';
   }
 
-  /** MySQL compares a number with text as doubles, which would match a 64-bit key's neighbours. */
   private comparand(cell: Cell): string {
     const { family, scale = 0 } = cell.column.type;
-    const needsCast = this.dialect === 'mysql' && (family === 'integer' || family === 'decimal');
+    const needsCast =
+      writesSpec(this.dialect).comparesTextAsDouble && (family === 'integer' || family === 'decimal');
     return needsCast ? `CAST(${this.value(cell)} AS DECIMAL(65, ${scale}))` : this.value(cell);
   }
 
@@ -75,8 +76,8 @@ class Builder {
     const name = this.name(column);
     const { family } = column.type;
     if (family === 'other' && printsAnyType(column)) return `CAST(${name} AS text)`;
-    // MySQL prints only six digits of a FLOAT.
-    const losesDigits = this.dialect === 'mysql' && family === 'float' && isSinglePrecision(column);
+    const losesDigits =
+      writesSpec(this.dialect).printsSinglesShort && family === 'float' && isSinglePrecision(column);
     return losesDigits ? `${name} + 0e0` : name;
   }
 }
@@ -85,23 +86,21 @@ export interface Selection {
   readonly table: TableName;
   readonly columns: readonly ColumnSpec[];
   readonly where: readonly Cell[];
-  /** SQLite and DuckDB have no row locks: they run one writing transaction at a time. */
-  readonly lock?: boolean;
+  readonly lock?: 'exclusive' | 'shared';
   readonly limit?: number;
 }
 
 export function select(dialect: Dialect, { table, columns, where, lock, limit }: Selection): Statement {
   const sql = new Builder(dialect);
   const limiting = limit === undefined ? '' : ` LIMIT ${limit}`;
-  const locking = lock && (dialect === 'postgres' || dialect === 'mysql') ? ' FOR UPDATE' : '';
+  const locking = (lock && writesSpec(dialect).rowLocks?.[lock]) ?? '';
   return [
     `SELECT ${sql.outputs(columns)} FROM ${quoteTable(table, dialect)} WHERE ${sql.where(where)}${limiting}${locking}`,
     sql.parameters,
   ];
 }
 
-/** A SQLite constraint declared ON CONFLICT REPLACE would otherwise delete the other row. */
-const onConflict = (dialect: Dialect): string => (dialect === 'sqlite' ? ' OR ABORT' : '');
+const onConflict = (dialect: Dialect): string => (writesSpec(dialect).replacesOnConflict ? ' OR ABORT' : '');
 
 export function insert(
   dialect: Dialect,
@@ -113,7 +112,7 @@ export function insert(
   const names = cells.map(({ column }) => sql.name(column)).join(', ');
   const values = cells.map((cell) => sql.value(cell)).join(', ');
   // Only an undo names an identity column: it puts a deleted row back under its old key.
-  const overriding = dialect === 'postgres' ? ' OVERRIDING SYSTEM VALUE' : '';
+  const overriding = writesSpec(dialect).hasIdentityColumns ? ' OVERRIDING SYSTEM VALUE' : '';
   const outputs = returning.length > 0 ? ` RETURNING ${sql.outputs(returning)}` : '';
   return [
     `INSERT${onConflict(dialect)} INTO ${quoteTable(table, dialect)} (${names})${overriding} VALUES (${values})${outputs}`,

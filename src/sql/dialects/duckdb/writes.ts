@@ -14,4 +14,16 @@ export const writes: Writes = {
   hasRowSecurity: false,
   lockNeedsUpdatePrivilege: false,
   guardsSchemasAndSequences: false,
+  numbersPlaceholders: true,
+  storesBooleansAsNumbers: false,
+  readsZones: true,
+  comparesTextAsDouble: false,
+  printsSinglesShort: false,
+  rowLocks: null,
+  replacesOnConflict: false,
+  hasReturning: true,
+  stampsCatalogRows: false,
+  zoneSwitch: null,
+  typedValue: (place, { name, collation }) =>
+    `CAST(${place} AS ${name})${collation ? ` COLLATE ${collation}` : ''}`,
 };

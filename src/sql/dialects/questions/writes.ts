@@ -1,3 +1,5 @@
+import type { ColumnType } from '../../catalog.js';
+
 /** How an engine stores a value, and what a write needs of it. */
 export interface Writes {
   /** The instants that a column holds, in UTC. Null if it holds the years 1 to 9999. */
@@ -23,4 +25,24 @@ export interface Writes {
   readonly lockNeedsUpdatePrivilege: boolean;
   /** A role needs USAGE on them, besides its privileges on a table. */
   readonly guardsSchemasAndSequences: boolean;
+  /** `$1`, `$2`…, and not `?`. */
+  readonly numbersPlaceholders: boolean;
+  readonly storesBooleansAsNumbers: boolean;
+  /** It reads the `Z` that ends an instant. */
+  readonly readsZones: boolean;
+  /** It compares a number with text as doubles, which would match a 64-bit key's neighbours. */
+  readonly comparesTextAsDouble: boolean;
+  /** It prints only six digits of a single-precision float. */
+  readonly printsSinglesShort: boolean;
+  /** What ends a query that locks its rows. Null where one writing transaction runs at a time. */
+  readonly rowLocks: { readonly exclusive: string; readonly shared: string } | null;
+  /** A constraint can be declared to delete the other row, unless the statement says `OR ABORT`. */
+  readonly replacesOnConflict: boolean;
+  readonly hasReturning: boolean;
+  /** The catalog's rows carry the transaction that last changed them. */
+  readonly stampsCatalogRows: boolean;
+  /** Reads run in UTC, and writes in the session's zone. These switch to the one, and back. */
+  readonly zoneSwitch: { readonly toUtc: string; readonly back: string } | null;
+  /** A placeholder's value, made to compare as a column of this type does. Null where nothing can. */
+  readonly typedValue: (place: string, type: ColumnType) => string | null;
 }
