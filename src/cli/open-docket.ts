@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { defaultDocketUrl } from '../gateway/default-docket.js';
+import { defaultDocketUrl } from '../stores/default-docket.js';
 import type { Storage } from '../stores/storage.js';
 import { docketFlag, flag } from './options.js';
 

@@ -31,9 +31,6 @@ export const setupFlag = (): Option =>
 export const docketFlag = (): Option =>
   flag('--docket <url>', 'sqlite:PATH, postgres://… or memory: (default: .countersign/ beside the contract)');
 
-export const principalFlag = (): Option =>
-  flag('--principal <name>', 'who the caller is (default: anonymous)');
-
 export const tenantFlag = (): Option => flag('--tenant <name>', 'the tenant').default('default');
 
 export const lenientFlag = (): Option =>

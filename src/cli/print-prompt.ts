@@ -3,37 +3,31 @@ import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
 import { contractWarnings } from '../contract/warnings.js';
 import { accessFor } from '../policy/access.js';
-import { callerOf } from '../policy/caller.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { splitLast } from '../semantic/names.js';
 import type { Catalog } from '../sql/catalog.js';
 import { systemPrompt } from '../tools/prompt/system-prompt.js';
 import { SemanticLayer } from '../tools/semantic/semantic-layer.js';
+import type { CallerFlags } from './caller-flags.js';
+import { flaggedCaller } from './flagged-caller.js';
 import { warn } from './warn.js';
 
-export interface PromptFlags {
+export interface PromptFlags extends CallerFlags {
   readonly contract: string;
-  readonly principal?: string;
   readonly db?: string;
   readonly setup?: string;
   readonly lenient?: boolean;
   readonly extra?: readonly string[];
 }
 
-export async function printPrompt({
-  db,
-  setup,
-  principal,
-  lenient,
-  extra,
-  ...flags
-}: PromptFlags): Promise<void> {
+export async function printPrompt({ db, setup, lenient, extra, ...flags }: PromptFlags): Promise<void> {
   const declared = await loadContract(flags.contract);
+  const caller = flaggedCaller(declared, flags);
   const catalog = db === undefined ? null : await readCatalog(db, setup);
   const { model, warnings } = await loadSemanticModel(declared, catalog?.dialect);
   for (const warning of [...warnings, ...contractWarnings(declared, model)]) warn(warning);
   const contract = catalog ? declared : withKnownTables(declared, model);
-  const access = accessFor({ contract, catalog, caller: callerOf(contract, { principal }), lenient });
+  const access = accessFor({ contract, catalog, caller, lenient });
   const layer = new SemanticLayer(contract, model);
   const hidden = new Set(model.metrics.map(({ name }) => name)).size - layer.viewFor(access).metrics.length;
   if (hidden > 0)

@@ -1,39 +1,42 @@
 import { finished } from 'node:stream/promises';
 import { SetupError } from '../common/setup-error.js';
-import type { RecordingOptions } from '../gateway/recording-session.js';
+import { loadContract } from '../contract/load.js';
 import { openRuntime } from '../gateway/runtime.js';
 import type { Session, SessionOptions } from '../gateway/session.js';
 import { MemoryBudgetStore } from '../reads/memory-budget-store.js';
 import { entryLink } from '../server/links.js';
 import { receiverOf } from '../server/webhook/receiver.js';
 import type { Tool } from '../tools/tool.js';
+import type { RecordingOptions } from '../verify/attempts/recording-session.js';
+import type { CallerFlags } from './caller-flags.js';
+import { flaggedCaller } from './flagged-caller.js';
 import type { GatewayFlags } from './gateway-flags.js';
 import type { WebhookFlags } from './serve/flags.js';
 import { untilStopped } from './until-stopped.js';
 import { warn } from './warn.js';
 
-export interface McpFlags extends GatewayFlags, WebhookFlags, Partial<RecordingOptions> {
-  readonly principal?: string;
-  readonly tenant: string;
+export interface McpFlags extends GatewayFlags, CallerFlags, WebhookFlags, Partial<RecordingOptions> {
   readonly port?: number;
   readonly inbox: boolean;
 }
 
-export async function runMcp({ principal, tenant, ...flags }: McpFlags): Promise<void> {
+export async function runMcp(flags: McpFlags): Promise<void> {
   const { record } = flags;
   if (record === undefined && (flags.example !== undefined || flags.recordRows))
     throw new SetupError('--example and --record-rows need --record FILE.');
+  const contract = await loadContract(flags.contract);
+  const caller = flaggedCaller(contract, flags);
   const receiver = flags.webhookUrl ? receiverOf(flags.webhookUrl, flags.webhookSecret) : null;
   let origin: string | null = null;
   const reviewUrl = (entryId: string): string | null => origin && entryLink(origin, entryId);
   // The SDK loads while the database connects. One process is one caller, so its budget needs no store.
   const [runtime, { serveStdio }, { createMcpServer }, { openSession }] = await Promise.all([
-    openRuntime({ ...flags, reviewUrl }, new MemoryBudgetStore()),
+    openRuntime({ ...flags, contract, reviewUrl }, new MemoryBudgetStore()),
     import('@modelcontextprotocol/server/stdio'),
     import('../adapters/mcp.js'),
     import('../gateway/open-session.js'),
   ]);
-  const inbox = flags.inbox && runtime.contract.writes.length > 0;
+  const inbox = flags.inbox && contract.writes.length > 0;
   const extras = (async () => {
     if (!inbox && !receiver) return null;
     const { startExtras } = await import('./serve/mcp-extras.js');
@@ -43,14 +46,17 @@ export async function runMcp({ principal, tenant, ...flags }: McpFlags): Promise
   })().catch(runtime.onError);
   try {
     runtime.warnings.forEach(warn);
-    const open = (options?: SessionOptions): Pick<Session, 'tools' | 'prompt' | 'principal'> => {
-      const opened = openSession(runtime, { principal, tenant, ...options });
+    const open = (options?: SessionOptions): Pick<Session, 'tools' | 'prompt'> => {
+      const opened = openSession(runtime, { ...caller, ...options });
       return { ...opened, tools: opened.tools.map((tool) => callableAfter(extras, tool)) };
     };
     const session =
       record === undefined
         ? open()
-        : (await import('../gateway/recording-session.js')).recordingSession(open, { ...flags, record });
+        : (await import('../verify/attempts/recording-session.js')).recordingSession(open, caller, {
+            ...flags,
+            record,
+          });
     const server = serveStdio(() => createMcpServer(session), { onerror: runtime.onError });
     await Promise.race([untilStopped(), finished(process.stdin).catch(runtime.onError)]);
     await server.close();

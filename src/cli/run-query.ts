@@ -1,15 +1,15 @@
 import { openReading, type ReadingOptions } from '../gateway/open-reading.js';
-import { callerOf } from '../policy/caller.js';
 import type { ReadOutcome } from '../reads/read-outcome.js';
 import { findingJson, noticesJson } from '../tools/reads/findings-text.js';
 import { cutNote, errorCode, resultJson } from '../tools/reads/result-json.js';
+import type { CallerFlags } from './caller-flags.js';
 import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from './exit-status.js';
 import { findingLines } from './finding-lines.js';
+import { flaggedCaller } from './flagged-caller.js';
 import { resultTable } from './result-table.js';
 import { warn } from './warn.js';
 
-export interface QueryFlags extends ReadingOptions {
-  readonly principal?: string;
+export interface QueryFlags extends ReadingOptions, CallerFlags {
   readonly json?: boolean;
 }
 
@@ -21,7 +21,7 @@ export async function runQuery(sql: string, flags: QueryFlags): Promise<void> {
     warnings.forEach(warn);
     const outcome = await reader.run({
       sql,
-      caller: callerOf(contract, { principal: flags.principal }),
+      caller: flaggedCaller(contract, flags),
       signal: interrupt.signal,
     });
     if (outcome.kind !== 'rows')

@@ -14,6 +14,7 @@ export interface Gateway {
   readonly warnings: readonly string[];
   /** The reviewer's side, for a review page of your own. You vouch for who the reviewer is. Never give it to a model. */
   readonly reviews: Pick<Reviews, 'list' | 'count' | 'get' | 'decide' | 'withdraw' | 'resubmit' | 'undo'>;
+  /** It throws a `CallerError` if the roles or attributes do not fit the contract. */
   session(options?: SessionOptions): Session;
   /** Stops the executor and the sweeper, stores the rest of the audit log, and closes every connection. */
   close(): Promise<void>;

@@ -1,3 +1,4 @@
+import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
@@ -55,5 +56,26 @@ export async function openReading(
   } catch (error) {
     await database.close();
     throw error;
+  }
+}
+
+/** Where writing is no longer possible, the gateway still serves reads. */
+export async function reopenForWrites(
+  { contract, database }: Reading,
+  options: ReadingOptions,
+): Promise<Reading> {
+  await database.close();
+  try {
+    return await openReading({ ...options, contract }, () => true);
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    const reading = await openReading({ ...options, contract });
+    return {
+      ...reading,
+      warnings: [
+        ...reading.warnings,
+        `Entries of this contract's former writes cannot be settled: ${error.message}`,
+      ],
+    };
   }
 }

@@ -1,20 +1,21 @@
 import { callerOf } from '../policy/caller.js';
 import { Budget, DEFAULT_IDLE_SECONDS } from '../reads/budget.js';
-import { refuse } from '../tools/define-tool.js';
+import { budgetKey } from '../reads/budget-key.js';
+import { tokenMeter } from '../reads/token-meter.js';
+import { callByName } from '../tools/call-by-name.js';
+import { guardedTool } from '../tools/guarded-tool.js';
 import { systemPrompt } from '../tools/prompt/system-prompt.js';
 import { budgetRefusal } from '../tools/reads/budgeted-read.js';
 import { readTools } from '../tools/reads/read-tools.js';
 import { semanticTools } from '../tools/semantic/semantic-tools.js';
-import { guardedTool } from './guarded-tool.js';
+import { type Supervision, supervised } from '../tools/supervise.js';
 import type { Runtime } from './runtime.js';
 import type { Session, SessionOptions } from './session.js';
-import { type Supervision, supervised } from './supervise.js';
 
 export function openSession(runtime: Runtime, options: SessionOptions = {}): Session {
   const { contract, reader, layer, clock, storage, settings } = runtime;
   const { conversationId, rowFormat = 'compact' } = options;
-  const caller = callerOf(contract, { principal: options.principal, tenant: options.tenant });
-  const { principal, tenant } = caller;
+  const caller = callerOf(contract, options);
   if (rowFormat !== 'compact' && rowFormat !== 'records')
     throw new TypeError('rowFormat must be "compact" or "records".');
 
@@ -23,12 +24,11 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     contract,
     clock,
     store: runtime.budgets,
-    key: JSON.stringify([tenant, contract.name, principal, conversationId ?? null]),
+    key: budgetKey(contract.name, caller, conversationId),
     idleSeconds: settings.budgetIdleSeconds ?? DEFAULT_IDLE_SECONDS,
   });
   const supervision: Supervision = {
-    principal,
-    tenant,
+    caller,
     contractDigest: runtime.digest,
     audit: settings.auditReads === false ? null : storage.audit,
     recorder: options.recorder,
@@ -48,35 +48,19 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     ...runtime.writeTools({ caller, conversationId, budget }),
   ].map((tool) => supervised(tool, supervision));
 
-  const highestTotals = new Map<string, number>();
-  async function recordTokens(count: number): Promise<void> {
-    if (!Number.isFinite(count) || count < 0)
-      throw new TypeError('A count of tokens must be a number, zero or more.');
-    if (count > 0) await budget.charge({ tokens: Math.ceil(count) });
-  }
-
   return {
-    principal,
-    tenant,
+    principal: caller.principal,
+    tenant: caller.tenant,
+    // Copies, so that a host which changes them does not change what the policy sees.
+    roles: [...caller.roles],
+    attributes: structuredClone(caller.attributes),
     tools,
     get prompt() {
       return systemPrompt(layer, reader.cachedAccess(caller), options.prompt);
     },
-    async call(name, input, context) {
-      const tool = tools.find((each) => each.name === name);
-      const names = (): string => tools.map((each) => each.name).join(', ');
-      return (
-        tool?.call(input, context) ??
-        refuse('error', 'unknown-tool', `There is no tool named ${name}. The tools are ${names()}.`)
-      );
-    },
+    call: (name, input, context) => callByName(tools, name, input, context),
     guard: (tool) => supervised(guardedTool(tool, reads), supervision),
-    recordTokens,
-    async observeTokens(total, scope = '') {
-      const highest = highestTotals.get(scope) ?? 0;
-      if (total > highest) highestTotals.set(scope, total);
-      await recordTokens(Math.max(0, total - highest));
-    },
+    ...tokenMeter(budget),
     remaining: async () => (await budget.state()).remaining,
   };
 }

@@ -4,15 +4,15 @@ import type { Contract } from '../contract/contract.js';
 import { digestContract } from '../contract/digest.js';
 import type { BudgetStore } from '../reads/budget-store.js';
 import type { Reader } from '../reads/reader.js';
+import { defaultDocketUrl } from '../stores/default-docket.js';
 import { openStorage } from '../stores/open-storage.js';
 import type { Storage } from '../stores/storage.js';
 import { SemanticLayer } from '../tools/semantic/semantic-layer.js';
 import type { Tool } from '../tools/tool.js';
 import type { WriteCaller } from '../writes/context.js';
-import { defaultDocketUrl } from './default-docket.js';
+import { hasOpenEntries } from '../writes/leftover-entries.js';
 import type { GatewayOptions } from './gateway-options.js';
-import { hasOpenEntries, reopenForWrites } from './leftover-entries.js';
-import { openReading } from './open-reading.js';
+import { openReading, reopenForWrites } from './open-reading.js';
 
 /** A gateway's working parts. The program's own commands use it; hosts get the narrower `Gateway`. */
 export interface Runtime {
@@ -92,8 +92,8 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
       close,
     };
     // No call needs the sweeper, so start-up does not wait for it to load.
-    const housekeeping = import('./housekeeping.js').then(({ startHousekeeping }) =>
-      startHousekeeping(runtime),
+    const housekeeping = import('../stores/housekeeping.js').then(({ startHousekeeping }) =>
+      startHousekeeping({ storage, clock, retentionDays: settings.retentionDays, onError }),
     );
     housekeeping.catch(onError);
     closers.push(async () => (await housekeeping)());

@@ -1,14 +1,20 @@
+import type { Caller, CallerClaims } from '../policy/caller.js';
 import type { Remaining } from '../reads/budget.js';
+import type { TokenMeter } from '../reads/token-meter.js';
+import type { SqlTool } from '../tools/guarded-tool.js';
 import type { PromptOptions } from '../tools/prompt/system-prompt.js';
 import type { RowFormat } from '../tools/reads/read-context.js';
 import type { CallObserver, Tool, ToolContext, ToolResult } from '../tools/tool.js';
-import type { SqlTool } from './guarded-tool.js';
 
 export interface SessionOptions {
   /** Who the agent acts as. It must come from your own sign-in, never from the model. Anonymous by default. */
   readonly principal?: string | null | undefined;
   /** `default` by default. */
   readonly tenant?: string | undefined;
+  /** From your own sign-in, like `principal`. */
+  readonly roles?: CallerClaims['roles'];
+  /** Each must be declared under the contract's `callers`, and fit its type. Null or `[]` means that the caller lacks it. */
+  readonly attributes?: CallerClaims['attributes'];
   /** Gives this conversation a budget of its own. Without it, the principal's sessions share one. */
   readonly conversationId?: string | undefined;
   /** `compact` by default. */
@@ -21,9 +27,13 @@ export interface SessionOptions {
 }
 
 /** One caller's view of the gateway. It is cheap to make and needs no closing. */
-export interface Session {
+export interface Session extends TokenMeter {
   readonly principal: string | null;
   readonly tenant: string;
+  /** Sorted, with no repeats. */
+  readonly roles: Caller['roles'];
+  /** Each as a list of text, whatever its type. */
+  readonly attributes: Caller['attributes'];
   /** Those with something to offer this caller. */
   readonly tools: readonly Tool[];
   /** The system prompt. It holds only what this caller may read. */
@@ -31,13 +41,9 @@ export interface Session {
   /** Calls a tool by name. An unknown name is a refusal, like any other mistake of the model's. */
   call(tool: string, input?: unknown, context?: ToolContext): Promise<ToolResult>;
   /**
-   * Puts the guard in front of a SQL tool of your own, under this session's principal, budget and audit log.
+   * Puts the guard in front of a SQL tool of your own, under this session's caller, budget and audit log.
    * The tool that it returns takes `{ sql }`.
    */
   guard(tool: SqlTool): Tool;
-  /** Counts tokens against the contract's `token_budget`. */
-  recordTokens(count: number): Promise<void>;
-  /** The same for a running total: it counts only what exceeds the highest total seen for `scope`. */
-  observeTokens(total: number, scope?: string): Promise<void>;
   remaining(): Promise<Remaining>;
 }

@@ -1,13 +1,13 @@
 import { SetupError } from '../../common/setup-error.js';
 import { loadContract } from '../../contract/load.js';
-import { callerOf } from '../../policy/caller.js';
 import { findingJson } from '../../tools/reads/findings-text.js';
+import type { CallerFlags } from '../caller-flags.js';
 import { BLOCKED_OR_FAILED } from '../exit-status.js';
 import { findingLines } from '../finding-lines.js';
+import { flaggedCaller } from '../flagged-caller.js';
 import { type GuardFlags, openGuards } from './guards.js';
 
-export interface CheckFlags extends GuardFlags {
-  readonly principal?: string;
+export interface CheckFlags extends GuardFlags, CallerFlags {
   readonly jsonl?: string;
   readonly json?: boolean;
 }
@@ -16,14 +16,14 @@ export async function runCheck(sql: string | undefined, flags: CheckFlags): Prom
   if ((sql === undefined) === (flags.jsonl === undefined))
     throw new SetupError('Give one query, in quotes, or a file of them with --jsonl.');
   const contract = await loadContract(flags.contract);
+  const caller = flaggedCaller(contract, flags);
   const guards = await openGuards(contract, flags);
-  const principal = flags.principal ?? null;
   if (flags.jsonl !== undefined) {
     const { checkLines } = await import('./check-lines.js');
-    process.exitCode = await checkLines(flags.jsonl, contract, guards, principal);
+    process.exitCode = await checkLines(flags.jsonl, contract, guards, caller);
     return;
   }
-  const verdict = guards().check(sql ?? '', callerOf(contract, { principal }));
+  const verdict = guards().check(sql ?? '', caller);
   if (!verdict.allowed) process.exitCode = BLOCKED_OR_FAILED;
   if (flags.json) {
     const { allowed, violations, warnings, logMessages } = verdict;

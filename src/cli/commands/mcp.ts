@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
+import { withCallerFlags } from '../caller-flags.js';
 import { withGatewayFlags } from '../gateway-flags.js';
-import { flag, principalFlag, tenantFlag } from '../options.js';
+import { flag } from '../options.js';
 import type { McpFlags } from '../run-mcp.js';
 import { portFlag, withWebhookFlags } from '../serve/flags.js';
 
 export function addMcpCommand(program: Command): void {
-  withWebhookFlags(withGatewayFlags(program.command('mcp')))
+  withWebhookFlags(withCallerFlags(withGatewayFlags(program.command('mcp'))))
     .description('serve the tools to one MCP client, over standard input and output')
-    .addOption(principalFlag())
-    .addOption(tenantFlag())
     .addOption(portFlag("the inbox's port (default: the one that this Docket had last, or any free one)"))
     .addOption(flag('--no-inbox', 'do not serve the inbox, even with declared writes'))
     .addOption(flag('--record <file>', "add the agent's attempts to this file, for eval"))

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
-import { contractFlag, dbFlag, flag, lenientFlag, principalFlag, setupFlag } from '../options.js';
+import { withCallerFlags } from '../caller-flags.js';
+import { contractFlag, dbFlag, flag, lenientFlag, setupFlag } from '../options.js';
 import type { PromptFlags } from '../print-prompt.js';
 
 export function addPromptCommand(program: Command): void {
-  program
-    .command('prompt')
+  withCallerFlags(program.command('prompt'))
     .description("print an agent's system prompt")
     .addOption(contractFlag())
-    .addOption(principalFlag())
     .addOption(dbFlag())
     .addOption(setupFlag())
     .addOption(lenientFlag())

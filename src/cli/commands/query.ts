@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { withCallerFlags } from '../caller-flags.js';
 import {
   contractFlag,
   dbFlag,
@@ -6,20 +7,17 @@ import {
   lenientFlag,
   maxBytesFlag,
   maxRowsFlag,
-  principalFlag,
   setupFlag,
 } from '../options.js';
 import type { QueryFlags } from '../run-query.js';
 
 export function addQueryCommand(program: Command): void {
-  program
-    .command('query')
+  withCallerFlags(program.command('query'))
     .description('run a query under the contract')
     .argument('<sql>', 'the query')
     .addOption(contractFlag())
     .addOption(dbFlag().makeOptionMandatory())
     .addOption(setupFlag())
-    .addOption(principalFlag())
     .addOption(lenientFlag())
     .addOption(maxRowsFlag())
     .addOption(maxBytesFlag())

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { SetupError } from '../../common/setup-error.js';
-import { defaultDocketUrl } from '../../gateway/default-docket.js';
+import { defaultDocketUrl } from '../../stores/default-docket.js';
 
 const TABLES = `
 CREATE TABLE customers (

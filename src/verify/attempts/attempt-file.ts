@@ -4,6 +4,7 @@ import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } f
 import { dirname } from 'node:path';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import type { ToolCall } from '../../tools/recorder.js';
+import type { RecordedCaller } from '../corpus/example-caller.js';
 import { type Attempt, type Conclusion, conclusionOf } from './attempt.js';
 
 export const ATTEMPTS_VERSION = 1;
@@ -15,8 +16,8 @@ export const startsLikeEvent = (text: string): boolean =>
   LINE_START.startsWith(text.slice(0, LINE_START.length));
 
 export type AttemptEvent =
-  /** `example` is an id or a question. Without `principal`, the host vouches for it. */
-  | { readonly event: 'start'; readonly example: string | null; readonly principal?: string | null }
+  /** `example` is an id or a question. */
+  | ({ readonly event: 'start'; readonly example: string | null } & RecordedCaller)
   | ({ readonly event: 'call'; readonly elapsedSeconds: number } & ToolCall)
   | ({ readonly event: 'answer'; readonly elapsedSeconds: number } & Conclusion);
 

@@ -1,6 +1,13 @@
 import { quoted } from '../../common/yaml/index.js';
 import { groupBy } from '../../semantic/collections.js';
 import type { Example } from '../corpus/example.js';
+import {
+  describeCaller,
+  exampleCaller,
+  holdsFor,
+  isExactlyFor,
+  type RecordedCaller,
+} from '../corpus/example-caller.js';
 import { type Attempt, conclusionOf } from './attempt.js';
 import type { SavedEvent } from './read-events.js';
 
@@ -49,10 +56,8 @@ export async function loadAttempts(
         continue;
       }
       const named = byId.get(start.example) ?? byQuestion.get(gist(start.example)) ?? [];
-      // One question is often certified once for each principal.
-      const fitting = named.filter(({ principal }) => principal === (start.principal ?? null));
-      const [example, ...others] = fitting.length > 0 ? fitting : named;
-      if (example && others.length === 0) attempts.push(attemptOf(example, start.principal, events));
+      const [example, ...others] = closest(named, start);
+      if (example && others.length === 0) attempts.push(attemptOf(example, start, events));
       else
         unmatched.push(
           `${place}: ${example ? 'Several examples have' : 'No example has'} the id or question ${quoted(start.example)}.`,
@@ -61,11 +66,13 @@ export async function loadAttempts(
   return { attempts, unmatched, warnings };
 }
 
-function attemptOf(
-  example: Example,
-  principal: string | null | undefined,
-  events: readonly SavedEvent[],
-): Attempt {
+/** One question is often certified once for each caller. */
+function closest(named: readonly Example[], ran: RecordedCaller): readonly Example[] {
+  const fits = [isExactlyFor, holdsFor].map((test) => named.filter((example) => test(example, ran)));
+  return fits.find(({ length }) => length > 0) ?? named;
+}
+
+function attemptOf(example: Example, ran: RecordedCaller, events: readonly SavedEvent[]): Attempt {
   const calls = events
     .filter((each) => each.event === 'call')
     .map(({ version, attempt, event, line, elapsedSeconds, ...call }) => call)
@@ -75,10 +82,11 @@ function attemptOf(
     events.some(({ event }) => event === 'torn') || calls.some(({ sequence }, index) => sequence !== index)
       ? 'part of its record is lost.'
       : null;
+  const isVouchedFor = ran.principal === undefined && !ran.roles && !ran.attributes;
   const impostor =
-    example.principal !== null && principal !== undefined && principal !== example.principal
-      ? `it ran as ${principal ?? 'an anonymous caller'}, and the example is for ${example.principal}.`
-      : null;
+    isVouchedFor || holdsFor(example, ran)
+      ? null
+      : `it ran as ${describeCaller(ran)}, and the example is for ${describeCaller(exampleCaller(example))}.`;
   return {
     example,
     calls,

@@ -24,6 +24,9 @@ const event = z.discriminatedUnion('event', [
     event: z.literal('start'),
     example: orNull(z.string()),
     principal: z.string().nullish(),
+    tenant: z.string().optional(),
+    roles: z.array(z.string()).optional(),
+    attributes: z.record(z.string(), z.array(z.string())).optional(),
   }),
   z.strictObject({
     ...common,

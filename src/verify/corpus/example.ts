@@ -11,6 +11,10 @@ export interface Example {
   readonly question: string;
   readonly sql: string;
   readonly principal: string | null;
+  readonly tenant: string | null;
+  readonly roles: readonly string[];
+  /** Each value as text, so that a long id keeps every digit. */
+  readonly attributes: Readonly<Record<string, readonly string[]>>;
   readonly expected: ExactNumber | null;
   readonly expected_rows: ExpectedRows | null;
   readonly ordered: boolean;

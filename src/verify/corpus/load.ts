@@ -3,6 +3,7 @@ import {
   boolean,
   type Cursor,
   type ExactJson,
+  ExactNumber,
   list,
   name,
   nearest,
@@ -23,11 +24,24 @@ import {
 import { checkRows, expectedNumber, expectedRows } from './assertions.js';
 import { type Example, hasAssertion } from './example.js';
 
+const attributeValues: Shape<string[]> = {
+  schema: {},
+  read(node, at) {
+    const values = [anything.read(node, at) ?? []].flat();
+    if (!values.every((value) => typeof value === 'string' || value instanceof ExactNumber))
+      at.expected('text, a whole number, or a list of them', node, 'Write it as in "store_ids: [1, 2]".');
+    return values.map(String);
+  },
+};
+
 const KEYS = {
   id: optional(text),
   question: withDefault(text, ''),
   sql: required(text),
   principal: optional(text),
+  tenant: optional(name),
+  roles: withDefault(list(name), []),
+  attributes: withDefault(record(attributeValues), {}),
   expected: optional(expectedNumber),
   expected_rows: optional(expectedRows),
   ordered: withDefault(boolean, false),

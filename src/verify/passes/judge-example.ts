@@ -6,6 +6,7 @@ import type { CheckedQuery, Finding } from '../../guard/verdict.js';
 import { callerOf } from '../../policy/caller.js';
 import type { Inspection, ReadRequest } from '../../reads/read-outcome.js';
 import type { Example } from '../corpus/example.js';
+import { exampleCaller } from '../corpus/example-caller.js';
 import type { Target } from '../target.js';
 
 export type ValidationStatus = 'valid' | 'violation' | 'unverified' | 'unchecked';
@@ -42,10 +43,11 @@ const unchecked = (...reasons: string[]): Judgement => ({
 
 export async function judgeExample(
   { contract, inspect, planner }: Inspector,
-  { sql, principal }: Example,
+  example: Example,
 ): Promise<Judgement & { readonly query?: CheckedQuery | null }> {
   try {
-    const caller = callerOf(contract, { principal });
+    const { sql } = example;
+    const caller = callerOf(contract, exampleCaller(example));
     const { query, violations, warnings, engineError, engineChecked } = await inspect({ sql, caller });
     const unparsed = violations.find(({ code }) => UNPARSEABLE.includes(code));
     if (unparsed) return await planUnparsed(planner, { sql, caller }, unparsed.message);

@@ -1,12 +1,13 @@
 // A session that saves what its agent does, and has tools by which the agent says what it is answering.
 import { z } from 'zod';
-import { SetupError } from '../common/setup-error.js';
-import { answer, defineTool, refuse } from '../tools/define-tool.js';
-import { Recorder } from '../tools/recorder.js';
-import type { Tool } from '../tools/tool.js';
-import { conclusionOf, faultInConclusion } from '../verify/attempts/attempt.js';
-import { attemptWriter, prepareAttemptFile } from '../verify/attempts/attempt-file.js';
-import type { Session, SessionOptions } from './session.js';
+import { SetupError } from '../../common/setup-error.js';
+import type { Caller } from '../../policy/caller.js';
+import { answer, defineTool, refuse } from '../../tools/define-tool.js';
+import { Recorder } from '../../tools/recorder.js';
+import type { Tool } from '../../tools/tool.js';
+import { recordedCaller } from '../corpus/example-caller.js';
+import { conclusionOf, faultInConclusion } from './attempt.js';
+import { attemptWriter, prepareAttemptFile } from './attempt-file.js';
 
 export interface RecordingOptions {
   /** The file that attempts are added to. */
@@ -16,7 +17,10 @@ export interface RecordingOptions {
   readonly recordRows?: boolean | undefined;
 }
 
-type Offer = Pick<Session, 'tools' | 'prompt'>;
+interface Offer {
+  readonly tools: readonly Tool[];
+  readonly prompt: string;
+}
 
 interface OpenAttempt {
   readonly tools: readonly Tool[];
@@ -43,7 +47,8 @@ const SUBMIT = 'Call submit_answer with your final answer before you reply.';
 
 /** `open` makes a session for the caller. Each attempt gets its own, and with it a fresh budget. */
 export function recordingSession(
-  open: (options: Pick<SessionOptions, 'recorder' | 'conversationId'>) => Offer & Pick<Session, 'principal'>,
+  open: (options: { readonly recorder?: Recorder; readonly conversationId?: string }) => Offer,
+  caller: Caller,
   { record, example, recordRows }: RecordingOptions,
 ): Offer {
   const listed = open({});
@@ -51,7 +56,7 @@ export function recordingSession(
 
   function begin(name: string | null): OpenAttempt {
     const write = attemptWriter(record);
-    write({ event: 'start', example: name, principal: listed.principal });
+    write({ event: 'start', example: name, ...recordedCaller(caller) });
     const recorder: Recorder = new Recorder({
       keepRows: recordRows,
       onCall: (call) => write({ event: 'call', ...call, elapsedSeconds: recorder.elapsedSeconds }),

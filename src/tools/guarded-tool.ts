@@ -7,11 +7,11 @@ import type { CheckedQuery, Finding } from '../guard/verdict.js';
 import type { Access } from '../policy/access.js';
 import type { Remaining } from '../reads/budget.js';
 import { scrubbedMessage } from '../reads/scrub.js';
-import { defineTool, refuse } from '../tools/define-tool.js';
-import { blockedRead, budgetRefusal, failedRead } from '../tools/reads/budgeted-read.js';
-import { noticesJson, noticesText } from '../tools/reads/findings-text.js';
-import type { ReadContext } from '../tools/reads/read-context.js';
-import type { Tool, ToolContext, ToolResult } from '../tools/tool.js';
+import { defineTool, refuse } from './define-tool.js';
+import { blockedRead, budgetRefusal, failedRead } from './reads/budgeted-read.js';
+import { noticesJson, noticesText } from './reads/findings-text.js';
+import type { ReadContext } from './reads/read-context.js';
+import type { Tool, ToolContext, ToolResult } from './tool.js';
 
 /** A tool of your own that runs a query on the gateway's database, or on a replica of it. */
 export interface SqlTool {

@@ -3,13 +3,13 @@ import type { AuditLog } from '../audit/audit-log.js';
 import type { JsonObject } from '../common/json.js';
 import { inSpan } from '../common/span.js';
 import { EngineError } from '../engines/engine-error.js';
+import type { Caller } from '../policy/caller.js';
 import { StorageError } from '../stores/storage-error.js';
-import { refuse } from '../tools/define-tool.js';
-import type { CallObserver, Tool, ToolResult } from '../tools/tool.js';
+import { refuse } from './define-tool.js';
+import type { CallObserver, Tool, ToolResult } from './tool.js';
 
 export interface Supervision {
-  readonly principal: string | null;
-  readonly tenant: string;
+  readonly caller: Caller;
   readonly contractDigest: string;
   readonly audit: AuditLog | null;
   readonly recorder: CallObserver | undefined;
@@ -50,12 +50,17 @@ async function record(
   { refusal, data }: ToolResult,
   supervision: Supervision,
 ): Promise<void> {
-  const { audit, principal, tenant, contractDigest } = supervision;
+  const { audit, caller, contractDigest } = supervision;
+  const { principal, tenant } = caller;
   const rowCount = data?.row_count;
   if (!audit || (!refusal && rowCount === undefined)) return;
   const outcome: JsonObject = refusal ? { ...refusal } : { rowCount: rowCount ?? null };
-  const detail = { tool: tool.name, ...auditedArguments(input), ...outcome };
+  const detail = { tool: tool.name, ...auditedArguments(input), ...outcome, ...auditedClaims(caller) };
   await audit.record({ kind: refusal ? 'refusal' : 'read', tenant, principal, contractDigest, detail });
+}
+
+function auditedClaims({ roles, attributes }: Caller): JsonObject {
+  return { ...(roles.length > 0 && { roles }), ...(Object.keys(attributes).length > 0 && { attributes }) };
 }
 
 /** A refused write's values are not among them. */
