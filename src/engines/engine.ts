@@ -28,7 +28,10 @@ export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
   /** Set locally as `countersign.principal` in PostgreSQL, for row-level security. */
   readonly principal?: string | null;
-  /** Text for the query's numbered places. It is secret: it reaches no statement's text, error or log. */
+  /**
+   * Text for the query's numbered places: `$1` in PostgreSQL and DuckDB, `?1` in SQLite, `@countersign_1` in
+   * MySQL. It is secret, and reaches no statement's text, no error and no other query.
+   */
   readonly parameters?: readonly string[];
 }
 

@@ -117,7 +117,7 @@ export class Pool<L extends Link> {
 /** Answers a timeout or a cancellation at once, even if the database or the network never does. */
 function supervised<L extends Link, T>(
   link: L,
-  { timeoutMs, signal }: CallOptions,
+  { timeoutMs, signal, parameters = [] }: CallOptions,
   work: (link: L) => Promise<T>,
 ): Promise<T> {
   if (signal?.aborted) return Promise.reject(cancelled());
@@ -137,6 +137,17 @@ function supervised<L extends Link, T>(
       Math.min(timeoutMs, LONGEST_TIMEOUT_MS),
     );
     signal?.addEventListener('abort', cancel);
-    work(link).finally(disarm).then(resolve, reject);
+    work(link)
+      .finally(disarm)
+      .then(resolve, (error: unknown) => reject(withoutSecrets(error, parameters)));
   });
+}
+
+/** A driver's error holds more than its message, such as the values bound, so it is left behind. */
+function withoutSecrets(error: unknown, secrets: readonly string[]): unknown {
+  if (secrets.length === 0 || !(error instanceof EngineError)) return error;
+  const message = secrets.reduce((text, secret) => text.replaceAll(secret, '…'), error.message);
+  return error instanceof StaleConnectionError
+    ? new StaleConnectionError(message)
+    : new EngineError(error.fault, message);
 }

@@ -78,7 +78,12 @@ export interface CatalogTable extends TableName {
   readonly primaryKey: readonly string[];
   /** Whole-table unique constraints and indexes on plain columns, the primary key apart. */
   readonly uniqueKeys: readonly (readonly string[])[];
+  /** Those of its partitions and heirs too. A key to a partition or an heir is also a key to its table. */
   readonly foreignKeys: readonly ForeignKey[];
+  /** What its rows also refer to: by way of tables that the catalog leaves out, or by an heir's own columns. */
+  readonly indirectReferences?: readonly TableName[];
+  /** It may refer to any table: the engine hides some of its keys, or those of a table that it refers to. */
+  readonly hasUnknownReferences?: boolean;
   /** The tables that this one is directly a partition or an heir of. */
   readonly parents: readonly TableName[];
   readonly transactional: boolean;

@@ -1,8 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import type { Database, ReadOptions } from '../../src/engines/engine.js';
 import { EngineError } from '../../src/engines/engine-error.js';
 import { openDatabase } from '../../src/engines/open-database.js';
@@ -88,6 +89,25 @@ class Subject {
 
   async value(sql: string) {
     return (await this.read(sql)).rows[0]?.[0];
+  }
+
+  /** The engine of a new role on a server, which holds only these grants, such as `SELECT ON orders`. */
+  async engineWith(...grants: string[]) {
+    const url = new URL(this.url);
+    Object.assign(url, { username: `reader_${randomBytes(6).toString('hex')}`, password: 'test' });
+    const isMysql = url.protocol === 'mysql:';
+    // A server's anonymous local user would win over one for any host.
+    const roles = isMysql ? [`${url.username}@'%'`, `${url.username}@localhost`] : [url.username];
+    for (const role of roles) {
+      await arrange(this.url, `CREATE USER ${role} ${isMysql ? 'IDENTIFIED BY' : 'PASSWORD'} 'test'`);
+      for (const grant of grants) await arrange(this.url, `GRANT ${grant} TO ${role}`);
+    }
+    const { engine, close } = await openDatabase({ url: url.href });
+    onTestFinished(async () => {
+      await close();
+      await arrange(this.url, `${isMysql ? '' : `DROP OWNED BY ${roles};`} DROP USER ${roles}`);
+    });
+    return engine;
   }
 
   async table(name: string) {

@@ -1,6 +1,7 @@
 import type { Catalog, CatalogColumn, CatalogTable, ColumnType, TypeFamily } from '../../sql/catalog.js';
 import { enumMembers, groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
 import { columnDefinitions, roughTokens } from '../column-definitions.js';
+import { viewQuery } from '../view-query.js';
 
 interface TableRow {
   id: string;
@@ -42,7 +43,7 @@ export async function readCatalog(query: OwnQuery): Promise<Catalog> {
   const tables = await query<TableRow>(
     `SELECT table_oid::text AS id, schema_name AS schema, table_name AS name, 'table' AS kind, comment, sql
      FROM system.main.duckdb_tables() WHERE ${OURS}
-     UNION ALL SELECT view_oid::text, schema_name, view_name, 'view', comment, ''
+     UNION ALL SELECT view_oid::text, schema_name, view_name, 'view', comment, sql
      FROM system.main.duckdb_views() WHERE ${OURS} AND NOT internal ORDER BY 2, 3`,
   );
   const columns = await byTable<ColumnRow>(
@@ -65,7 +66,7 @@ export async function readCatalog(query: OwnQuery): Promise<Catalog> {
   const byName = new Map(tables.map((table) => [`${table.schema}\0${table.name.toLowerCase()}`, table]));
 
   const toTable = ({ id, schema, name, kind, comment, sql }: TableRow): CatalogTable => {
-    const definitions = columnDefinitions(sql, 'duckdb');
+    const definitions = kind === 'table' ? columnDefinitions(sql, 'duckdb') : [];
     const keysOf = (wanted: KeyRow['kind']): KeyRow[] =>
       keys.get(id)?.filter((key) => key.kind === wanted) ?? [];
     const own = (key: KeyRow): string[] => key.columns.map((column) => spelling(id, column) ?? column);
@@ -95,6 +96,8 @@ export async function readCatalog(query: OwnQuery): Promise<Catalog> {
       }),
       parents: [],
       transactional: true,
+      ...(kind === 'view' &&
+        sql && { definition: { sql: viewQuery(sql, 'duckdb'), searchPath: [...new Set([schema, 'main'])] } }),
       ...(comment && { description: comment }),
     };
   };

@@ -43,9 +43,9 @@ export class DuckdbLink implements Link {
     return this.closing === undefined;
   }
 
-  async read(sql: string, caps: Caps): Promise<ReadResult> {
+  async read(sql: string, caps: Caps, parameters: readonly string[] = []): Promise<ReadResult> {
     const result = await this.readOnly(() =>
-      this.preparedQuery(sql, async (query) => collect(await query.stream(), caps)),
+      this.preparedQuery(sql, async (query) => collect(await bound(query, parameters).stream(), caps)),
     );
     // With no rollback, a query that was cut keeps its memory until the connection's next statement.
     if (result.cutBy && this.isFileReadOnly) await this.command('SELECT 1').catch(() => this.close());
@@ -53,10 +53,15 @@ export class DuckdbLink implements Link {
   }
 
   /** The plan as JSON. DuckDB binds a prepared statement twice, so only a text that leaves a doubt is prepared. */
-  explain(sql: string): Promise<string> {
+  explain(sql: string, parameters: readonly string[] = []): Promise<string> {
     return this.readOnly(async () => {
       if (!isPlainlyOneQuery(sql)) await this.preparedQuery(sql, async () => {});
-      const result = await this.track('prepare', () => this.connection.run(`EXPLAIN (FORMAT JSON) ${sql}`));
+      const explain = `EXPLAIN (FORMAT JSON) ${sql}`;
+      const result = await (parameters.length > 0
+        ? this.prepared(explain, (statement) =>
+            this.track('prepare', () => bound(statement, parameters).run()),
+          )
+        : this.track('prepare', () => this.connection.run(explain)));
       try {
         return String(result.getChunk(0).getColumnVector(1).getItem(0));
       } finally {
@@ -134,6 +139,13 @@ export class DuckdbLink implements Link {
       throw duckdbError(error, stage);
     }
   }
+}
+
+/** Binds the places that the statement names, which need not be all. */
+function bound(statement: DuckDBPreparedStatement, parameters: readonly string[]): DuckDBPreparedStatement {
+  for (const [index, value] of parameters.slice(0, statement.parameterCount).entries())
+    statement.bindVarchar(index + 1, value);
+  return statement;
 }
 
 async function collect(result: DuckDBResult, caps: Caps): Promise<ReadResult> {

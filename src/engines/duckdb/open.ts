@@ -37,10 +37,10 @@ function reader(instance: Instance): Engine {
     // DuckDB's lock lets no other process change the file while we hold it.
     schemaVersion: async () => String(instance.schemaChanges),
     plan: async (sql, options) => {
-      const plan = await pool.use(options, (link) => link.explain(sql));
+      const plan = await pool.use(options, (link) => link.explain(sql, options.parameters));
       return { rowsScanned: rowsScanned(JSON.parse(plan)), costUsd: null };
     },
-    read: (sql, options) => pool.use(options, (link) => link.read(sql, options)),
+    read: (sql, options) => pool.use(options, (link) => link.read(sql, options, options.parameters)),
     close: () => pool.close(),
   };
 }

@@ -4,6 +4,7 @@ import type {
   CatalogTable,
   ColumnType,
   ForeignKey,
+  TableName,
   TypeFamily,
 } from '../../sql/catalog.js';
 import { enumMembers, groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
@@ -57,6 +58,8 @@ const QUERIES = {
     FROM ${from('key_column_usage')} AND referenced_table_name IS NOT NULL ORDER BY ordinal_position`,
   rules: `SELECT constraint_schema AS db, table_name AS tab, constraint_name AS label, delete_rule AS onDelete,
       update_rule AS onUpdate FROM ${from('referential_constraints', 'constraint_schema')}`,
+  // The text is empty for a user who lacks SHOW VIEW.
+  views: `SELECT ${OWNER}, view_definition AS definition FROM ${from('views')}`,
   // MariaDB's JSON is LONGTEXT with this check.
   documents: `SELECT constraint_schema AS db, table_name AS tab, constraint_name AS name
     FROM ${from('check_constraints', 'constraint_schema')} AND check_clause = concat('json_valid(\`', constraint_name, '\`)')`,
@@ -73,9 +76,10 @@ export const SCHEMA_CHECKSUM = `SELECT ${[
     from('columns'),
   ),
   checksum(
-    'table_schema, table_name, constraint_name, column_name, referenced_table_name',
+    'table_schema, table_name, constraint_name, column_name, ordinal_position, referenced_table_schema, referenced_table_name, referenced_column_name',
     from('key_column_usage'),
   ),
+  checksum('table_schema, table_name, view_definition', from('views')),
   checksum(
     'table_name, constraint_name, delete_rule, update_rule',
     from('referential_constraints', 'constraint_schema'),
@@ -91,7 +95,11 @@ const byLabel = <R extends { label: string }>(rows: R[] = []): Map<string, R[]> 
 /** These show rows that are stored in other tables. */
 const PROXY_ENGINES = /^(?:mrg_myisam|federated|connect|spider)/i;
 
-export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Catalog> {
+export async function readCatalog(
+  query: OwnQuery,
+  mariadb: boolean,
+  partlyGranted: readonly TableName[],
+): Promise<Catalog> {
   const byTable = async <R extends Row>(sql: string): Promise<Map<string, R[]>> =>
     groupBy(await query<R>(sql), keyOf);
 
@@ -108,10 +116,22 @@ export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Ca
   const keys = await byTable<Row & { label: string; name: string | null }>(QUERIES.keys);
   const references = await byTable<ReferenceRow>(QUERIES.references);
   const rules = await byTable<Row & { label: string; onDelete: string; onUpdate: string }>(QUERIES.rules);
+  const views = await byTable<Row & { definition: string | null }>(QUERIES.views);
   const functions = await query<{ name: string }>(QUERIES.functions);
   const documents = mariadb ? await byTable<Row & { name: string }>(QUERIES.documents) : null;
   const isDocument = (row: ColumnRow): boolean =>
     row.base === 'longtext' && Boolean(documents?.get(keyOf(row))?.some(({ name }) => name === row.name));
+
+  const folds = Number(session?.folds) !== 0;
+  const identity = (db: string, tab: string): string =>
+    folds ? keyOf({ db, tab }).toLowerCase() : keyOf({ db, tab });
+  const seen = new Set(
+    tables.filter((row) => columns.has(keyOf(row))).map(({ db, tab }) => identity(db, tab)),
+  );
+  const partlySeen = new Set(partlyGranted.map(({ schema, name }) => identity(schema, name)));
+  const hasUnknownReferences = (row: Row): boolean =>
+    partlySeen.has(identity(row.db, row.tab)) ||
+    (references.get(keyOf(row)) ?? []).some(({ targetDb, target }) => !seen.has(identity(targetDb, target)));
 
   const foreignKey = ([label, rows]: [string, ReferenceRow[]], table: string): ForeignKey => {
     const rule = rules.get(table)?.find((each) => each.label === label);
@@ -126,6 +146,7 @@ export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Ca
   const toTable = (row: (typeof tables)[number]): CatalogTable => {
     const id = keyOf(row);
     const isView = row.kind === 'VIEW';
+    const sql = views.get(id)?.[0]?.definition;
     const unique = [...byLabel(keys.get(id))].map(([label, terms]) => ({
       label,
       names: terms.map(({ name }) => name),
@@ -145,8 +166,10 @@ export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Ca
       primaryKey: named(true).flat(),
       uniqueKeys: named(false),
       foreignKeys: [...byLabel(references.get(id))].map((entry) => foreignKey(entry, id)),
+      ...(!isView && hasUnknownReferences(row) && { hasUnknownReferences: true }),
       parents: [],
       transactional: engines.some(({ name }) => name === row.engine),
+      ...(sql && { definition: { sql, searchPath: [row.db] } }),
       ...(row.comment && !isView && { description: row.comment }),
     };
   };
@@ -155,7 +178,7 @@ export async function readCatalog(query: OwnQuery, mariadb: boolean): Promise<Ca
     searchPath: session?.db ? [session.db] : [],
     tables: tables.filter((row) => row.kind !== 'SEQUENCE' && columns.has(keyOf(row))).map(toTable),
     userFunctions: [...new Set(functions.map(({ name }) => name))],
-    foldsTableNames: Number(session?.folds) !== 0,
+    foldsTableNames: folds,
     mariadb,
   };
 }

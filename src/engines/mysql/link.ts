@@ -83,6 +83,11 @@ export class MysqlLink implements Link {
     });
   }
 
+  /** Checks a statement's names and privileges. Unlike running it, this waits for no LOCK TABLES. */
+  prepareOnly(sql: string): Promise<void> {
+    return this.prepared(sql, async () => {});
+  }
+
   async execute(sql: string, parameters: readonly Parameter[]): Promise<StatementResult> {
     const values = parameters.map((value) =>
       value instanceof Uint8Array ? Buffer.from(value) : typeof value === 'bigint' ? String(value) : value,

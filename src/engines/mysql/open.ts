@@ -12,6 +12,7 @@ import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { requireQuery } from '../query-text.js';
 import { readCatalog, SCHEMA_CHECKSUM } from './catalog.js';
+import { partlyGrantedTables } from './column-grants.js';
 import { MysqlLink } from './link.js';
 
 // Of the server's modes, a read keeps only the one that refuses queries without changing their meaning.
@@ -26,6 +27,10 @@ const WRITE_SESSION = `sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DAT
 const NO_LIMIT = '18446744073709551615';
 
 const DDL_COUNTERS = `SHOW GLOBAL STATUS WHERE variable_name REGEXP '^Com_(create|alter|drop|rename|grant|revoke)'`;
+
+// A `?` stands for one place only, whereas a variable may be read any number of times.
+const setVariables = (parameters: readonly string[], value: '?' | 'NULL'): string =>
+  `SET ${parameters.map((_, index) => `@countersign_${index + 1} = ${value}`).join(', ')}`;
 
 export async function openReader(url: string): Promise<Engine> {
   const pool = new Pool(SERVER_READERS, () => MysqlLink.connect(url, READ_SESSION));
@@ -43,10 +48,13 @@ export async function openReader(url: string): Promise<Engine> {
       const limit = maxRows < Number.MAX_SAFE_INTEGER ? Math.floor(maxRows) + 1 : NO_LIMIT;
       await link.start(`SET ${timeout}, sql_select_limit = ${limit}`);
       await link.command('START TRANSACTION READ ONLY');
+      const { parameters = [] } = options;
       try {
+        if (parameters.length > 0) await link.execute(setVariables(parameters, '?'), parameters);
         return await work(link);
       } finally {
-        if (link.usable) await link.command('ROLLBACK').catch(() => link.close());
+        const endings = parameters.length > 0 ? ['ROLLBACK', setVariables(parameters, 'NULL')] : ['ROLLBACK'];
+        for (const sql of endings) if (link.usable) await link.command(sql).catch(() => link.close());
       }
     });
 
@@ -65,8 +73,12 @@ export async function openReader(url: string): Promise<Engine> {
   return {
     dialect: 'mysql',
     catalog: () =>
-      readOnly(OWN_CALL, Infinity, (link) =>
-        readCatalog(async (sql) => namedRows(await link.execute(sql, [])), link.mariadb),
+      readOnly(OWN_CALL, Infinity, async (link) =>
+        readCatalog(
+          async (sql) => namedRows(await link.execute(sql, [])),
+          link.mariadb,
+          await partlyGrantedTables(link),
+        ),
       ),
     schemaVersion: () => readOnly(OWN_CALL, Infinity, schemaVersion),
     plan: async (sql, options) => {

@@ -71,6 +71,7 @@ const STAMPS = [
   'pg_proc WHERE oid >= 16384',
   'pg_description WHERE objoid >= 16384',
   `pg_namespace WHERE nspname !~ '^pg_'`,
+  `pg_rewrite WHERE ev_class >= 16384 AND ev_class ${LASTING}`,
   'pg_inherits',
   'pg_enum',
   'pg_auth_members',

@@ -3,22 +3,20 @@ import type {
   CatalogColumn,
   CatalogTable,
   ColumnType,
-  ForeignKey,
   TableName,
   TypeFamily,
 } from '../../sql/catalog.js';
 import { groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
 import { CATALOG_QUERIES } from './catalog-queries.js';
+import { type DeclaredKey, type Relation, referencesFinder } from './references.js';
 
 interface Row {
   id: string;
 }
 
-interface TableRow extends Row, TableName {
+interface TableRow extends Relation {
   kind: string;
-  visible: boolean;
   comment: string | null;
-  parents: string[];
 }
 
 interface ColumnRow extends Row {
@@ -46,7 +44,12 @@ interface TypeRow extends Row {
   members: string[];
 }
 
-export async function readCatalog(query: OwnQuery, database: string, searchPath: string[]): Promise<Catalog> {
+export async function readCatalog(
+  query: OwnQuery,
+  definitionsOf: (ids: string[]) => Promise<Map<string, string>>,
+  database: string,
+  searchPath: string[],
+): Promise<Catalog> {
   const byTable = async <R extends Row>(sql: string): Promise<Map<string, R[]>> =>
     groupBy(await query<R>(sql), (row) => row.id);
 
@@ -54,13 +57,24 @@ export async function readCatalog(query: OwnQuery, database: string, searchPath:
   const types = new Map((await query<TypeRow>(CATALOG_QUERIES.types)).map((row) => [row.id, row]));
   const columns = await byTable<ColumnRow>(CATALOG_QUERIES.columns);
   const uniqueKeys = await byTable<Row & { primary: boolean; columns: string[] }>(CATALOG_QUERIES.uniqueKeys);
-  const foreignKeys = await byTable<Row & { target: string } & Omit<ForeignKey, 'references'>>(
-    CATALOG_QUERIES.foreignKeys,
+  const referencesOf = referencesFinder(
+    tables,
+    await query<DeclaredKey>(CATALOG_QUERIES.foreignKeys),
+    (id, names) => names.every((name) => columns.get(id)?.some((column) => column.name === name)),
   );
   const functions = await query<TableName & { overloads: boolean; extension: boolean }>(
     CATALOG_QUERIES.functions,
   );
+  const visible = [...tables.values()].filter((table) => table.visible);
+  const definitions = await definitionsOf(
+    visible.filter(({ kind }) => kind === 'v' || kind === 'm').map(({ id }) => id),
+  );
 
+  const definitionOf = (id: string): Pick<CatalogTable, 'definition'> => {
+    const sql = definitions.get(id);
+    // It was printed with this search path, so every user's table in it has its schema.
+    return sql ? { definition: { sql, searchPath: ['pg_catalog'] } } : {};
+  };
   const nameOf = (id: string): TableName[] => {
     const table = tables.get(id);
     return table ? [{ schema: table.schema, name: table.name }] : [];
@@ -77,11 +91,10 @@ export async function readCatalog(query: OwnQuery, database: string, searchPath:
     columns: (columns.get(id) ?? []).map((row) => toColumn(row, types)),
     primaryKey: uniqueKeys.get(id)?.find((key) => key.primary)?.columns ?? [],
     uniqueKeys: (uniqueKeys.get(id) ?? []).filter((key) => !key.primary).map((key) => key.columns),
-    foreignKeys: (foreignKeys.get(id) ?? []).flatMap(({ id: _, target, ...key }) =>
-      nameOf(target).map((references) => ({ ...key, references })),
-    ),
+    ...referencesOf(id),
     parents: parents.flatMap(ancestors).flatMap(nameOf),
     transactional: kind !== 'f',
+    ...definitionOf(id),
     ...(comment && { description: comment }),
   });
   const reachable = ['pg_catalog', ...searchPath];
@@ -92,7 +105,7 @@ export async function readCatalog(query: OwnQuery, database: string, searchPath:
     dialect: 'postgres',
     database,
     searchPath,
-    tables: [...tables.values()].filter((table) => table.visible).map(toTable),
+    tables: visible.map(toTable),
     userFunctions: [...new Set(defined.map(({ name }) => name))],
   };
 }

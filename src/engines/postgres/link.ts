@@ -9,6 +9,8 @@ import { postgresError } from './errors.js';
 export interface Statement {
   readonly text: string;
   readonly values?: (string | Buffer | null)[];
+  /** The types of its places, by OID. A place with a type need not be used. */
+  readonly types?: string[];
   /** It is parsed and planned once for each pinned session. */
   readonly keepPlan?: boolean | undefined;
 }
@@ -112,12 +114,12 @@ export class PostgresLink implements Link {
           connection.on('parseComplete', onParsed);
           stream.on('data', onData);
           stream.cork();
-          for (const [index, { text, values, keepPlan }] of statements.entries()) {
+          for (const [index, { text, values, types = [], keepPlan }] of statements.entries()) {
             const known = this.prepared.get(text);
             const name = known ?? (keepPlan && this.pinned ? `countersign_${this.namesUsed++}` : '');
             if (!known) {
               parsing.push({ index, name, text });
-              connection.parse({ name, text, types: [] }, true);
+              connection.parse({ name, text, types }, true);
             }
             connection.bind({ statement: name, values }, true);
             if (index >= start && index < end) connection.describe({ type: 'P' }, true);

@@ -1,3 +1,4 @@
+import pg from 'pg';
 import type { Catalog } from '../../sql/catalog.js';
 import type { CallOptions, Engine, Parameter, StatementResult, WriteEngine } from '../engine.js';
 import { EngineError } from '../engine-error.js';
@@ -11,6 +12,7 @@ import { type Answer, PostgresLink, type Statement } from './link.js';
 import { rowsScanned, scansOf, TABLE_SIZES } from './plan.js';
 import { BEGIN_WRITE, CATALOG_SETTINGS, pinSession, readSettings } from './settings.js';
 import { ResultDecoder } from './values.js';
+import { ViewDefinitions } from './view-definitions.js';
 
 const ROLLBACK: Statement = { text: 'ROLLBACK' };
 const BEGIN_READ: Statement = { text: 'BEGIN READ ONLY', keepPlan: true };
@@ -22,6 +24,14 @@ function subquery(sql: string, maxRows = Infinity): string {
   const limit = maxRows < Number.MAX_SAFE_INTEGER ? ` LIMIT ${Math.floor(maxRows) + 1}` : '';
   return `SELECT * FROM (${sql.trimEnd().replace(/;$/, '')}\n) AS query${limit}`;
 }
+
+const TEXT = String(pg.types.builtins.TEXT);
+
+const withParameters = (text: string, { parameters = [] }: CallOptions): Statement => ({
+  text,
+  values: [...parameters],
+  types: parameters.map(() => TEXT),
+});
 
 export async function openReader(url: string): Promise<Engine> {
   let searchPath = '';
@@ -38,6 +48,7 @@ export async function openReader(url: string): Promise<Engine> {
   });
   await pool.use(OWN_CALL, async () => {});
   const decoder = new ResultDecoder();
+  const views = new ViewDefinitions();
 
   /** Gives the answers of the settings and of the statement. */
   const inTransaction = (statement: Statement, options: CallOptions, limit?: number): Promise<Answer[]> =>
@@ -64,7 +75,12 @@ export async function openReader(url: string): Promise<Engine> {
       (await link.send([{ text: `SELECT row_to_json(r) FROM (${sql}) r` }])).rows.map(([row]) =>
         JSON.parse(row ?? ''),
       );
-    const result = await readCatalog(query, rows[0]?.[0] ?? '', JSON.parse(rows[0]?.[1] ?? '[]'));
+    const result = await readCatalog(
+      query,
+      (ids) => views.read(link, ids),
+      rows[0]?.[0] ?? '',
+      JSON.parse(rows[0]?.[1] ?? '[]'),
+    );
     await link.send([ROLLBACK]);
     return result;
   };
@@ -74,29 +90,34 @@ export async function openReader(url: string): Promise<Engine> {
     dialect: 'postgres',
     catalog: () => pool.use(OWN_CALL, (link) => rolledBackOnFailure(link, catalog(link))),
     schemaVersion: async () => {
+      await views.checkLocks((statement) => readOnly(statement, OWN_CALL));
       const last = known;
       const { rows } = await readOnly(
         { text: SCHEMA_VERSION, values: [last.snapshot], keepPlan: true },
         OWN_CALL,
       );
       known = { snapshot: rows[0]?.[0] ?? '', version: rows[0]?.[1] ?? last.version };
-      return known.version;
+      return views.stamped(known.version);
     },
     plan: async (sql, options) => {
-      const explained = await readOnly({ text: `EXPLAIN (VERBOSE, FORMAT JSON) ${subquery(sql)}` }, options);
+      const explained = await readOnly(
+        withParameters(`EXPLAIN (VERBOSE, FORMAT JSON) ${subquery(sql)}`, options),
+        options,
+      );
       const scans = scansOf(JSON.parse(explained.rows[0]?.[0] ?? '')[0].Plan);
       const names = JSON.stringify(scans.map(({ node }) => [node.Schema, node['Relation Name']]));
       const sizes = await readOnly({ text: TABLE_SIZES, values: [names] }, options);
       return { rowsScanned: rowsScanned(scans, sizes.rows.flat().map(Number)), costUsd: null };
     },
     read: async (sql, options) => {
-      const query = { text: subquery(sql, options.maxRows) };
+      const query = withParameters(subquery(sql, options.maxRows), options);
       const [settings, answer] = (await inTransaction(query, options, wireLimit(options))) as [
         Answer,
         Answer,
       ];
-      const isKnown = options.withSchemaVersion && settings.rows[0]?.at(-1) === known.snapshot;
-      const version = isKnown && { schemaVersion: known.version };
+      const isKnown =
+        options.withSchemaVersion && views.areComplete && settings.rows[0]?.at(-1) === known.snapshot;
+      const version = isKnown && { schemaVersion: views.stamped(known.version) };
       return {
         ...(await decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL))),
         ...version,

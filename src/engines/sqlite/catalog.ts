@@ -9,6 +9,7 @@ import type {
 } from '../../sql/catalog.js';
 import { groupBy, integerRange } from '../catalog-parts.js';
 import { type ColumnDefinition, columnDefinitions } from '../column-definitions.js';
+import { viewQuery } from '../view-query.js';
 
 interface TableRow {
   name: string;
@@ -46,7 +47,7 @@ export function readCatalog(database: DatabaseSyncInstance): Catalog {
   );
   const storedSql = new Map<string, string>(
     database
-      .prepare(`SELECT name, sql FROM sqlite_schema WHERE type = 'table'`)
+      .prepare(`SELECT name, sql FROM sqlite_schema WHERE type IN ('table', 'view')`)
       .all()
       .map(({ name, sql }) => [name, sql]),
   );
@@ -87,6 +88,9 @@ export function readCatalog(database: DatabaseSyncInstance): Catalog {
         .filter((key): key is string[] => !key.includes(null)),
       parents: [],
       transactional: true,
+      ...(type === 'view' && {
+        definition: { sql: viewQuery(storedSql.get(name) ?? '', 'sqlite'), searchPath: ['main'] },
+      }),
     });
   }
 

@@ -21,6 +21,7 @@ export interface Calls {
   /** A null cap is no cap. */
   read(request: {
     sql: string;
+    parameters: readonly string[];
     maxRows: number | null;
     maxBytes: number | null;
     withSchemaVersion: boolean;

@@ -79,9 +79,11 @@ function reader(pool: Pool<SqliteLink>, writers: Pool<SqliteLink>, path: string)
       return { rowsScanned: null, costUsd: null };
     },
     read: (sql, options) => {
-      const { maxRows, maxBytes, withSchemaVersion = false } = options;
+      const { maxRows, maxBytes, parameters = [], withSchemaVersion = false } = options;
       if (withSchemaVersion) followFile();
-      return pool.use(options, (link) => link.call('read', { sql, maxRows, maxBytes, withSchemaVersion }));
+      return pool.use(options, (link) =>
+        link.call('read', { sql, parameters, maxRows, maxBytes, withSchemaVersion }),
+      );
     },
     close: () => pool.close(),
   };

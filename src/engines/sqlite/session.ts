@@ -12,6 +12,7 @@ import { EngineError, notAQuery } from '../engine-error.js';
 import { LOCK_TIMEOUT_MS, UNCAPPED } from '../limits.js';
 import { readCatalog } from './catalog.js';
 import { sqliteError } from './errors.js';
+import { defineHmac } from './hmac.js';
 import type { Calls, Opening, WireParameter } from './messages.js';
 import { collectRows, type Stored } from './rows.js';
 
@@ -45,25 +46,32 @@ export class Session implements Calls {
       timeout: LOCK_TIMEOUT_MS,
     });
     if (writable) this.database.exec(`PRAGMA synchronous = ${scratch ? 'OFF' : 'EXTRA'}`);
-    else
+    else {
+      defineHmac(this.database);
       this.database.setAuthorizer((action, name) =>
         this.trusted || isReading(action, name) ? SQLITE_OK : SQLITE_DENY,
       );
+    }
   }
 
-  read({ sql, maxRows, maxBytes, withSchemaVersion }: RequestOf<'read'>): ReadResult {
-    const statement = this.statements.get(sql) ?? this.query(sql);
-    this.statements.delete(sql);
+  read({ sql, parameters, maxRows, maxBytes, withSchemaVersion }: RequestOf<'read'>): ReadResult {
+    // A statement keeps the values last bound to it, so only a call that binds as many may have it again.
+    const key = `${parameters.length} ${sql}`;
+    const statement = this.statements.get(key) ?? this.query(sql);
+    this.statements.delete(key);
     let result: ReadResult;
     try {
-      result = collectRows(statement, [], { maxRows: maxRows ?? Infinity, maxBytes: maxBytes ?? Infinity });
+      result = collectRows(statement, placed(sql, parameters), {
+        maxRows: maxRows ?? Infinity,
+        maxBytes: maxBytes ?? Infinity,
+      });
     } catch (error) {
       // SQLite prepares again when the schema has changed, so this may be a name that is gone.
       this.query(sql);
       throw error;
     }
     if (this.statements.size >= CACHED_STATEMENTS) this.statements.clear();
-    this.statements.set(sql, statement);
+    this.statements.set(key, statement);
     return withSchemaVersion ? { ...result, schemaVersion: this.storedVersion() } : result;
   }
 
@@ -158,6 +166,14 @@ export class Session implements Calls {
       this.trusted = false;
     }
   }
+}
+
+/** SQLite takes as many values as the highest place that a statement names. */
+function placed(sql: string, parameters: readonly string[]): string[] {
+  if (parameters.length === 0) return [];
+  const tokens = roughTokens(sql, 'sqlite').map(([text]) => text);
+  const places = tokens.filter((_, index) => tokens[index - 1] === '?').map(Number);
+  return parameters.slice(0, Math.max(0, ...places));
 }
 
 function isReading(action: number, name: string | null): boolean {
