@@ -1,6 +1,7 @@
 import { nearest } from '../common/yaml/nearest.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Contract, DeclaredWrite, Rule } from './contract.js';
+import { namedRoles } from './named-roles.js';
 
 const STATEMENTS = new Set(
   `alter analyze attach begin call checkpoint comment commit copy create delete detach do drop exec execute export grant
@@ -35,6 +36,12 @@ export function contractWarnings(contract: Contract, model: SemanticModel | null
       (name) =>
         `The principal ${JSON.stringify(name)} starts or ends with a space, and principals are compared exactly.`,
     ),
+    ...[...namedRoles(contract), ...contract.writes.flatMap(({ review }) => review.roles ?? [])]
+      .filter((role) => role !== role.trim())
+      .map(
+        (role) =>
+          `The role ${JSON.stringify(role)} starts or ends with a space, and roles are compared exactly.`,
+      ),
     ...(model ? modelWarnings(contract, model) : []),
   ];
 }

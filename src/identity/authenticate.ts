@@ -1,4 +1,5 @@
 import { type Clock, systemClock } from '../common/clock.js';
+import type { CallersSection } from '../contract/access-section.js';
 import type { Identity, Tokens } from './identity.js';
 import type { OidcOptions } from './oidc.js';
 import { SECRET_PREFIX } from './secrets.js';
@@ -11,6 +12,8 @@ export type Authenticate = (bearer: string) => Promise<Identity | null>;
 export interface AuthenticatorOptions {
   readonly tokens: Tokens;
   readonly oidc?: OidcOptions | undefined;
+  /** Where a JWT holds its roles and attributes. */
+  readonly callers?: CallersSection | undefined;
   readonly clock?: Clock | undefined;
 }
 
@@ -18,9 +21,10 @@ export interface AuthenticatorOptions {
 export async function createAuthenticator({
   tokens,
   oidc,
+  callers,
   clock = systemClock,
 }: AuthenticatorOptions): Promise<Authenticate> {
-  const verifyJwt = oidc && (await (await import('./oidc.js')).openOidc(oidc, clock));
+  const verifyJwt = oidc && (await (await import('./oidc.js')).openOidc(oidc, clock, callers));
   return async (given) => {
     const bearer = given.trim();
     if (bearer.length > LONGEST_BEARER) return null;

@@ -1,3 +1,4 @@
+/** Which side a credential is for. It has nothing to do with the `roles` that a contract names. */
 export type Role = 'agent' | 'reviewer';
 
 /** Who a credential says its bearer is. */
@@ -6,18 +7,30 @@ export interface Identity {
   /** An agent's principal, or a reviewer's name. */
   readonly name: string;
   readonly tenant: string;
+  readonly roles: readonly string[];
+  /** An agent's, as its credential gives them. `agentCaller` checks them against a contract. */
+  readonly attributes: Readonly<Record<string, unknown>>;
+  /** A JWT's roles claim holds something other than names, so `roles` may lack some. */
+  readonly hasUnreadRoles?: boolean;
   /** The stored token that this identity rests on, if any. */
   readonly tokenId: string | null;
   readonly expiresAt: string | null;
 }
 
+export type StoredAttributes = Readonly<Record<string, readonly string[]>>;
+
 export interface TokenRequest {
   readonly role: Role;
   readonly name: string;
   readonly tenant: string;
+  readonly roles?: readonly string[] | undefined;
+  /** For an agent alone. */
+  readonly attributes?: StoredAttributes | undefined;
   /** With none, the token lasts until it is revoked. */
   readonly ttlMs?: number | undefined;
 }
+
+export type LinkRequest = Pick<TokenRequest, 'name' | 'tenant' | 'roles' | 'ttlMs'>;
 
 export interface TokenSummary {
   /** Names the token in lists and in the audit log. It is no secret. */
@@ -25,6 +38,8 @@ export interface TokenSummary {
   readonly role: Role;
   readonly name: string;
   readonly tenant: string;
+  readonly roles: readonly string[];
+  readonly attributes: StoredAttributes;
   readonly status: 'active' | 'expired' | 'revoked';
   readonly createdAt: string;
   readonly expiresAt: string | null;
@@ -49,7 +64,7 @@ export interface Session {
 /** Browser sign-ins. They are for reviewers alone. A `suffix` becomes the end of the session's secret. */
 export interface SignIns {
   /** The secret of a link that signs in once, within 15 minutes unless told otherwise. */
-  createLink(reviewer: Pick<TokenRequest, 'name' | 'tenant' | 'ttlMs'>): Promise<string>;
+  createLink(reviewer: LinkRequest): Promise<string>;
   /** Null for a link that is unknown, used or expired. */
   redeemLink(secret: string, suffix?: string): Promise<Session | null>;
   /** Lasts 12 hours, and never longer than the token or JWT behind `reviewer`. It throws for an agent. */

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import type { Clock } from '../common/clock.js';
 import { secureUrl } from '../common/secure-url.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
+import type { CallersSection } from '../contract/access-section.js';
+import { claimAt, isUnverified, rolesAndAttributes, valuesAt } from './claims.js';
 import type { Identity } from './identity.js';
 import { IssuerError } from './issuer-error.js';
 import { faultOfName } from './names.js';
@@ -44,6 +46,7 @@ const discoveryDocument = z.object({ issuer: z.string(), jwks_uri: z.string() })
 export async function openOidc(
   options: OidcOptions,
   clock: Clock,
+  callers?: CallersSection,
 ): Promise<(jwt: string) => Promise<Identity | null>> {
   const { issuer, audience } = options;
   secureUrl(issuer, 'The OIDC issuer');
@@ -71,7 +74,8 @@ export async function openOidc(
         clockTolerance: CLOCK_TOLERANCE_SECONDS,
         currentDate: clock.now(),
       });
-      return identityOf(payload, options);
+      const bearer = bearerOf(payload, options);
+      return bearer && { ...bearer, ...rolesAndAttributes(jwt, callers) };
     } catch (error) {
       if (error instanceof errors.JOSEError) return null;
       throw error;
@@ -95,36 +99,23 @@ async function discoverKeys(issuer: string): Promise<string> {
   }
 }
 
-function identityOf(claims: JWTPayload, options: OidcOptions): Identity | null {
+function bearerOf(claims: JWTPayload, options: OidcOptions): Omit<Identity, 'roles' | 'attributes'> | null {
   const { principalClaim = 'sub', tenantClaim, reviewer } = options;
   const name = nameIn(claims, principalClaim);
   const tenant = tenantClaim === undefined ? (options.tenant ?? 'default') : nameIn(claims, tenantClaim);
   if (name === null || tenant === null) return null;
-  // Many issuers let people type any address, and say so.
-  if (principalClaim === 'email' && String(claims.email_verified) === 'false') return null;
-  const isReviewer = reviewer !== undefined && valuesIn(claims, reviewer.claim).includes(reviewer.value);
+  if (isUnverified(claims, principalClaim)) return null;
+  const isReviewer =
+    reviewer !== undefined &&
+    valuesAt(claims, reviewer.claim).some(
+      (value) => (typeof value === 'boolean' ? String(value) : value) === reviewer.value,
+    );
   const expiresAt = new Date(Math.min((claims.exp ?? 0) * 1000, LAST_INSTANT_MS)).toISOString();
   return { role: isReviewer ? 'reviewer' : 'agent', name, tenant, tokenId: null, expiresAt };
-}
-
-function claimAt(claims: JWTPayload, path: string): unknown {
-  if (Object.hasOwn(claims, path)) return claims[path];
-  const step = (value: unknown, key: string): unknown =>
-    typeof value === 'object' && value !== null && Object.hasOwn(value, key)
-      ? Reflect.get(value, key)
-      : undefined;
-  return path.split('.').reduce(step, claims);
 }
 
 function nameIn(claims: JWTPayload, path: string): string | null {
   const value = claimAt(claims, path);
   if (Number.isSafeInteger(value)) return String(value);
   return typeof value === 'string' && faultOfName(value) === null ? value : null;
-}
-
-/** Only OAuth's scopes are a list within a string. A group called "former reviewers" is one value. */
-function valuesIn(claims: JWTPayload, path: string): unknown[] {
-  const value = claimAt(claims, path);
-  if (typeof value === 'string' && (path === 'scope' || path === 'scp')) return value.split(' ');
-  return [value].flat().map((item) => (typeof item === 'boolean' ? String(item) : item));
 }

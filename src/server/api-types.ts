@@ -16,6 +16,8 @@ export interface ErrorBody {
 export interface WhoAmI {
   readonly name: string;
   readonly role: Role;
+  /** Those that a contract can name. */
+  readonly roles: readonly string[];
   readonly tenant: string;
   readonly expiresAt: string | null;
   /** The server's clock, by which deadlines are judged. */
@@ -71,7 +73,7 @@ export interface TableSummary {
   /** `schema.table`, or `schema.*`. */
   readonly name: string;
   readonly description: string | null;
-  /** Only some principals may read it. */
+  /** Not every agent may read all of it: the contract limits its callers, its rows or its columns. */
   readonly restricted: boolean;
 }
 
@@ -83,7 +85,7 @@ export interface RuleSummary {
   readonly table: string | null;
   /** What it checks, a sentence each. They name no principal and no filter value. */
   readonly checks: readonly string[];
-  /** It binds only some principals. */
+  /** It binds only some callers. */
   readonly restricted: boolean;
 }
 
@@ -102,6 +104,8 @@ export interface WriteSummary {
   }[];
   /** Null is any reviewer of the tenant. */
   readonly reviewers: readonly string[] | null;
+  /** A reviewer with one of these may decide too. */
+  readonly reviewerRoles: readonly string[];
   readonly approvals: number;
   readonly expiresIn: string | null;
   readonly standingOrders: readonly string[];

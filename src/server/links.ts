@@ -1,4 +1,4 @@
-import type { SignIns, TokenRequest } from '../identity/identity.js';
+import type { LinkRequest, SignIns } from '../identity/identity.js';
 
 /** Opens an entry, and signs no one in. */
 export const entryLink = (origin: string, entryId: string): string =>
@@ -8,7 +8,7 @@ export const entryLink = (origin: string, entryId: string): string =>
 export async function signInLink(
   signIns: SignIns,
   origin: string,
-  reviewer: Pick<TokenRequest, 'name' | 'tenant' | 'ttlMs'>,
+  reviewer: LinkRequest,
   entryId?: string,
 ): Promise<string> {
   const fragment = new URLSearchParams({ code: await signIns.createLink(reviewer) });

@@ -24,7 +24,8 @@ export async function startServer(
   port: number,
 ): Promise<RunningServer> {
   const { storage, clock, limits, gateway, oidc } = options;
-  const authenticate = await createAuthenticator({ tokens: storage.tokens, oidc, clock });
+  const callers = gateway?.contract.callers;
+  const authenticate = await createAuthenticator({ tokens: storage.tokens, oidc, callers, clock });
   const events = new LiveEventHub(clock);
   const unsubscribe = await storage.subscribe((change) => events.publish(change));
   const { server, origin: localOrigin } = await listen(host, port).catch((error: unknown) => {

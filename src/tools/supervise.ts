@@ -1,5 +1,6 @@
 // What every tool call goes through: a span, the audit log, the recorder, and a net for failures.
 import type { AuditLog } from '../audit/audit-log.js';
+import { claimsDetail } from '../audit/claims-detail.js';
 import type { JsonObject } from '../common/json.js';
 import { inSpan } from '../common/span.js';
 import { EngineError } from '../engines/engine-error.js';
@@ -55,12 +56,8 @@ async function record(
   const rowCount = data?.row_count;
   if (!audit || (!refusal && rowCount === undefined)) return;
   const outcome: JsonObject = refusal ? { ...refusal } : { rowCount: rowCount ?? null };
-  const detail = { tool: tool.name, ...auditedArguments(input), ...outcome, ...auditedClaims(caller) };
+  const detail = { tool: tool.name, ...auditedArguments(input), ...outcome, ...claimsDetail(caller) };
   await audit.record({ kind: refusal ? 'refusal' : 'read', tenant, principal, contractDigest, detail });
-}
-
-function auditedClaims({ roles, attributes }: Caller): JsonObject {
-  return { ...(roles.length > 0 && { roles }), ...(Object.keys(attributes).length > 0 && { attributes }) };
 }
 
 /** A refused write's values are not among them. */

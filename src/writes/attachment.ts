@@ -37,6 +37,8 @@ export interface SourceReading {
 
 export interface ReviewTerms {
   readonly reviewers: readonly string[] | null;
+  /** A reviewer with one of these may decide too. Only where one approval is enough. */
+  readonly roles?: readonly string[];
   readonly approvals: number;
   readonly expiresInMs: number | null;
 }

@@ -43,10 +43,12 @@ export const isProposer = (reviewer: string, proposer: string | null): boolean =
 
 /** The listed reviewers who may approve: whoever proposed a write never can. */
 export function approversOf({ review, proposer }: WriteAttachment): readonly string[] | null {
-  return review.reviewers?.filter((name) => !isProposer(name, proposer)) ?? null;
+  return review.reviewers?.filter((name) => !isProposer(name, proposer)) ?? (review.roles ? [] : null);
 }
 
 export function hasEnoughApprovers(attachment: WriteAttachment): boolean {
+  // Who holds a role is not known until they come to decide.
+  if (attachment.review.roles) return true;
   return (approversOf(attachment)?.length ?? 1) >= attachment.review.approvals;
 }
 

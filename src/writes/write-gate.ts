@@ -20,7 +20,7 @@ export function createWriteGate(docket: Docket, clock: Clock): Gate {
       mayDecide(principal, _entry, { act, attachment, labels }) {
         if (act === 'mark-executed') return principal.kind === 'service' && principal.id === EXECUTOR.id;
         if (principal.kind !== 'member') return false;
-        const why = whyNotAllowed(principal.id, act, readAttachment(attachment), labels.proposer);
+        const why = whyNotAllowed(principal, act, readAttachment(attachment), labels.proposer);
         if (why !== null) throw new Refusal('decision-unauthorized', why);
         return true;
       },

@@ -55,6 +55,8 @@ describe('JWTs from an OIDC issuer', () => {
       role: 'agent',
       name: 'ana',
       tenant: 'default',
+      roles: [],
+      attributes: {},
       tokenId: null,
       expiresAt: '2026-09-04T09:10:00.000Z',
     });

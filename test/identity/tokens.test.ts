@@ -27,7 +27,13 @@ describeOnEachStore('tokens and sign-ins', (freshUrl) => {
     const { url, tokens, signIns, audit, signIn } = await open();
     const { id, token, session } = await signIn();
     const link = await signIns.createLink(ana);
-    expect(await tokens.identify(`${token}\r\n`)).toEqual({ ...ana, tokenId: id, expiresAt: null });
+    expect(await tokens.identify(`${token}\r\n`)).toEqual({
+      ...ana,
+      roles: [],
+      attributes: {},
+      tokenId: id,
+      expiresAt: null,
+    });
     expect(await tokens.identify(`${token}0`)).toBeNull();
     const stored = JSON.stringify([
       await onDocket(url, 'SELECT * FROM countersign.tokens'),

@@ -67,8 +67,10 @@ async function fill(url: string) {
   await gate.decide(halfApproved, { kind: 'approve' }, turnOf());
   await (await outbox('hook')).claim({ limit: 1, leaseMs: 0, expiringWithinMs: 0 });
 
-  const ana = { role: 'reviewer', name: 'ana', tenant: 'acme' } as const;
+  const ana = { role: 'reviewer', name: 'ana', tenant: 'acme', roles: ['finance'] } as const;
   const { token } = await tokens.create({ ...ana, ttlMs: HOUR });
+  const agent = { role: 'agent', name: 'bot', tenant: 'acme', roles: ['manager'] } as const;
+  const agentToken = (await tokens.create({ ...agent, attributes: { store_ids: ['1', '2'] } })).token;
   const link = await signIns.createLink(ana);
   const session = (await signIns.redeemLink(await signIns.createLink(ana)))?.secret;
   await budgets.charge('support', { retries: 1, tokens: 2, costUsd: 0.5 }, now, 0);
@@ -78,7 +80,7 @@ async function fill(url: string) {
     entries.push({ entry, attachment, labels, links });
   const { head } = await audit.verify();
   await close();
-  return `${JSON.stringify({ at: clock.now(), head, retired, halfApproved, token, link, session, entries })}\n`;
+  return `${JSON.stringify({ at: clock.now(), head, retired, halfApproved, token, agentToken, link, session, entries })}\n`;
 }
 
 const folder = fileURLToPath(new URL(`fixtures/format-${MIGRATIONS.length}`, import.meta.url));

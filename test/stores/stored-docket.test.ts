@@ -43,11 +43,12 @@ describeOnEachStore('a stored Docket', (freshUrl) => {
         signIns.identify(stored.session),
         signIns.redeemLink(stored.link),
       ];
-      expect(await Promise.all(people)).toMatchObject([
-        { name: 'ana' },
-        { name: 'ana' },
-        { identity: { name: 'ana' } },
-      ]);
+      const ana = { name: 'ana', roles: format === 1 ? [] : ['finance'] };
+      expect(await Promise.all(people)).toMatchObject([ana, ana, { identity: ana }]);
+      const agent = { role: 'agent', name: 'bot', tenant: 'acme', roles: ['manager'] } as const;
+      const attributes = { store_ids: ['1', '2'] };
+      const agentToken = stored.agentToken ?? (await tokens.create({ ...agent, attributes })).token;
+      expect(await tokens.identify(agentToken)).toMatchObject({ ...agent, attributes });
       expect(await budgets.peek('support', 0)).toMatchObject({ costUsd: 0.5 });
       const notices = await (await outbox('hook')).claim({ limit: 9, leaseMs: 0, expiringWithinMs: 0 });
       expect(notices).toMatchObject([{ kind: 'filed', entryId: stored.halfApproved, attempt: 2 }]);

@@ -25,10 +25,15 @@ function fieldLabel({ name, source, requiresEvidence, required }: WriteSummary['
 }
 
 export function WriteItem({ item }: { item: WriteSummary }): ReactNode {
-  const { operation, table, key, fields, reviewers, approvals, expiresIn, standingOrders } = item;
+  const { operation, table, key, fields, reviewers, reviewerRoles, approvals, expiresIn, standingOrders } =
+    item;
+  const deciders = [
+    ...(reviewers ?? ['any reviewer']),
+    ...reviewerRoles.map((role) => `any reviewer with the role ${role}`),
+  ];
   const terms = [
     `${OPERATIONS[operation]} ${table}${key.length > 0 ? `, by ${key.join(' and ')}` : ''}.`,
-    `Needs ${counted(approvals, 'approval')} from ${reviewers?.join(', ') ?? 'any reviewer'}${expiresIn ? ` within ${expiresIn}` : ''}.`,
+    `Needs ${counted(approvals, 'approval')} from ${deciders.join(', ')}${expiresIn ? ` within ${expiresIn}` : ''}.`,
     standingOrders.length > 0 && `Standing Orders: ${standingOrders.join(', ')}.`,
   ];
   return (
@@ -68,7 +73,14 @@ export function TableItem({ item }: { item: TableSummary }): ReactNode {
   return (
     <>
       <Line of={[item.description]} />
-      <Line of={[item.restricted ? 'Only some agents may read it.' : 'Every agent may read it.']} muted />
+      <Line
+        of={[
+          item.restricted
+            ? 'What an agent may read of it depends on the policy.'
+            : 'Every agent may read all of it.',
+        ]}
+        muted
+      />
     </>
   );
 }

@@ -55,6 +55,7 @@ function LogRow({ record: { kind, at, principal, detail } }: { record: LogRecord
   const { tool, sql, schema, table, rowCount, code } = detail;
   const subject = sql ?? [schema, table].filter(Boolean).join('.');
   const result = typeof rowCount === 'number' ? counted(rowCount, 'row') : (code ?? '');
+  const roles = Array.isArray(detail.roles) && `as ${detail.roles.join(', ')}`;
   const isBlocked = detail.kind === 'blocked';
   return (
     <li className="log-row">
@@ -70,7 +71,7 @@ function LogRow({ record: { kind, at, principal, detail } }: { record: LogRecord
           <Text>{principal ?? 'An unnamed agent'}</Text>
         </strong>{' '}
         <span className="muted">
-          <Text>{[tool, result].filter(Boolean).join(' · ')}</Text>
+          <Text>{[roles, tool, result].filter(Boolean).join(' · ')}</Text>
         </span>
       </span>
       <Moment at={at} />

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { roleFlag, withoutVariable } from '../caller-flags.js';
 import { withDocketFlags } from '../open-docket.js';
 import { flag, jsonFlag, tenantFlag } from '../options.js';
 import { origin, portFlag } from '../serve/flags.js';
@@ -9,6 +10,7 @@ export function addInboxCommand(program: Command): void {
     .description("print a one-time link that signs a reviewer in to the Docket's inbox")
     .addOption(flag('--reviewer <name>', 'who it signs in (default: your user name)'))
     .addOption(tenantFlag())
+    .addOption(roleFlag(withoutVariable, 'the reviewer'))
     .addOption(
       flag('--public-url <url>', "the inbox's address (default: that of the one running)").argParser(origin),
     )

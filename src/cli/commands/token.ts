@@ -1,15 +1,16 @@
 import { type Command, Option } from 'commander';
 import { SetupError } from '../../common/setup-error.js';
 import type { TokenRequest, TokenSummary } from '../../identity/identity.js';
+import { checkNames } from '../../identity/names.js';
+import { attributeFlag, type CallerFlags, claimsOf, roleFlag, withoutVariable } from '../caller-flags.js';
 import { BLOCKED_OR_FAILED } from '../exit-status.js';
 import { type DocketFlags, docketUrl, withDocket, withDocketFlags } from '../open-docket.js';
 import { flag, jsonFlag, tenantFlag } from '../options.js';
 import { table } from '../terminal.js';
 
-interface CreateFlags extends DocketFlags {
+interface CreateFlags extends DocketFlags, CallerFlags {
   readonly reviewer?: string;
   readonly agent?: string;
-  readonly tenant: string;
   readonly expiresIn?: string;
   readonly json?: boolean;
 }
@@ -24,6 +25,8 @@ export function addTokenCommand(program: Command): void {
     .addOption(flag('--reviewer <name>', 'for a person who decides on writes'))
     .addOption(flag('--agent <principal>', 'for an agent that reads and proposes'))
     .addOption(tenantFlag())
+    .addOption(roleFlag(withoutVariable, 'its bearer'))
+    .addOption(attributeFlag(withoutVariable, 'an agent'))
     .addOption(flag('--expires-in <duration>', 'such as 12h or 90d (default: until it is revoked)'))
     .addOption(jsonFlag())
     .action(async (flags: CreateFlags) => {
@@ -65,26 +68,29 @@ export function addTokenCommand(program: Command): void {
     });
 }
 
-async function requestOf({ reviewer, agent, tenant, expiresIn }: CreateFlags): Promise<TokenRequest> {
+async function requestOf(flags: CreateFlags): Promise<TokenRequest> {
+  const { reviewer, agent, tenant, expiresIn } = flags;
   const name = reviewer ?? agent;
   if (name === undefined || (reviewer !== undefined && agent !== undefined)) {
     throw new SetupError('Pass one of --reviewer NAME and --agent PRINCIPAL. A token is never both.');
   }
-  const { checkNames } = await import('../../identity/names.js');
+  if (reviewer !== undefined && flags.attribute)
+    throw new SetupError('A reviewer has roles but no attributes. Leave out --attribute.');
+  const { roles, attributes } = claimsOf(flags);
   checkNames({ name, tenant });
   const { durationMs } = await import('../../contract/duration.js');
   const ttlMs = expiresIn === undefined ? undefined : durationMs(expiresIn);
   if (ttlMs !== undefined && !(ttlMs > 0))
     throw new SetupError('--expires-in takes a number and a unit, such as 30m, 12h or 90d.');
-  return { role: reviewer === undefined ? 'agent' : 'reviewer', name, tenant, ttlMs };
+  return { role: reviewer === undefined ? 'agent' : 'reviewer', name, tenant, roles, attributes, ttlMs };
 }
 
 function tableOf(tokens: readonly TokenSummary[]): string {
   if (tokens.length === 0) return 'There are no tokens. Make one with "countersign token create".';
-  const heading = ['ID', 'ROLE', 'NAME', 'TENANT', 'STATUS', 'CREATED', 'EXPIRES'];
+  const heading = ['ID', 'ROLE', 'NAME', 'TENANT', 'STATUS', 'CREATED', 'EXPIRES', 'ROLES', 'ATTRIBUTES'];
   return table(
     heading,
-    tokens.map(({ id, role, name, tenant, status, createdAt, expiresAt }) => [
+    tokens.map(({ id, role, name, tenant, status, createdAt, expiresAt, roles, attributes }) => [
       id,
       role,
       name,
@@ -92,6 +98,10 @@ function tableOf(tokens: readonly TokenSummary[]): string {
       status,
       createdAt,
       expiresAt ?? 'never',
+      roles.join(',') || '-',
+      Object.entries(attributes)
+        .map(([key, values]) => `${key}=${values.join(',')}`)
+        .join(' ') || '-',
     ]),
   );
 }

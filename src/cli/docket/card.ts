@@ -101,7 +101,11 @@ export function renderCard(view: ReviewView, now = new Date()): string {
       ...labelled('Status', stateOf(view, now)),
       ...labelled('Proposed', `by ${view.proposer ?? 'an unnamed agent'} at ${view.filedAt}`),
       ...labelled('Reason', view.reason ?? '(none given)'),
-      ...labelled('Reviewers', view.reviewers?.join(', ')),
+      ...labelled(
+        'Reviewers',
+        [...(view.reviewers ?? []), ...view.reviewerRoles.map((role) => `role ${role}`)].join(', ') ||
+          undefined,
+      ),
     ],
     view.fields.flatMap((field) => fieldLines(field, view)),
     deletionLines(view),

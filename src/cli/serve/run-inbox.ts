@@ -14,6 +14,7 @@ import { untilStopped } from '../until-stopped.js';
 export interface InboxFlags extends DocketFlags {
   readonly reviewer?: string;
   readonly tenant: string;
+  readonly role?: readonly string[];
   readonly publicUrl?: string;
   readonly serve?: boolean;
   readonly port?: number;
@@ -21,7 +22,7 @@ export interface InboxFlags extends DocketFlags {
 }
 
 export async function runInbox(flags: InboxFlags): Promise<void> {
-  const reviewer = { name: flags.reviewer ?? accountName(), tenant: flags.tenant };
+  const reviewer = { name: flags.reviewer ?? accountName(), tenant: flags.tenant, roles: flags.role };
   checkNames(reviewer);
   await withDocket(flags, { create: false }, async (storage) => {
     const own = flags.serve ? await serveInbox(storage, flags) : null;

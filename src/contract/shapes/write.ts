@@ -111,9 +111,15 @@ const review: Shape<Review> = checked(
     ),
     expires_in: optional(duration, 'How long a proposal waits for a decision.'),
   }),
-  ({ reviewers, approvals }, at) => {
+  ({ reviewers, roles, approvals }, at) => {
     reportRepeats(reviewers ?? [], at, (index) => ['reviewers', index]);
-    if (approvals > (reviewers?.length || 1))
+    if (approvals > 1 && roles)
+      at.fault(
+        'Several approvals can come only from named reviewers, since the entry lists who must decide.',
+        'Remove roles and name the reviewers, or lower approvals to 1.',
+        'roles',
+      );
+    else if (approvals > (reviewers?.length || 1))
       at.fault(
         `${approvals} approvals need at least ${approvals} named reviewers.`,
         'List them under reviewers, or lower approvals.',

@@ -71,6 +71,7 @@ const Entry = shape<Api.Entry>({
   warnings: texts,
   standingOrder: z.looseObject({ id: text, version: text }).nullable(),
   reviewers: texts.nullable(),
+  reviewerRoles: texts,
   approvalsRequired: z.int(),
   approvals: z.array(Decision),
   decision: Decision.nullable(),
@@ -90,6 +91,7 @@ const Entry = shape<Api.Entry>({
 const WhoAmI = shape<Api.WhoAmI>({
   name: text,
   role: z.enum(['agent', 'reviewer']),
+  roles: texts,
   tenant: text,
   expiresAt: instant.nullable(),
   now: instant,

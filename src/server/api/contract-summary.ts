@@ -1,5 +1,5 @@
 // One contract serves every tenant, so what a reviewer is shown names no principal and no filter value.
-import type { DeclaredWrite, PrincipalScope, Rule } from '../../contract/contract.js';
+import type { DeclaredWrite, Rule } from '../../contract/contract.js';
 import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import type {
@@ -11,6 +11,7 @@ import type {
   WriteSummary,
 } from '../api-types.js';
 import type { Site } from '../site.js';
+import { isScoped, restrictionTest } from './restricted-tables.js';
 
 const MOST_ITEMS = 1000;
 const MOST_EDGES = 200;
@@ -20,15 +21,13 @@ const bounded = <Given, Item>(all: readonly Given[], summarise: (given: Given) =
   total: all.length,
 });
 
-const isRestricted = ({ allowed_principals, blocked_principals }: PrincipalScope): boolean =>
-  allowed_principals !== null || blocked_principals !== null;
-
 export function summariseContract(
   { layer, digest }: NonNullable<Site['shown']>,
   focus?: string,
 ): ContractSummary {
   const { name, version, semantic, writes } = layer.contract;
   const tables = semantic.allowed_tables.flatMap((group) => group.tables.map((table) => ({ group, table })));
+  const isRestricted = restrictionTest(layer.contract);
   const metrics = uniqueBy(layer.model.metrics, (metric) => metric.name);
   const edges = edgesOf(metrics, layer.model);
   return {
@@ -38,7 +37,7 @@ export function summariseContract(
     tables: bounded(tables, ({ group, table }) => ({
       name: `${group.schema}.${table}`,
       description: group.description,
-      restricted: isRestricted(group),
+      restricted: isRestricted(group, table),
     })),
     rules: bounded(semantic.rules, ruleSummary),
     writes: bounded(writes, writeSummary),
@@ -78,7 +77,7 @@ function ruleSummary(rule: Rule): RuleSummary {
     enforcement,
     table: table === '*' ? null : table,
     checks,
-    restricted: isRestricted(rule),
+    restricted: isScoped(rule),
   };
 }
 
@@ -103,7 +102,8 @@ function writeSummary({
       requiresEvidence: field.require_evidence,
       source: field.source?.column ?? null,
     })),
-    reviewers: review.reviewers,
+    reviewers: review.reviewers ?? (review.roles ? [] : null),
+    reviewerRoles: review.roles ?? [],
     approvals: review.approvals,
     expiresIn: review.expires_in,
     standingOrders: write.standing_orders.map(({ id }) => id),

@@ -7,9 +7,10 @@ import { clearSessionCookie, newCsrfToken, sessionCookie, setSessionCookie } fro
 import type { Site } from '../site.js';
 import { type Route, route } from './route.js';
 
-const whoAmI = ({ name, role, tenant, expiresAt }: Identity, { clock }: Site): WhoAmI => ({
+const whoAmI = ({ name, role, roles, tenant, expiresAt }: Identity, { clock }: Site): WhoAmI => ({
   name,
   role,
+  roles,
   tenant,
   expiresAt,
   now: clock.now().toISOString(),

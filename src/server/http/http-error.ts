@@ -1,5 +1,7 @@
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Logger } from 'pino';
+import { messageOf } from '../../common/setup-error.js';
+import { UnfitCredential } from '../../identity/agent-caller.js';
 import { IssuerError } from '../../identity/issuer-error.js';
 import { StorageError } from '../../stores/storage-error.js';
 import { ReviewError } from '../../writes/review/review-error.js';
@@ -9,6 +11,7 @@ import type { Exchange } from './context.js';
 
 export type HttpErrorCode =
   | 'body-too-large'
+  | 'caller-invalid'
   | 'contract-not-published'
   | 'csrf-token-invalid'
   | 'docket-unavailable'
@@ -48,6 +51,10 @@ export function errorResponse(c: Exchange, error: unknown, log: Logger): Respons
 
 /** The operator gets the error itself; the caller only learns whether trying again can help. */
 function failure(error: unknown, log: Logger): HttpError {
+  if (error instanceof UnfitCredential) {
+    log.warn(messageOf(error.cause ?? error));
+    return new HttpError(403, 'caller-invalid', error.message);
+  }
   logFailure(log, error);
   const soon = { 'Retry-After': '1' };
   if (error instanceof StorageError)

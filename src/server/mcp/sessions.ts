@@ -1,9 +1,9 @@
 import { openSession } from '../../gateway/open-session.js';
 import type { Runtime } from '../../gateway/runtime.js';
 import type { Session } from '../../gateway/session.js';
+import { agentCaller } from '../../identity/agent-caller.js';
 import type { Identity } from '../../identity/identity.js';
 import type { Access } from '../../policy/access.js';
-import { callerOf } from '../../policy/caller.js';
 
 const MOST_KEPT = 1000;
 
@@ -13,12 +13,12 @@ export type Offer = Pick<Session, 'tools' | 'prompt'>;
 export function sessionsOf(runtime: Runtime): (agent: Identity) => Offer {
   const kept = new Map<string, Offer & { readonly access: Access }>();
   return (agent) => {
-    const caller = callerOf(runtime.contract, { principal: agent.name, tenant: agent.tenant });
+    const caller = agentCaller(runtime.contract, agent);
     const { key } = caller;
     const access = runtime.reader.cachedAccess(caller);
     const known = kept.get(key);
     if (known?.access === access) return known;
-    const { tools, prompt } = openSession(runtime, { principal: agent.name, tenant: agent.tenant });
+    const { tools, prompt } = openSession(runtime, caller);
     if (kept.size === MOST_KEPT) kept.clear();
     kept.set(key, { access, tools, prompt });
     return { tools, prompt };

@@ -1,5 +1,5 @@
 import type { Clock } from '../../common/clock.js';
-import type { Identity, Session, SignIns, TokenRequest } from '../../identity/identity.js';
+import type { Identity, LinkRequest, Session, SignIns } from '../../identity/identity.js';
 import { checkNames } from '../../identity/names.js';
 import { hashOfSecret, newSecret } from '../../identity/secrets.js';
 import { type Database, query, type Work } from '../sql/database.js';
@@ -11,6 +11,7 @@ const SESSION_MS = 12 * 3_600_000;
 interface SignInRow {
   readonly name: string;
   readonly tenant: string;
+  readonly roles: string;
   readonly token_id: string | null;
   readonly expires_at: number;
 }
@@ -21,14 +22,16 @@ export class SqlSignIns implements SignIns {
     private readonly clock: Clock,
   ) {}
 
-  async createLink({
-    name,
-    tenant,
-    ttlMs = LINK_MS,
-  }: Pick<TokenRequest, 'name' | 'tenant' | 'ttlMs'>): Promise<string> {
-    checkNames({ name, tenant });
+  async createLink({ name, tenant, roles = [], ttlMs = LINK_MS }: LinkRequest): Promise<string> {
+    checkNames({ name, tenant, roles });
     const now = this.clock.now();
-    const row = { name, tenant, token_id: null, expires_at: deadlineAfter(now, ttlMs) };
+    const row = {
+      name,
+      tenant,
+      roles: JSON.stringify(roles),
+      token_id: null,
+      expires_at: deadlineAfter(now, ttlMs),
+    };
     return (await this.database.transaction(() => issue('link', row, now))).secret;
   }
 
@@ -38,7 +41,7 @@ export class SqlSignIns implements SignIns {
       // Of two who race for one link, only one deletes it.
       const [link] = yield* query<SignInRow>(
         `DELETE FROM countersign.sign_ins WHERE hash = $1 AND kind = 'link' AND expires_at > $2
-         RETURNING name, tenant, token_id, expires_at`,
+         RETURNING name, tenant, roles, token_id, expires_at`,
         hashOfSecret(secret),
         now.getTime(),
       );
@@ -48,7 +51,10 @@ export class SqlSignIns implements SignIns {
     });
   }
 
-  async openSession({ role, name, tenant, tokenId, expiresAt }: Identity, suffix?: string): Promise<Session> {
+  async openSession(
+    { role, name, tenant, roles, tokenId, expiresAt }: Identity,
+    suffix?: string,
+  ): Promise<Session> {
     if (role !== 'reviewer') throw new Error('Only a reviewer can sign in.');
     const now = this.clock.now();
     const deadline = Math.min(
@@ -56,13 +62,18 @@ export class SqlSignIns implements SignIns {
       expiresAt === null ? Infinity : Date.parse(expiresAt),
     );
     return this.database.transaction(() =>
-      issue('session', { name, tenant, token_id: tokenId, expires_at: deadline }, now, suffix),
+      issue(
+        'session',
+        { name, tenant, roles: JSON.stringify(roles), token_id: tokenId, expires_at: deadline },
+        now,
+        suffix,
+      ),
     );
   }
 
   async identify(sessionSecret: string): Promise<Identity | null> {
     const [row] = await this.database.all<SignInRow>(
-      `SELECT name, tenant, token_id, expires_at FROM countersign.sign_ins
+      `SELECT name, tenant, roles, token_id, expires_at FROM countersign.sign_ins
        WHERE hash = $1 AND kind = 'session' AND expires_at > $2 AND (token_id IS NULL OR EXISTS
          (SELECT 1 FROM countersign.tokens WHERE id = token_id AND revoked_at IS NULL))`,
       hashOfSecret(sessionSecret),
@@ -83,10 +94,12 @@ function* issue(kind: 'link' | 'session', row: SignInRow, now: Date, suffix = ''
   return { secret, identity: identityOf(row) };
 }
 
-const identityOf = ({ name, tenant, token_id, expires_at }: SignInRow): Identity => ({
+const identityOf = ({ name, tenant, roles, token_id, expires_at }: SignInRow): Identity => ({
   role: 'reviewer',
   name,
   tenant,
+  roles: JSON.parse(roles),
+  attributes: {},
   tokenId: token_id,
   expiresAt: instantOrNull(expires_at),
 });

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { AuditEvent } from '../../audit/audit-log.js';
+import { claimsDetail } from '../../audit/claims-detail.js';
 import type { Clock } from '../../common/clock.js';
 import type { Identity, Role, TokenRequest, TokenSummary, Tokens } from '../../identity/identity.js';
 import { checkNames } from '../../identity/names.js';
@@ -14,12 +15,14 @@ interface TokenRow {
   readonly role: Role;
   readonly name: string;
   readonly tenant: string;
+  readonly roles: string;
+  readonly attributes: string;
   readonly created_at: number;
   readonly expires_at: number | null;
   readonly revoked_at: number | null;
 }
 
-const COLUMNS = 'id, role, name, tenant, created_at, expires_at, revoked_at';
+const COLUMNS = 'id, role, name, tenant, roles, attributes, created_at, expires_at, revoked_at';
 
 export class SqlTokens implements Tokens {
   constructor(
@@ -28,8 +31,15 @@ export class SqlTokens implements Tokens {
     private readonly onQueued: () => void,
   ) {}
 
-  async create({ role, name, tenant, ttlMs }: TokenRequest): Promise<{ id: string; token: string }> {
-    checkNames({ name, tenant });
+  async create({
+    role,
+    name,
+    tenant,
+    roles = [],
+    attributes = {},
+    ttlMs,
+  }: TokenRequest): Promise<{ id: string; token: string }> {
+    checkNames({ name, tenant, roles });
     const now = this.clock.now();
     const token = newSecret('token');
     const row = {
@@ -38,6 +48,8 @@ export class SqlTokens implements Tokens {
       role,
       name,
       tenant,
+      roles: JSON.stringify([...new Set(roles)]),
+      attributes: JSON.stringify(attributes),
       created_at: now.getTime(),
       expires_at: ttlMs === undefined ? null : deadlineAfter(now, ttlMs),
       revoked_at: null,
@@ -56,8 +68,8 @@ export class SqlTokens implements Tokens {
       hashOfSecret(token.trim()),
     );
     if (!row) return null;
-    const { id, role, name, tenant, status, expiresAt } = summaryOf(row, this.clock.now());
-    return status === 'active' ? { role, name, tenant, tokenId: id, expiresAt } : null;
+    const { id, role, name, tenant, roles, attributes, status, expiresAt } = summaryOf(row, this.clock.now());
+    return status === 'active' ? { role, name, tenant, roles, attributes, tokenId: id, expiresAt } : null;
   }
 
   async list(tenant?: string): Promise<TokenSummary[]> {
@@ -86,7 +98,7 @@ export class SqlTokens implements Tokens {
 }
 
 function summaryOf(
-  { id, role, name, tenant, created_at, expires_at, revoked_at }: TokenRow,
+  { id, role, name, tenant, roles, attributes, created_at, expires_at, revoked_at }: TokenRow,
   now: Date,
 ): TokenSummary {
   const isExpired = expires_at !== null && now.getTime() >= expires_at;
@@ -96,6 +108,8 @@ function summaryOf(
     role,
     name,
     tenant,
+    roles: JSON.parse(roles),
+    attributes: JSON.parse(attributes),
     status,
     createdAt: new Date(created_at).toISOString(),
     expiresAt: instantOrNull(expires_at),
@@ -109,5 +123,11 @@ const tokenEvent = (action: 'created' | 'revoked', row: TokenRow, now: Date): Au
   principal: row.name,
   contractDigest: null,
   entryId: null,
-  detail: { action, tokenId: row.id, role: row.role, expiresAt: instantOrNull(row.expires_at) },
+  detail: {
+    action,
+    tokenId: row.id,
+    role: row.role,
+    expiresAt: instantOrNull(row.expires_at),
+    ...claimsDetail({ roles: JSON.parse(row.roles), attributes: JSON.parse(row.attributes) }),
+  },
 });

@@ -160,5 +160,11 @@ const first: Migration = (dialect) => {
     );`;
 };
 
+// Each column holds JSON.
+const rolesAndAttributes: Migration = () => `
+  ALTER TABLE countersign.tokens ADD COLUMN roles text NOT NULL DEFAULT '[]';
+  ALTER TABLE countersign.tokens ADD COLUMN attributes text NOT NULL DEFAULT '{}';
+  ALTER TABLE countersign.sign_ins ADD COLUMN roles text NOT NULL DEFAULT '[]';`;
+
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
-export const MIGRATIONS: readonly Migration[] = [first];
+export const MIGRATIONS: readonly Migration[] = [first, rolesAndAttributes];

@@ -105,6 +105,7 @@ export async function gather(
     oncePer: declaration.standing_orders.map((order) => order.once_per).filter(({ length }) => length > 0),
     review: {
       reviewers: review.reviewers,
+      ...(review.roles && { roles: review.roles }),
       approvals: review.approvals,
       expiresInMs: review.expires_in === null ? null : durationMs(review.expires_in),
     },

@@ -1,11 +1,18 @@
+import { hasAny } from '../../policy/caller.js';
+import type { Member } from '../../protocol/context.js';
 import type { WriteAttachment } from '../attachment.js';
 import { hasEnoughApprovers, isProposer } from '../filing.js';
 
 export type Act = 'approve' | 'reject' | 'withdraw' | 'resubmit' | 'undo';
 
+/** A reviewer as the gate is told of one. It records the `id` alone. */
+export interface ReviewingMember extends Member {
+  readonly roles?: readonly string[] | undefined;
+}
+
 /** Why this reviewer of the entry's tenant may not do this, whatever state the entry is in. Null if they may. */
 export function whyNotAllowed(
-  reviewer: string,
+  { id: reviewer, roles: held = [] }: ReviewingMember,
   act: Act,
   attachment: WriteAttachment | null,
   proposer: string | null,
@@ -13,12 +20,15 @@ export function whyNotAllowed(
   if (isProposer(reviewer, proposer) && act === 'approve')
     return 'Whoever proposed a write cannot approve it.';
   if (reviewer === proposer && act === 'withdraw') return null;
-  const listed = attachment?.review.reviewers;
-  if (!attachment || !listed) return null;
-  if (act === 'undo' && listed.length === attachment.review.approvals)
+  if (!attachment) return null;
+  const { reviewers: listed, roles, approvals } = attachment.review;
+  if (!listed && !roles) return null;
+  if (act === 'undo' && !roles && listed?.length === approvals)
     // Every listed reviewer's approval is needed, so someone else has to ask.
     return hasEnoughApprovers({ ...attachment, proposer: reviewer })
       ? null
       : 'This undo needs your approval, and you cannot approve what you propose. Ask another reviewer to file it.';
-  return listed.includes(reviewer) ? null : `Only ${listed.join(', ')} may ${act} this write.`;
+  if (listed?.includes(reviewer) || hasAny(held, roles)) return null;
+  const admitted = [listed?.join(', '), roles && `a reviewer with the role ${roles.join(' or ')}`];
+  return `Only ${admitted.filter(Boolean).join(', or ')}${listed && roles ? ',' : ''} may ${act} this write.`;
 }

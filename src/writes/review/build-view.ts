@@ -7,7 +7,7 @@ import { readAttachment, type WriteAttachment } from '../attachment.js';
 import { approversOf } from '../filing.js';
 import { outcomeOf } from '../outcome.js';
 import { valuesOf } from '../values/column-spec.js';
-import { type Act, whyNotAllowed } from './authority.js';
+import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
 import { fieldViews } from './field-views.js';
 import type { DecisionView, OutcomeView, ReviewView } from './review-view.js';
 import { whyNoUndo } from './undo.js';
@@ -44,21 +44,21 @@ function denial(
   act: Act,
   { entry, labels }: EntryView,
   attachment: WriteAttachment | null,
-  viewer: string | null,
+  viewer: ReviewingMember | null,
 ): string | null {
   const impossible = act === 'undo' ? whyNoUndo(entry, attachment) : null;
   if (impossible !== null || viewer === null) return impossible;
   const approvers = multiPartyOf(entry)?.approvers;
   const why = whyNotAllowed(viewer, act, attachment, labels.proposer);
   if (why !== null || !approvers || (act !== 'approve' && act !== 'reject')) return why;
-  if (!approvers.includes(viewer)) return `Only ${approvers.join(', ')} may ${act} this write.`;
-  return entry.approvals?.some(({ approver }) => approver === viewer)
+  if (!approvers.includes(viewer.id)) return `Only ${approvers.join(', ')} may ${act} this write.`;
+  return entry.approvals?.some(({ approver }) => approver === viewer.id)
     ? 'You have already approved it.'
     : null;
 }
 
-/** `viewer` is the reviewer's name, or null for an operator who is only looking. */
-export function buildView(view: EntryView, viewer: string | null): ReviewView {
+/** `viewer` is null for an operator who is only looking. */
+export function buildView(view: EntryView, viewer: ReviewingMember | null): ReviewView {
   const { entry, card, labels, links } = view;
   const attachment = readAttachment(view.attachment);
   const multiParty = multiPartyOf(entry);
@@ -91,6 +91,7 @@ export function buildView(view: EntryView, viewer: string | null): ReviewView {
     standingOrder:
       attestor?.kind === 'standing-order' ? { id: attestor.policyId, version: attestor.version } : null,
     reviewers: multiParty?.approvers ?? (attachment && approversOf(attachment)),
+    reviewerRoles: attachment?.review.roles ?? [],
     approvalsRequired: multiParty?.required ?? 1,
     approvals: (entry.approvals ?? []).map(({ decision, approver, reason, at }) => ({
       kind: decision,

@@ -82,8 +82,10 @@ export interface ReviewView {
   /** They include why no Standing Order approved it. */
   readonly warnings: readonly string[];
   readonly standingOrder: { readonly id: string; readonly version: string } | null;
-  /** Who may approve. Null is any reviewer of the tenant but the proposer. */
+  /** Who may approve, by name. Null is any reviewer of the tenant but the proposer. */
   readonly reviewers: readonly string[] | null;
+  /** A reviewer with one of these may approve too. */
+  readonly reviewerRoles: readonly string[];
   readonly approvalsRequired: number;
   /** Each person's decision so far, where several must approve. */
   readonly approvals: readonly DecisionView[];

@@ -13,7 +13,7 @@ import { readAttachment } from '../attachment.js';
 import { turnOf } from '../filing.js';
 import { createWriteGate } from '../write-gate.js';
 import { spellAsFiled } from './amendments.js';
-import { type Act, whyNotAllowed } from './authority.js';
+import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
 import { buildView } from './build-view.js';
 import { keepingRows } from './changed-rows.js';
 import { resubmissionOf } from './resubmission.js';
@@ -26,7 +26,10 @@ const DEFAULT_PAGE_SIZE = 50;
 const NO_REASON = 'No reason was given.';
 
 /** Whoever a credential names. An agent is refused everything. */
-export type Reviewer = Pick<Identity, 'role' | 'name' | 'tenant'>;
+export type Reviewer = Pick<Identity, 'role' | 'name' | 'tenant'> & {
+  /** For a write whose `review` has `roles`. */
+  readonly roles?: readonly string[] | undefined;
+};
 
 /** An operator has the Docket itself at hand, and may look but not decide. */
 export type Viewer = Reviewer | { readonly role: 'operator'; readonly tenant: string };
@@ -78,7 +81,7 @@ export class Reviews {
     return this.#as(viewer, async () => {
       const { limit = DEFAULT_PAGE_SIZE, cursor, newestFirst } = query;
       const page = await this.#gate.list(filterOf(viewer, query), { limit, cursor, newestFirst });
-      return { ...page, items: page.items.map((view) => buildView(view, nameOf(viewer))) };
+      return { ...page, items: page.items.map((view) => buildView(view, memberViewing(viewer))) };
     });
   }
 
@@ -87,7 +90,7 @@ export class Reviews {
   }
 
   get(viewer: Viewer, entryId: string): Promise<ReviewView> {
-    return this.#as(viewer, async () => buildView(await this.#find(viewer, entryId), nameOf(viewer)));
+    return this.#as(viewer, async () => buildView(await this.#find(viewer, entryId), memberViewing(viewer)));
   }
 
   decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {
@@ -102,7 +105,7 @@ export class Reviews {
           ? { kind, reason: reason?.trim() || NO_REASON, hash }
           : { kind, amendments, reason, hash };
       const row = this.#changedRows.get(await this.#gate.decide(entryId, decision, this.#turn(reviewer)));
-      return row ? buildView(viewOf(row, this.clock.now()), reviewer.name) : this.get(reviewer, entryId);
+      return row ? buildView(viewOf(row, this.clock.now()), memberOf(reviewer)) : this.get(reviewer, entryId);
     });
   }
 
@@ -118,7 +121,7 @@ export class Reviews {
   resubmit(reviewer: Reviewer, entryId: string): Promise<ReviewView> {
     return this.#as(reviewer, async () => {
       const options = resubmissionOf(await this.#findFor('resubmit', reviewer, entryId));
-      return buildView(await this.#gate.resubmit(entryId, this.#turn(reviewer), options), reviewer.name);
+      return buildView(await this.#gate.resubmit(entryId, this.#turn(reviewer), options), memberOf(reviewer));
     });
   }
 
@@ -140,7 +143,10 @@ export class Reviews {
       }
       const turn = this.#turn(reviewer, entry.conversationId);
       const request = { reviewer: reviewer.name, reason: reason?.trim() || null, at: turn.turn.at };
-      return buildView(await this.#gate.file(undoProposal(view, attachment, request), turn), reviewer.name);
+      return buildView(
+        await this.#gate.file(undoProposal(view, attachment, request), turn),
+        memberOf(reviewer),
+      );
     });
   }
 
@@ -173,17 +179,25 @@ export class Reviews {
 
   async #findFor(act: Act, reviewer: Reviewer, entryId: string): Promise<EntryView> {
     const view = await this.#find(reviewer, entryId);
-    const why = whyNotAllowed(reviewer.name, act, readAttachment(view.attachment), view.labels.proposer);
+    const why = whyNotAllowed(memberOf(reviewer), act, readAttachment(view.attachment), view.labels.proposer);
     if (why !== null) throw new ReviewError('decision-unauthorized', why);
     return view;
   }
 
-  #turn({ tenant, name }: Reviewer, conversationId = 'review'): TurnContext {
-    return turnOf(tenant, conversationId, { kind: 'member', id: name }, this.clock.now().toISOString());
+  #turn(reviewer: Reviewer, conversationId = 'review'): TurnContext {
+    return turnOf(reviewer.tenant, conversationId, memberOf(reviewer), this.clock.now().toISOString());
   }
 }
 
-const nameOf = (viewer: Viewer): string | null => (viewer.role === 'operator' ? null : viewer.name);
+function memberOf({ name, roles = [] }: Reviewer): ReviewingMember {
+  // Taken for a list, the text "not-finance" would include the role finance.
+  if (!Array.isArray(roles))
+    throw new ReviewError('invalid-request', "A reviewer's roles must be a list of names.");
+  return { kind: 'member', id: name, roles };
+}
+
+const memberViewing = (viewer: Viewer): ReviewingMember | null =>
+  viewer.role === 'operator' ? null : memberOf(viewer);
 
 function filterOf({ tenant }: Viewer, { status, write, proposer }: ReviewFilter): Filter {
   return { tenantId: tenant, status, toolName: write, proposer };
