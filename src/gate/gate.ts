@@ -15,7 +15,7 @@ import type {
   RiskScorer,
 } from './ports.js';
 import type { Decision, EntryView, Filed, FilingOptions, Page, PageRequest, Proposal } from './requests.js';
-import type { Sweeper, SweeperOptions } from './sweeper.js';
+import type { Sweeper, SweeperOptions } from './sweeper-types.js';
 import type { TelemetrySink } from './telemetry/keys.js';
 
 export interface GateOptions {

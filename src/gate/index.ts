@@ -85,7 +85,7 @@ export type {
   PreparedField,
   Proposal,
 } from './requests.js';
-export type { Sweeper, SweeperOptions, SweepReport } from './sweeper.js';
+export type { Sweeper, SweeperOptions, SweepReport } from './sweeper-types.js';
 export {
   TELEMETRY_KEYS,
   TELEMETRY_REGISTRY_VERSION,

@@ -2,8 +2,15 @@ import { type MultiParty, REQUIREMENT_LEVELS, type Requirement } from '../../pro
 import { SOURCES } from '../../protocol/provenance.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { checkCount, checkName, checkOneOf, checkText, demand, isName } from '../input/values.js';
-import type { Policy, Verdict } from '../ports.js';
-import type { Call } from '../wiring.js';
+import type { Policy, RiskScorer, Verdict } from '../ports.js';
+import type { Emit } from '../telemetry/emit.js';
+
+/** What these checks need of a call. The first runs while the gate is still being wired. */
+interface Moment {
+  readonly wiring: { readonly riskScorer?: RiskScorer | undefined };
+  readonly now: Date;
+  readonly emit: Emit;
+}
 
 const LAST_INSTANT = Date.parse('9999-12-31T23:59:59.999Z');
 const BAD_TTL = 'must be an integer of at least 1 that ends before the year 10000';
@@ -21,7 +28,7 @@ export const policyAttributes = (policy: Policy): Record<'policy.id' | 'policy.v
 
 /** `cause` stays out of the message, which a model may read, since a host's error may quote a value. */
 export function policyFault(
-  call: Call,
+  call: Moment,
   policy: Policy,
   option: string,
   reason: string,
@@ -34,7 +41,7 @@ export function policyFault(
   return cause === undefined ? refusal : Object.assign(refusal, { cause });
 }
 
-export function checkPolicy(call: Call, policy: Policy): void {
+export function checkPolicy(call: Moment, policy: Policy): void {
   const fault = (option: string, reason: string): Refusal => policyFault(call, policy, option, reason);
   if (!isName(policy.id)) throw fault('id', 'must be a name');
   if (!isName(versionOf(policy))) throw fault('version', 'must be a short string');
@@ -47,7 +54,7 @@ export function checkPolicy(call: Call, policy: Policy): void {
     throw fault('declaresThreshold', 'needs a riskScorer on the gate');
 }
 
-export function checkVerdict(call: Call, policy: Policy, verdict: Verdict): void {
+export function checkVerdict(call: Moment, policy: Policy, verdict: Verdict): void {
   const { requirement, threshold, claims, otherwise } = verdict;
   checkRequirement(call, policy, requirement);
   if (otherwise !== undefined) checkRequirement(call, policy, otherwise);
@@ -64,7 +71,7 @@ export function checkVerdict(call: Call, policy: Policy, verdict: Verdict): void
     throw policyFault(call, policy, 'threshold', 'needs a riskScorer on the gate');
 }
 
-function checkRequirement(call: Call, policy: Policy, requirement: Requirement): void {
+function checkRequirement(call: Moment, policy: Policy, requirement: Requirement): void {
   if (typeof requirement !== 'object' || requirement?.kind !== 'MultiParty')
     checkOneOf(String(requirement), REQUIREMENT_LEVELS, `The requirement from policy "${policy.id}"`);
   else if (!isQuorum(requirement)) throw policyFault(call, policy, 'requirement', BAD_QUORUM);

@@ -1,15 +1,23 @@
 import { messageOf } from '../../common/setup-error.js';
 import type { Gate } from '../../gate/gate.js';
 import type { ToolResult } from '../../gate/host-tools/host-tool.js';
+import type { TurnContext } from '../../protocol/context.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { AdapterCall, AdapterDriver } from './adapter-driver.js';
-import type { AdapterBuildStep, AdapterCallStep, GivenDefinition, Step } from './fixture.js';
-import { differs } from './mismatch.js';
+import type { AdapterBuildStep, AdapterCallStep, GivenContext, GivenDefinition, Step } from './fixture.js';
+import { differs, type Mismatch } from './mismatch.js';
 import { scriptedTool } from './scripted.js';
-import type { Stage } from './stage.js';
-import type { StepResult } from './steps.js';
+import type { StepResult } from './step-result.js';
 
 type Caller = (call: AdapterCall) => Promise<string>;
+
+/** What these steps need of the stage that holds them. */
+interface Stage {
+  enter(step: Step): TurnContext;
+  turnOf(given: GivenContext): TurnContext;
+  note(mismatches: readonly Mismatch[]): void;
+  validate(schema: 'tool-result', record: unknown): void;
+}
 
 /** Performs the two steps that go through an adapter, for one fixture. */
 export class AdapterSteps {

@@ -9,7 +9,8 @@ import { differs, lacks, type Mismatch, match, statesAFact } from './mismatch.js
 import { observedCard, observedEntry } from './observed.js';
 import { observedCall } from './observed-call.js';
 import { Stage } from './stage.js';
-import { refusalOf, runStep, type StepResult } from './steps.js';
+import type { StepResult } from './step-result.js';
+import { refusalOf, runStep } from './steps.js';
 import type { Suite } from './suite.js';
 
 /** `docket` must be empty, and is left so. */

@@ -2,28 +2,13 @@ import type { Gate } from '../../gate/gate.js';
 import type { Decision } from '../../gate/requests.js';
 import type { EvidenceCard } from '../../protocol/card.js';
 import type { TurnContext } from '../../protocol/context.js';
-import { acceptedState, type Status } from '../../protocol/entry.js';
+import { acceptedState } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import type { Step } from './fixture.js';
 import { differs } from './mismatch.js';
 import { scriptedProposal, scriptedTool } from './scripted.js';
 import type { Stage } from './stage.js';
-
-export interface StepResult {
-  readonly refusal?: { readonly code: string; readonly message: string };
-  /** The entry that the step filed or acted on. */
-  readonly entryId?: string | undefined;
-  /** Where it filed, if the step has a context of its own. */
-  readonly tenantId?: string | undefined;
-  /** Present if the step filed. */
-  readonly card?: EvidenceCard;
-  readonly expired?: { readonly count: number; readonly more: boolean };
-  readonly page?: { readonly count: number; readonly more: boolean; readonly statuses: readonly Status[] };
-  /** Of a call through an adapter: what a read gave the host, what the model was given, or what was thrown. */
-  readonly read?: { readonly result: unknown };
-  readonly modelText?: string;
-  readonly thrown?: string;
-}
+import type { StepResult } from './step-result.js';
 
 const ACTS_ON_AN_ENTRY = new Set(['decide', 'resubmit', 'markExecuted', 'get']);
 

@@ -4,7 +4,7 @@ import { type DocketRow, isTombstone } from '../../docket/row.js';
 import type { Gate } from '../../gate/gate.js';
 import type { EntryView } from '../../gate/requests.js';
 import { viewOf } from '../../gate/rows.js';
-import type { Sweeper, SweeperOptions } from '../../gate/sweeper.js';
+import type { Sweeper, SweeperOptions } from '../../gate/sweeper-types.js';
 import type { Identity } from '../../identity/identity.js';
 import type { TurnContext } from '../../protocol/context.js';
 import type { Amendments, DocketEntry, Status } from '../../protocol/entry.js';
