@@ -42,7 +42,10 @@ export interface ColumnType {
   /** The labels of an enum. */
   readonly members?: readonly string[];
   readonly collation?: string;
-  /** Equality on this column ignores case or accents. */
+  /**
+   * Equality on this column is not byte for byte. It is not set for MySQL's padding with spaces, nor on the
+   * views of SQLite and DuckDB, which do not show their columns' collations.
+   */
   readonly comparesLoosely?: boolean;
 }
 

@@ -104,6 +104,30 @@ for (const name of ENGINES) {
       expect((await shop.table('notes'))?.kind).toBe('view');
     });
 
+    it('notices a renamed table, a replaced view and a new key', async () => {
+      await change('CREATE TABLE drafts (id INTEGER NOT NULL PRIMARY KEY)');
+      await noticed('ALTER TABLE drafts RENAME TO papers');
+      const view = 'VIEW codes AS SELECT code FROM orders WHERE region = 4711';
+      await (name === 'sqlite'
+        ? noticed('DROP VIEW codes', `CREATE ${view}`)
+        : noticed(`CREATE OR REPLACE ${view}`));
+      expect((await shop.table('codes'))?.definition?.sql).toContain('4711');
+      await change('CREATE TABLE pages (paper_id INTEGER)');
+      const key = 'FOREIGN KEY (paper_id) REFERENCES papers (id)';
+      await (name === 'sqlite' || name === 'duckdb'
+        ? noticed('DROP TABLE pages', `CREATE TABLE pages (paper_id INTEGER, ${key})`)
+        : noticed(`ALTER TABLE pages ADD ${key}`));
+      expect((await shop.table('pages'))?.foreignKeys).toHaveLength(1);
+    });
+
+    it.runIf(name === 'postgres')('notices a table become a partition or an heir', async () => {
+      await change('CREATE TABLE parted (n int) PARTITION BY LIST (n); CREATE TABLE elder (n int)');
+      await noticed('CREATE TABLE ones PARTITION OF parted FOR VALUES IN (1)');
+      await noticed('ALTER TABLE parted DETACH PARTITION ones');
+      await noticed('ALTER TABLE ones INHERIT elder');
+      expect((await shop.table('ones'))?.parents).toEqual([{ schema: 'public', name: 'elder' }]);
+    });
+
     it.runIf(name !== 'sqlite')('notices a new function, and a comment', async () => {
       await noticed(
         {

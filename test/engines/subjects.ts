@@ -94,12 +94,16 @@ class Subject {
   /** The engine of a new role on a server, which holds only these grants, such as `SELECT ON orders`. */
   async engineWith(...grants: string[]) {
     const url = new URL(this.url);
-    Object.assign(url, { username: `reader_${randomBytes(6).toString('hex')}`, password: 'test' });
     const isMysql = url.protocol === 'mysql:';
+    // MySQL takes a password only over TLS.
+    Object.assign(url, {
+      username: `reader_${randomBytes(6).toString('hex')}`,
+      password: isMysql ? '' : 'test',
+    });
     // A server's anonymous local user would win over one for any host.
     const roles = isMysql ? [`${url.username}@'%'`, `${url.username}@localhost`] : [url.username];
     for (const role of roles) {
-      await arrange(this.url, `CREATE USER ${role} ${isMysql ? 'IDENTIFIED BY' : 'PASSWORD'} 'test'`);
+      await arrange(this.url, `CREATE USER ${role} ${isMysql ? '' : `PASSWORD 'test'`}`);
       for (const grant of grants) await arrange(this.url, `GRANT ${grant} TO ${role}`);
     }
     const { engine, close } = await openDatabase({ url: url.href });

@@ -125,7 +125,7 @@ function toColumn(row: ColumnRow, collation: string | undefined): CatalogColumn 
     name: row.name,
     type:
       type.family === 'text' && collation
-        ? { ...type, collation, comparesLoosely: /nocase|noaccent|nfc/i.test(collation) }
+        ? { ...type, collation, comparesLoosely: !/^(?:binary|c|posix)$/i.test(collation) }
         : type,
     nullable: row.nullable,
     hasDefault: row.hasDefault,

@@ -16,6 +16,15 @@ interface Shared {
   users: number;
 }
 
+/** Each can work out a query's expression on a row that an access policy hides, and so fail on it. */
+const LEAKING_OPTIMIZERS = [
+  // It calls functions on a column's least and greatest values, through any subquery.
+  'statistics_propagation',
+  // These move expressions below a join, unless their functions are marked as able to fail.
+  'partial_aggregate_pushdown',
+  'projection_placement',
+];
+
 // DuckDB's file lock keeps out other processes only. Two instances in this one would corrupt the file.
 const openFiles = new Map<string | symbol, Shared>();
 
@@ -67,6 +76,7 @@ async function create({ path, writable, setupSql }: FileOptions): Promise<Instan
       await run(`${setupSql}\n;SELECT 1`).catch((error: unknown) => {
         throw setupFailure(error);
       });
+    await run(`SET disabled_optimizers = '${LEAKING_OPTIMIZERS.join()}'`);
     await run('SET enable_external_access = false; SET lock_configuration = true');
   } catch (error) {
     database.closeSync();

@@ -79,6 +79,10 @@ export const SCHEMA_CHECKSUM = `SELECT ${[
     'table_schema, table_name, constraint_name, column_name, ordinal_position, referenced_table_schema, referenced_table_name, referenced_column_name',
     from('key_column_usage'),
   ),
+  checksum(
+    'table_schema, table_name, index_name, seq_in_index, column_name',
+    `${from('statistics')} AND non_unique = 0`,
+  ),
   checksum('table_schema, table_name, view_definition', from('views')),
   checksum(
     'table_name, constraint_name, delete_rule, update_rule',

@@ -65,7 +65,10 @@ export async function openReader(url: string): Promise<Engine> {
     const counters = String(await link.command(DDL_COUNTERS));
     const start = performance.now();
     if (counters === known.counters && start < known.trustedUntil) return known.version;
-    const version = String(await link.command(SCHEMA_CHECKSUM));
+    const version = String([
+      await link.command(SCHEMA_CHECKSUM),
+      await partlyGrantedTables(link).then(JSON.stringify),
+    ]);
     known = { counters, version, trustedUntil: start + 20 * (performance.now() - start) };
     return version;
   };

@@ -136,7 +136,6 @@ function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogC
 
 const PLAIN_TYPES = new Map<string, TypeFamily>([
   ['text', 'text'],
-  ['name', 'text'],
   ['bool', 'boolean'],
   ['date', 'date'],
   ['uuid', 'uuid'],
@@ -163,8 +162,12 @@ function typeDetails(type: TypeRow | undefined, modifier: number): Omit<ColumnTy
       // The scale is eleven bits, with a sign.
       return { family: 'decimal', ...(size >= 0 && { precision: size >> 16, scale: (size << 21) >> 21 }) };
     case 'varchar':
-    case 'bpchar':
       return { family: 'text', ...(size >= 0 && { length: size }) };
+    case 'bpchar':
+      return { family: 'text', ...(size >= 0 && { length: size }), comparesLoosely: true };
+    case 'name':
+      // Text that is compared with it is first cut to 63 bytes.
+      return { family: 'text', comparesLoosely: true };
     case 'time':
     case 'timestamp':
     case 'timestamptz':

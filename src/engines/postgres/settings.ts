@@ -12,15 +12,25 @@ const PINNED = {
   transform_null_equals: 'off',
 };
 
+/** Settings that older servers lack. */
+const WHERE_KNOWN = {
+  // It aggregates below a join, and so could fail on a row that an access policy hides.
+  enable_eager_aggregate: 'off',
+};
+
 function set(scope: 'local' | 'session', settings: Record<string, string>): Statement {
-  const calls = Object.keys(settings).map(
-    (name, index) => `pg_catalog.set_config('${name}', $${index + 1}, ${scope === 'local'})`,
-  );
+  const calls = Object.keys(settings).map((name, index) => {
+    const call = `pg_catalog.set_config('${name}', $${index + 1}, ${scope === 'local'})`;
+    return name in WHERE_KNOWN
+      ? `CASE WHEN pg_catalog.current_setting('${name}', true) IS NOT NULL THEN ${call} END`
+      : call;
+  });
   return { text: `SELECT ${calls.join(', ')}`, values: Object.values(settings) };
 }
 
 const forReads = (searchPath: string): Record<string, string> => ({
   ...PINNED,
+  ...WHERE_KNOWN,
   TimeZone: 'UTC',
   search_path: searchPath,
 });
