@@ -1,7 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
-import { describeEngine, ENGINES, LIMITS } from './subjects.js';
+import { createGuard } from '../../src/guard/guard.js';
+import { contractOf } from '../guard/support/shop.js';
+import { ANONYMOUS } from '../support/caller.js';
+import { describeEngine, ENGINES, faultOf, LIMITS } from './subjects.js';
 
 const KEY = 'a key for the hash mask';
 const padded = (pad: number) =>
@@ -26,6 +29,32 @@ const QUOTES_FIRST = {
   mysql: 'SELECT 9223372036854775807 + length(@countersign_1)',
   sqlite: `SELECT json_extract('{}', ?1)`,
 };
+const REACHES = [
+  ...[
+    '$1',
+    '?',
+    '?1',
+    ':x',
+    '$x',
+    '@x',
+    '@countersign_1',
+    'id=@countersign_1',
+    `@'countersign_1'`,
+    '@@version',
+  ],
+  ...[
+    `countersign_hmac('', '', name)`,
+    `"COUNTERSIGN_HMAC"('', '', name)`,
+    'current_query()',
+    `getvariable('x')`,
+  ],
+  ...[
+    'performance_schema.user_variables_by_thread',
+    'pg_stat_activity',
+    'sqlite_stmt',
+    'duckdb_prepared_statements()',
+  ].map((source) => `(SELECT count(*) FROM ${source})`),
+];
 const NAMES = ['ana@example.org', 'Zoë 😀 ', '', null];
 
 for (const name of ENGINES) {
@@ -47,6 +76,22 @@ for (const name of ENGINES) {
       expect((await shop.read(`SELECT '?2'`, options)).rows).toEqual([['?2']]);
       expect((await shop.read(`SELECT length(${FIRST[name]})`, options)).rows).toEqual([[128]]);
       await shop.engine.plan('SELECT 1', options);
+    });
+
+    it(`puts them out of reach of an agent's SQL`, async () => {
+      const catalog = await shop.engine.catalog();
+      const guard = createGuard({
+        contract: contractOf(catalog.searchPath[0] ?? '', ['*'], []),
+        catalog,
+        dialect: name,
+      });
+      // `@x` is an absolute value in some dialects, and `$x` a column in another, so these fail in the engine.
+      const runs = async (expression: string) => {
+        const verdict = guard.check(`SELECT ${expression} FROM people`, ANONYMOUS);
+        return verdict.allowed && (await faultOf(shop.read(verdict.query.sql, options))) === 'none';
+      };
+      expect(await runs('name')).toBe(true);
+      for (const expression of REACHES) expect(await runs(expression), expression).toBe(false);
     });
 
     it('keeps them from errors, and from the queries that follow', async () => {
