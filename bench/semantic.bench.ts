@@ -66,7 +66,7 @@ async function answered(session: Session, tool: string, input: object) {
 }
 
 async function compareLoads(small: string, large: string): Promise<Comparison> {
-  const { accessFor } = await import('../dist/policy/access.js');
+  const { Policy } = await import('../dist/policy/policy.js');
   const { callerOf } = await import('../dist/policy/caller.js');
   const { loadContract } = await import('../dist/contract/load.js');
   const { loadSemanticModel } = await import('../dist/contract/semantic-model.js');
@@ -74,7 +74,9 @@ async function compareLoads(small: string, large: string): Promise<Comparison> {
   const load = async (path: string) => {
     const contract = await loadContract(path);
     const layer = new SemanticLayer(contract, (await loadSemanticModel(contract)).model);
-    const view = layer.viewFor(accessFor({ contract, catalog: null, caller: callerOf(contract) }));
+    const view = layer.viewFor(
+      new Policy({ contract, catalog: null, dialect: 'duckdb' }).accessFor(callerOf(contract)),
+    );
     return [view.graph, view.similarMetrics('revenue', 1)];
   };
   // Ten small loads to a turn, so that both sides pay for collecting their own garbage.

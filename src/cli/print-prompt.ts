@@ -2,7 +2,7 @@ import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
 import { contractWarnings } from '../contract/warnings.js';
-import { accessFor } from '../policy/access.js';
+import { Policy } from '../policy/policy.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { splitLast } from '../semantic/names.js';
 import type { Catalog } from '../sql/catalog.js';
@@ -27,7 +27,9 @@ export async function printPrompt({ db, setup, lenient, extra, ...flags }: Promp
   const { model, warnings } = await loadSemanticModel(declared, catalog?.dialect);
   for (const warning of [...warnings, ...contractWarnings(declared, model)]) warn(warning);
   const contract = catalog ? declared : withKnownTables(declared, model);
-  const access = accessFor({ contract, catalog, caller, lenient });
+  const access = new Policy({ contract, catalog, dialect: catalog?.dialect ?? 'duckdb', lenient }).accessFor(
+    caller,
+  );
   const layer = new SemanticLayer(contract, model);
   const hidden = new Set(model.metrics.map(({ name }) => name)).size - layer.viewFor(access).metrics.length;
   if (hidden > 0)

@@ -1,7 +1,8 @@
 import { openReading, type ReadingOptions } from '../gateway/open-reading.js';
+import { fullName } from '../policy/names.js';
 import type { ReadOutcome } from '../reads/read-outcome.js';
 import { findingJson, noticesJson } from '../tools/reads/findings-text.js';
-import { cutNote, errorCode, resultJson } from '../tools/reads/result-json.js';
+import { cutNote, errorCode, filteredJson, resultJson } from '../tools/reads/result-json.js';
 import type { CallerFlags } from './caller-flags.js';
 import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from './exit-status.js';
 import { findingLines } from './finding-lines.js';
@@ -36,7 +37,7 @@ export async function runQuery(sql: string, flags: QueryFlags): Promise<void> {
 function printJson(outcome: ReadOutcome): void {
   const body =
     outcome.kind === 'rows'
-      ? resultJson(outcome.result, 'compact')
+      ? { ...resultJson(outcome.result, 'compact'), ...filteredJson(outcome.query) }
       : outcome.kind === 'blocked'
         ? {
             kind: outcome.kind,
@@ -59,5 +60,7 @@ function printText(outcome: ReadOutcome): void {
       rows,
     ),
   );
+  const { filtered } = outcome.query;
+  if (filtered.length > 0) console.error(`filtered: ${filtered.map(fullName).join(', ')}`);
   if (cutBy !== null) warn(cutNote(cutBy, rows.length));
 }

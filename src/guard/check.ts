@@ -1,16 +1,15 @@
 import type { Rule } from '../contract/contract.js';
-import type { Access, TableRules } from '../policy/access.js';
-import type { BoundQuery, Scan } from '../sql/bind/bound-query.js';
+import type { Access } from '../policy/access.js';
+import type { PolicedScan } from '../policy/confine/scan-subquery.js';
+import type { BoundQuery } from '../sql/bind/bound-query.js';
 import type { Schema } from '../sql/bind/schema.js';
 import type { TableName } from '../sql/catalog.js';
 import type { Expr } from '../sql/syntax/tree.js';
 import type { Report } from './report.js';
 
 /** A scan of a table that the caller may read. */
-export interface AllowedScan {
-  readonly scan: Scan;
+export interface AllowedScan extends PolicedScan {
   readonly table: TableName;
-  readonly rules: TableRules;
 }
 
 /** What each check is given. */
@@ -18,7 +17,8 @@ export interface Inspection {
   readonly bound: BoundQuery;
   readonly schema: Schema;
   readonly access: Access;
-  readonly lenient: boolean;
+  /** The gateway built the query, and leaves the caller's filter values to the policy. */
+  readonly isBuilt: boolean;
   readonly scans: readonly AllowedScan[];
   /** The caller's rules that have no table, or one that the query reads. */
   readonly rules: readonly Rule[];

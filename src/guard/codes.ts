@@ -8,6 +8,8 @@ export const FINDING_CODES = [
   'query-too-large',
   'query-too-deep',
   'table-not-allowed',
+  'table-closed',
+  'no-rows-granted',
   'function-not-allowed',
   'type-not-allowed',
   'unknown-column',

@@ -1,17 +1,15 @@
-import type { Contract } from '../contract/contract.js';
-import { contractTables } from '../contract/contract-tables.js';
 import type { Access } from '../policy/access.js';
 import type { Caller } from '../policy/caller.js';
+import { confine } from '../policy/confine/confine.js';
+import { hashParameters } from '../policy/mask-key.js';
+import { Policy, type PolicyOptions } from '../policy/policy.js';
 import type { Relationship } from '../semantic/model.js';
 import { bind } from '../sql/bind/bind.js';
-import { createSchema } from '../sql/bind/schema.js';
-import type { Catalog } from '../sql/catalog.js';
-import type { Dialect } from '../sql/dialect.js';
-import { restoreColumnName } from '../sql/print/column-names.js';
-import { print } from '../sql/print/print.js';
+import type { TableName } from '../sql/catalog.js';
+import { NONE } from '../sql/syntax/build.js';
 import { parse } from '../sql/syntax/parse.js';
 import { SqlSyntaxError } from '../sql/syntax/syntax-error.js';
-import { type CallerView, viewFor } from './caller-view.js';
+import type { Expr, Query } from '../sql/syntax/tree.js';
 import type { Inspection } from './check.js';
 import { checkBlockedColumns } from './checks/blocked-columns.js';
 import { checkFilterValues } from './checks/filter-values.js';
@@ -26,25 +24,23 @@ import { refuseStatement } from './checks/statement.js';
 import { checkSystemColumns } from './checks/system-columns.js';
 import { checkTables } from './checks/tables.js';
 import { checkUnknownColumns } from './checks/unknown-columns.js';
+import { columnKeys } from './filters/scan-column.js';
 import { originsOf } from './origins.js';
 import { relationshipCheck } from './relationships/relationship-check.js';
 import { Report } from './report.js';
-import { startupWarnings } from './startup-warnings.js';
-import { substitutionsFor } from './substitutions.js';
 import type { CheckedQuery, Findings, Verdict } from './verdict.js';
 
-export interface GuardOptions {
-  readonly contract: Contract;
-  /** Null checks against the contract's own names, and takes any name that could be a blocked column for one. */
-  readonly catalog: Catalog | null;
-  readonly dialect: Dialect;
+export interface GuardOptions extends PolicyOptions {
   readonly relationships?: readonly Relationship[] | undefined;
-  readonly lenient?: boolean | undefined;
+  /** The key of the `hash` mask. A guard whose queries are never run needs none. */
+  readonly maskKey?: string | undefined;
 }
 
 /** Judges queries for one contract and one state of a database. It does no input or output. */
 export interface Guard {
-  check(sql: string, caller: Caller): Verdict;
+  readonly policy: Policy;
+  /** A tree is one that the gateway built. */
+  check(query: string | Query, caller: Caller): Verdict;
   access(caller: Caller): Access;
   /** Applies the result checks to the rows of a query that `check` allowed. */
   checkResult(query: CheckedQuery, caller: Caller, result: FetchedResult): Findings;
@@ -63,80 +59,64 @@ const CHECKS: readonly ((inspection: Inspection) => void)[] = [
   checkPivotValues,
 ];
 
-const MOST_CALLERS = 1000;
-
-export function createGuard({
-  contract,
-  catalog,
-  dialect,
-  relationships = [],
-  lenient = false,
-}: GuardOptions): Guard {
-  const tables = contractTables(contract, catalog);
-  const schema = createSchema(dialect, catalog, tables.all);
+/** It throws an `InvalidFileError` for a policy that does not bind, unless it replaces one that did. */
+export function createGuard(options: GuardOptions): Guard {
+  const { contract, catalog, dialect, relationships = [], maskKey } = options;
+  const policy = new Policy(options);
+  const { schema, tables } = policy;
   const permitted = permittedNames(contract.semantic.allowed_functions, catalog);
   const checkRelationships = relationshipCheck(relationships, tables, dialect);
-  const views = new Map<string, CallerView>();
+  const maskParameters = maskKey ? hashParameters(maskKey) : [];
 
-  function viewOf(caller: Caller): CallerView {
-    let known = views.get(caller.key);
-    if (!known) {
-      known = viewFor({ contract, catalog, caller, lenient }, dialect);
-      if (views.size >= MOST_CALLERS) views.delete(views.keys().next().value ?? '');
-      views.set(caller.key, known);
-    }
-    return known;
-  }
-
-  function inspect(
-    sql: string,
-    { access, presumed, readable, rulesFor }: CallerView,
-    report: Report,
-  ): CheckedQuery | null {
-    const bound = bind(parse(sql, dialect), schema, presumed);
-    const scans = checkTables(bound.scans, access, readable, report);
+  function inspect(query: string | Query, access: Access, report: Report): CheckedQuery | null {
+    const isBuilt = typeof query !== 'string';
+    // With no catalog, a table is known to have the columns that its row rules name.
+    const presumed = (table: TableName): string[] =>
+      access.policyOf(table).filters.flatMap(({ column }) => columnKeys(column, dialect));
+    const bound = bind(isBuilt ? query : parse(query, dialect), schema, presumed);
+    const scans = checkTables(bound.scans, access, report);
     checkFunctions(bound, permitted, report);
     // What the other checks say depends on the tables' columns, which would tell of a table that is closed.
     if (scans.length < bound.scans.length) return null;
     const read = [...new Set(scans.map(({ table }) => table))];
-    const inspection: Inspection = {
-      bound,
-      schema,
-      access,
-      lenient,
-      scans,
-      rules: rulesFor(read),
-      report,
-      replacements: new Map(),
-    };
+    const replacements = new Map<Expr, Expr>();
+    const rules = access.rulesFor(read);
+    const inspection: Inspection = { bound, schema, access, isBuilt, scans, rules, report, replacements };
     for (const check of CHECKS) check(inspection);
     checkRelationships(inspection);
     if (report.blocked) return null;
-    const substitutions = substitutionsFor(inspection);
+    const { sql, needsMaskKey, complete, columnName } = confine(bound, schema, scans, replacements);
+    const nameOf = ({ schema, name }: TableName): TableName => ({ schema, name });
     return {
-      sql: print(bound.query, dialect, substitutions),
-      tables: read.map(({ schema, name }) => ({ schema, name })),
-      columnName: (name) => restoreColumnName(name, dialect, substitutions.tables),
+      sql,
+      parameters: needsMaskKey ? maskParameters : NONE,
+      complete,
+      tables: read.map(nameOf),
+      filtered: read.filter((table) => access.policyOf(table).filtered).map(nameOf),
+      columnName,
       relativeTime: bound.clockRead,
       origins: () => originsOf(bound),
     };
   }
 
   return {
-    check(sql, caller) {
-      const report = new Report(sql);
+    policy,
+    check(query, caller) {
+      const report = new Report(typeof query === 'string' ? query : null);
       try {
-        const query = inspect(sql, viewOf(caller), report);
-        if (query) return { ...report.findings, allowed: true, query };
+        const checked = inspect(query, policy.accessFor(caller), report);
+        if (checked) return { ...report.findings, allowed: true, query: checked };
       } catch (error) {
         if (!(error instanceof SqlSyntaxError)) throw error;
         refuseStatement(report, error, contract.semantic.forbidden_operations);
       }
       return { ...report.findings, allowed: false };
     },
-    access: (caller) => viewOf(caller).access,
+    access: (caller) => policy.accessFor(caller),
     checkResult: (query, caller, result) =>
-      checkResult(viewOf(caller).rulesFor(query.tables.flatMap((table) => tables.find(table) ?? [])), result),
-    startupWarnings: startupWarnings(contract, catalog, tables, lenient),
+      checkResult(policy.accessFor(caller).rulesFor(query.tables), result),
+    get startupWarnings() {
+      return policy.warnings();
+    },
   };
 }

@@ -3,7 +3,7 @@
 // A query can choose a value in endless ways: a range, a pattern, a join to a literal, an ordering by distance.
 // So any use of the column counts as choosing, anywhere in the query and in any read of its table, but for
 // showing it, grouping by it, testing it for null, and equating it with a stored column that is not chosen.
-import { isComputedFrom } from '../policy/access.js';
+import { isComputedFrom } from '../policy/computed-columns.js';
 import type { Block, BoundQuery, Output, Slot } from '../sql/bind/bound-query.js';
 import { conjunctsOf, equatedColumns } from '../sql/bind/equated.js';
 import { placedCount } from '../sql/bind/relation.js';

@@ -11,7 +11,8 @@ const MOST_LISTED = 20;
 export class Report {
   readonly #found: Record<Enforcement, Finding[]> = { block: [], warn: [], log: [] };
 
-  constructor(private readonly sql: string) {}
+  /** With no text, findings have no position. */
+  constructor(private readonly sql: string | null) {}
 
   get blocked(): boolean {
     return this.#found.block.length > 0;
@@ -29,16 +30,19 @@ export class Report {
     this.#add('warn', { code, message }, offset);
   }
 
-  /** The rule's enforcement decides whether it blocks. */
-  breach(rule: Rule, code: FindingCode, message: string, offset: number | null): void {
-    this.#add(rule.enforcement, { code, message, rule: rule.name }, offset);
+  /** The rule's enforcement decides whether it blocks. With no rule, it does. */
+  breach(rule: Rule | null, code: FindingCode, message: string, offset: number | null): void {
+    if (rule) this.#add(rule.enforcement, { code, message, rule: rule.name }, offset);
+    else this.refuse(code, message, offset);
   }
 
   #add(level: Enforcement, finding: Finding, offset: number | null): void {
     const found = this.#found[level];
     if (found.length >= MOST_FINDINGS) return;
     if (found.some(({ message, rule }) => message === finding.message && rule === finding.rule)) return;
-    found.push(offset === null ? finding : { ...finding, position: positionAt(this.sql, offset) });
+    found.push(
+      offset === null || this.sql === null ? finding : { ...finding, position: positionAt(this.sql, offset) },
+    );
   }
 }
 
@@ -49,6 +53,3 @@ export function listed(items: readonly string[]): string {
 
 export const dotted = (parts: readonly { readonly name: string }[]): string =>
   parts.map(({ name }) => name).join('.');
-
-export const fullName = (table: { readonly schema: string; readonly name: string }): string =>
-  `${table.schema}.${table.name}`;

@@ -29,7 +29,13 @@ export interface StoredOrigin {
 export interface CheckedQuery {
   /** Printed from the checked tree. Only this text may reach an engine. */
   readonly sql: string;
+  /** The key of the `hash` mask, if `sql` refers to it. It must reach the engine and nothing else. */
+  readonly parameters: readonly string[];
+  /** False where `sql` lacks a mask, for want of a catalog. It must then be neither run nor shown. */
+  readonly complete: boolean;
   readonly tables: readonly TableName[];
+  /** Those of `tables` of which the caller sees only some rows. */
+  readonly filtered: readonly TableName[];
   /** The first construct that makes the result depend on the clock, such as `CURRENT_DATE`. */
   readonly relativeTime: string | null;
   /** The name that the caller's own text would give a column that the engine has named so. */

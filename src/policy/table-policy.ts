@@ -33,6 +33,8 @@ export interface ColumnMask {
   readonly place: Place;
   /** The masked value, of the row named by the table's `alias`. */
   readonly value: Expr;
+  /** It could fail on some row, or has another type than the column, which a comparison would convert. */
+  readonly canFail: boolean;
 }
 
 /** Why a caller gets nothing of a table that `allowed_tables` may well list. */
@@ -55,6 +57,22 @@ export interface RowCondition {
   readonly columns: readonly string[];
   /** Columns that it holds to a single value, as text. A new row that leaves one out can be given it. */
   readonly fixedValues: ReadonlyMap<string, string>;
+  /** Some row, the caller's or not, could make it fail. */
+  readonly canFail: boolean;
+  /** A row that is joined along one of these to a visible row need only meet `besidesRoutes`. */
+  readonly routes: readonly Route[];
+  readonly besidesRoutes: Expr | null;
+}
+
+/** A `through`: the columns by which a table's row refers to a row of `table`. */
+export interface Route {
+  readonly table: TableName;
+  readonly pairs: readonly {
+    readonly column: string;
+    readonly target: string;
+    /** `=` on the two could match text that differs, and so several tenants' rows. */
+    readonly loose: boolean;
+  }[];
 }
 
 export interface TablePolicy {

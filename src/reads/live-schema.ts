@@ -3,6 +3,8 @@ import type { Catalog } from '../sql/catalog.js';
 
 const RECENT_MS = 1000;
 
+type Build<Built> = (catalog: Catalog, before: Built | null) => Built;
+
 /** Something built from a database's catalog, and built again when the schema changes. */
 export class LiveSchema<Built> {
   #checkedAt = performance.now();
@@ -11,15 +13,15 @@ export class LiveSchema<Built> {
 
   private constructor(
     private readonly engine: Engine,
-    private readonly build: (catalog: Catalog) => Built,
+    private readonly build: Build<Built>,
     private version: string,
     private built: Built,
   ) {}
 
-  static async open<Built>(engine: Engine, build: (catalog: Catalog) => Built): Promise<LiveSchema<Built>> {
+  static async open<Built>(engine: Engine, build: Build<Built>): Promise<LiveSchema<Built>> {
     // The version is read first, so that a change between the two is noticed by the next check.
     const version = await engine.schemaVersion();
-    return new LiveSchema(engine, build, version, build(await engine.catalog()));
+    return new LiveSchema(engine, build, version, build(await engine.catalog(), null));
   }
 
   /** As of the last check, however long ago. */
@@ -58,7 +60,7 @@ export class LiveSchema<Built> {
     const startedAt = performance.now();
     const version = await this.engine.schemaVersion();
     if (version !== this.version) {
-      this.built = this.build(await this.engine.catalog());
+      this.built = this.build(await this.engine.catalog(), this.built);
       this.version = version;
     }
     this.#checkedAt = startedAt;

@@ -1,15 +1,18 @@
+import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import type { CallOptions, Engine, Plan } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
 import { createGuard, type Guard } from '../guard/guard.js';
-import type { Findings } from '../guard/verdict.js';
+import type { CheckedQuery, Findings } from '../guard/verdict.js';
 import type { Access } from '../policy/access.js';
 import type { Caller } from '../policy/caller.js';
+import { MASK_KEY_VARIABLE } from '../policy/mask-key.js';
 import type { Relationship } from '../semantic/model.js';
 import type { Catalog } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
 import { LiveSchema } from './live-schema.js';
 import { hasPlanLimits, planViolations } from './plan-limits.js';
+import { bindingNotice, probePolicy } from './policy-health.js';
 import { DEFAULT_READ_LIMITS, type ReadLimits } from './read-limits.js';
 import type { Inspection, ReadOutcome, ReadRequest } from './read-outcome.js';
 import type { Reader } from './reader.js';
@@ -22,6 +25,10 @@ export interface ReaderOptions {
   readonly engine: Engine;
   readonly relationships?: readonly Relationship[] | undefined;
   readonly lenient?: boolean | undefined;
+  /** The key of the `hash` mask. `COUNTERSIGN_MASK_KEY` by default. */
+  readonly maskKey?: string | undefined;
+  /** Is told when a change of the schema closes tables, and when they open again. */
+  readonly onError?: ((error: unknown) => void) | undefined;
 }
 
 interface Guarded {
@@ -32,11 +39,24 @@ interface Guarded {
 const NO_FINDINGS: Findings = { violations: [], warnings: [], logMessages: [] };
 
 export async function openReader(options: ReaderOptions): Promise<Reader> {
-  const { contract, engine, relationships = [], lenient = false } = options;
-  const schema = await LiveSchema.open(engine, (catalog) => ({
-    catalog,
-    guard: createGuard({ contract, catalog, dialect: engine.dialect, relationships, lenient }),
-  }));
+  const { contract, engine, relationships = [], lenient = false, onError } = options;
+  const maskKey = options.maskKey ?? process.env[MASK_KEY_VARIABLE];
+  const schema = await LiveSchema.open<Guarded>(engine, (catalog, before) => {
+    const memory = before?.guard.policy.memory;
+    const guard = createGuard({
+      contract,
+      catalog,
+      dialect: engine.dialect,
+      relationships,
+      lenient,
+      maskKey,
+      memory,
+    });
+    const notice = before && bindingNotice(before.guard.policy, guard.policy);
+    if (notice) onError?.(new SetupError(notice));
+    return { catalog, guard };
+  });
+  await probePolicy(schema.cached.guard.policy, engine, maskKey);
   const seconds = contract.resources?.max_query_time_seconds;
   return new GovernedReader(contract, engine, schema, {
     maxRows: options.maxRows ?? DEFAULT_READ_LIMITS.maxRows,
@@ -103,7 +123,7 @@ class GovernedReader implements Reader {
     if (!verdict.allowed) return { ...unplanned, engineChecked: false };
     const access = guard.access(request.caller);
     try {
-      const plan = await this.engine.plan(verdict.query.sql, this.#callOptions(request));
+      const plan = await this.engine.plan(verdict.query.sql, this.#callOptions(request, verdict.query));
       const violations = planViolations(plan, this.contract, access);
       const query = violations.length === 0 ? verdict.query : null;
       return { ...unplanned, violations, query, engineChecked: true, plan: access.hasRowRules ? null : plan };
@@ -121,7 +141,7 @@ class GovernedReader implements Reader {
     if (!verdict.allowed) return { ...findings, kind: 'blocked', stage: 'guard' };
     const { query } = verdict;
     const access = guard.access(request.caller);
-    const call = this.#callOptions(request);
+    const call = this.#callOptions(request, query);
     try {
       let plan: Plan | null = null;
       if (hasPlanLimits(this.contract)) {
@@ -153,8 +173,8 @@ class GovernedReader implements Reader {
     }
   }
 
-  #callOptions({ signal, caller }: ReadRequest): CallOptions {
-    return { timeoutMs: this.limits.timeoutMs, signal, principal: caller.principal };
+  #callOptions({ signal, caller }: ReadRequest, { parameters }: CheckedQuery): CallOptions {
+    return { timeoutMs: this.limits.timeoutMs, signal, principal: caller.principal, parameters };
   }
 }
 

@@ -2,9 +2,11 @@ import type { Plan, ReadResult } from '../engines/engine.js';
 import type { EngineFault } from '../engines/engine-error.js';
 import type { CheckedQuery, Findings } from '../guard/verdict.js';
 import type { Caller } from '../policy/caller.js';
+import type { Query } from '../sql/syntax/tree.js';
 
 export interface ReadRequest {
-  readonly sql: string;
+  /** An agent's text, or a tree that the gateway built. */
+  readonly sql: string | Query;
   readonly caller: Caller;
   readonly signal?: AbortSignal | undefined;
   /** Lowers the reader's own cap for this call. */

@@ -1,7 +1,6 @@
 // The guard in front of a host's own SQL tool.
 import { z } from 'zod';
 import { messageOf } from '../common/setup-error.js';
-import { ruleNamesTable } from '../contract/contract-tables.js';
 import { EngineError } from '../engines/engine-error.js';
 import type { CheckedQuery, Finding } from '../guard/verdict.js';
 import type { Access } from '../policy/access.js';
@@ -72,10 +71,9 @@ const exact = (_key: string, value: unknown): unknown => (typeof value === 'bigi
 
 /** The gateway cannot read the host's rows, so a query whose rows a rule could withhold is not run. */
 function uncheckable({ tables }: CheckedQuery, access: Access): Finding[] {
-  const onItsTables = new Set(tables.flatMap((table) => access.rulesOn(table).rules));
-  return access.rules
+  return access
+    .rulesFor(tables)
     .filter((rule) => rule.result_check && rule.enforcement === 'block')
-    .filter((rule) => !ruleNamesTable(rule) || onItsTables.has(rule))
     .map(({ name }) => ({
       code: 'result-check',
       rule: name,

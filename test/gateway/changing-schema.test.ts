@@ -13,15 +13,20 @@ for (const engine of ['sqlite', 'postgres', 'mysql'] as const) {
       expect((await alice.call('run_query', { sql: 'SELECT n FROM fresh' })).data?.rows).toEqual([[4]]);
     });
 
-    it.each([
-      { added: 'card', rules: [CARD_RULE] },
-      { added: 'tenant', rules: [TENANT_RULE] },
-    ])('applies the rule on a new $added column to the very next read', async ({ added, rules }) => {
-      const { alice, db } = await openShop({ engine, rules });
+    it('applies the rule on a new blocked column to the very next read', async () => {
+      const { alice, db } = await openShop({ engine, rules: [CARD_RULE] });
       const read = () => alice.call('run_query', { sql: 'SELECT * FROM plans' });
       expect((await read()).data?.row_count).toBe(2);
-      await arrange(db, `ALTER TABLE plans ADD COLUMN ${added} VARCHAR(10) DEFAULT 'SECRET'`);
-      expect((await read()).refusal?.kind).toBe('blocked');
+      await arrange(db, "ALTER TABLE plans ADD COLUMN card VARCHAR(10) DEFAULT 'SECRET'");
+      expect((await read()).refusal?.code).toBe('blocked-column');
+    });
+
+    it('applies the rule on a new tenant column to the very next read', async () => {
+      const { alice, db } = await openShop({ engine, rules: [TENANT_RULE] });
+      const read = () => alice.call('run_query', { sql: 'SELECT * FROM plans' });
+      expect((await read()).refusal?.code).toBe('table-closed');
+      await arrange(db, "ALTER TABLE plans ADD COLUMN tenant VARCHAR(10) DEFAULT 'SECRET'");
+      expect((await read()).refusal?.code).toBe('missing-filter');
     });
   });
 }

@@ -37,13 +37,17 @@ describe('callers', () => {
   it('a rule with no table binds each table that has its column, and no exempt caller', () => {
     const guard = shop(rules, { lenient: true });
     expect(codesOf(guard.check(ALL, callerNamed('ann')))).toEqual(['missing-filter']);
-    expect(codesOf(guard.check('SELECT id FROM plans', callerNamed('ann')))).toEqual([]);
+    expect(codesOf(guard.check('SELECT id FROM plans', callerNamed('ann')))).toEqual(['table-closed']);
+    expect(codesOf(guard.check('SELECT id FROM plans', callerNamed('staff')))).toEqual([]);
     expect(codesOf(guard.check(ALL, callerNamed('staff')))).toEqual([]);
     expect([
       guard.access(callerNamed('ann')).hasRowRules,
       guard.access(callerNamed('staff')).hasRowRules,
     ]).toEqual([true, false]);
-    expect(guard.startupWarnings).toEqual([expect.stringContaining('Lenient')]);
+    expect(guard.startupWarnings).toEqual([
+      expect.stringContaining('Lenient'),
+      expect.stringContaining('- main.plans'),
+    ]);
   });
 
   it('a required filter covers joined tables only if lenient', () => {

@@ -45,7 +45,7 @@ for (const { dialect, needs } of ENGINES)
   });
 
 describe('collations', () => {
-  it('carry no pin from one to another, and a loose one is warned of', async () => {
+  it('carry no pin from one to another', async () => {
     const setup = 'CREATE TABLE loose (t TEXT COLLATE NOCASE); CREATE TABLE exact (t TEXT)';
     const guard = await guardOver('sqlite', setup, contractOf('main', ['*'], [valuesRule('acme')]));
     expect(
@@ -53,7 +53,6 @@ describe('collations', () => {
         guard.check("SELECT 1 FROM loose l JOIN exact e ON l.t = e.t WHERE l.t = 'acme'", callerNamed('ann')),
       ),
     ).toEqual(['missing-filter']);
-    expect(guard.startupWarnings).toEqual([expect.stringContaining('main.loose.t ignores case')]);
   });
 });
 
@@ -71,7 +70,7 @@ describe('views, the ledger, computed columns and macros', () => {
   it('a wildcard leaves out views under column rules, and nothing opens the ledger', async () => {
     expect(await readable(['*'], [])).toEqual(['everyone', 'people']);
     expect(await readable(['*', 'countersign_applied'], blocked)).toEqual(['people']);
-    expect(await readable(['*', 'EVERYONE'], blocked)).toEqual(['everyone', 'people']);
+    expect(await readable(['*', 'EVERYONE'], blocked)).toEqual(['people']);
   });
 
   it('a column computed from a blocked one is blocked', async () => {
@@ -103,20 +102,25 @@ describe('views, the ledger, computed columns and macros', () => {
 });
 
 describe('a blocked column that was added after the catalog was read', () => {
-  it.each(['main.people', null])('stays out of reach under a rule for %s', async (table) => {
-    const contract = contractOf('main', ['*'], [rule('ssn', table, { blocked_columns: ['ssn'] })]);
-    const stale = await guardOver('duckdb', 'CREATE TABLE people (id INTEGER)', contract);
-    const { database } = await openWith('duckdb', 'CREATE TABLE people (id INTEGER, ssn TEXT)');
-    const printed = allowed(stale.check('SELECT * FROM people', ANONYMOUS)).sql;
-    expect((await read(database, printed.replace(/"?\w+"?\.("?main"?\.)/, '$1'))).columns).toEqual(['id']);
+  it('stays out of reach', async () => {
+    const contract = contractOf('main', ['*'], [rule('ssn', null, { blocked_columns: ['ssn'] })]);
+    const stale = await guardOver(
+      'duckdb',
+      'CREATE TABLE people (id INTEGER); CREATE TABLE staff (ssn TEXT)',
+      contract,
+    );
+    const setup = "CREATE TABLE people AS SELECT 1 AS id, 'SECRET' AS ssn";
+    const { database } = await openWith('duckdb', setup);
+    const run = (sql: string) =>
+      read(database, allowed(stale.check(sql, ANONYMOUS)).sql.replace(/"?\w+"?\.("?main"?\.)/, '$1'));
+    expect((await run('SELECT * FROM people')).columns).toEqual(['id']);
     expect(stale.check('SELECT ssn FROM people', ANONYMOUS).allowed).toBe(false);
-    if (table)
-      for (const sql of [
-        'SELECT p FROM people p',
-        "SELECT (SELECT ssn FROM people) FROM (SELECT '' AS ssn)",
-        'SELECT row(p.*) FROM people p',
-      ])
-        expect(codesOf(stale.check(sql, ANONYMOUS)), sql).toEqual(['blocked-column']);
+    for (const sql of [
+      'SELECT p FROM people p',
+      "SELECT (SELECT ssn FROM people) FROM (SELECT '' AS ssn)",
+      'SELECT row(p.*) FROM people p',
+    ])
+      expect(JSON.stringify(await run(sql)), sql).not.toContain('SECRET');
     await database.close();
   });
 });
@@ -160,25 +164,6 @@ describeWith([postgresServer], 'a Docket in the same database', () => {
     expect(codesOf(guard.check('SELECT hash FROM countersign.tokens', ANONYMOUS))).toEqual([
       'table-not-allowed',
     ]);
-  });
-});
-
-describe('a contract that does not fit its database', () => {
-  it('is warned of, and a filter on a missing column closes the table', async () => {
-    const rules = [rule('tenant', 'main.t', TENANT), rule('gone', 'main.gone', { require_limit: true })];
-    const guard = await guardOver(
-      'sqlite',
-      'CREATE TABLE t (id INTEGER)',
-      contractOf('main', ['t', 'u'], rules),
-    );
-    expect(guard.startupWarnings).toEqual([
-      'Allowed table main.u is not in the database.',
-      'Rule tenant names the column tenant, which main.t does not have.',
-      'Rule gone names main.gone, which is not in the database.',
-    ]);
-    expect(
-      codesOf(guard.check("SELECT 'acme' AS tenant FROM t WHERE tenant = 'acme'", callerNamed('ann'))),
-    ).toEqual(['missing-filter']);
   });
 });
 

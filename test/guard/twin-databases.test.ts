@@ -12,7 +12,16 @@ const LONG = process.env.COUNTERSIGN_TEST_LONG !== undefined;
 const SEED = Number(process.env.COUNTERSIGN_TEST_SEED ?? 1);
 const QUERIES = LONG ? 40_000 : 2_000;
 
-const fault = vi.hoisted(() => ({ apply: null as ((bound: BoundQuery) => void) | null }));
+const fault = vi.hoisted(() => ({ apply: null as ((bound: BoundQuery) => void) | null, unconfined: false }));
+
+vi.mock('../../src/policy/confine/confine.js', async (importOriginal) => {
+  const original = await importOriginal<typeof import('../../src/policy/confine/confine.js')>();
+  const confine: typeof original.confine = (bound, schema, scans, expressions) => {
+    const open = scans.map(({ scan, policy }) => ({ scan, policy: { ...policy, rows: null, blocks: [] } }));
+    return original.confine(bound, schema, fault.unconfined ? open : scans, expressions);
+  };
+  return { ...original, confine };
+});
 
 vi.mock('../../src/sql/bind/bind.js', async (importOriginal) => {
   const { bind } = await importOriginal<typeof import('../../src/sql/bind/bind.js')>();
@@ -66,6 +75,7 @@ for (const { dialect, needs } of ENGINES)
     afterAll(() => twins.close());
     afterEach(() => {
       fault.apply = null;
+      fault.unconfined = false;
     });
 
     it('no allowed query tells them apart', { timeout: 900_000 }, async () => {
@@ -77,8 +87,16 @@ for (const { dialect, needs } of ENGINES)
     });
 
     if (dialect === 'duckdb')
-      it.each(Object.entries(FAULTS))('a leak is found if %s', { timeout: 300_000 }, async (_, apply) => {
-        fault.apply = apply;
-        expect((await search(twins, dialect, 40_000, 1)).leaks).toHaveLength(1);
-      });
+      it.each(Object.entries(FAULTS))(
+        'only the policy stops a leak if %s',
+        { timeout: 300_000 },
+        async (_, apply) => {
+          fault.apply = apply;
+          fault.unconfined = true;
+          const [leak = ''] = (await search(twins, dialect, 40_000, 1)).leaks;
+          expect(leak).not.toBe('');
+          fault.unconfined = false;
+          expect(await twins.run(0, leak)).toEqual(await twins.run(1, leak));
+        },
+      );
   });

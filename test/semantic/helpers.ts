@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseContract } from '../../src/contract/load.js';
 import { loadSemanticModel } from '../../src/contract/semantic-model.js';
-import { accessFor } from '../../src/policy/access.js';
+import { Policy } from '../../src/policy/policy.js';
 import { loadSemanticSource, type SourceType } from '../../src/semantic/load.js';
 import type { LoadedModel } from '../../src/semantic/model.js';
 import { writeJoinEnd } from '../../src/semantic/names.js';
@@ -59,7 +59,7 @@ export async function agentFor(
     ...rest,
   });
   const layer = new SemanticLayer(contract, (await loadSemanticModel(contract)).model);
-  const access = accessFor({ contract, catalog: null, caller: callerNamed(principal) });
+  const access = new Policy({ contract, catalog: null, dialect: 'duckdb' }).accessFor(callerNamed(principal));
   const tools = semanticTools({ layer, access, clock: { now: () => new Date('2026-04-01T23:00:00Z') } });
   const call = (name: string, input: object) => {
     const tool = tools.find((each) => each.name === name);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { accessFor } from '../../src/policy/access.js';
+import { Policy } from '../../src/policy/policy.js';
 import { systemPrompt } from '../../src/tools/prompt/system-prompt.js';
 import { callerNamed } from '../support/caller.js';
 import { agentFor } from './helpers.js';
@@ -314,7 +314,11 @@ describe('what a caller cannot read', () => {
   it('is worked out once for callers who may read the same', async () => {
     const { layer, access } = await agentFor(model, semantic, 'ann');
     const viewOf = (principal: string) =>
-      layer.viewFor(accessFor({ contract: layer.contract, catalog: null, caller: callerNamed(principal) }));
+      layer.viewFor(
+        new Policy({ contract: layer.contract, catalog: null, dialect: 'duckdb' }).accessFor(
+          callerNamed(principal),
+        ),
+      );
     expect(viewOf('bob')).toBe(layer.viewFor(access));
     expect(viewOf('boss')).not.toBe(layer.viewFor(access));
   });

@@ -33,7 +33,7 @@ export async function runCheck(sql: string | undefined, flags: CheckFlags): Prom
         violations: violations.map(findingJson),
         warnings: warnings.map(findingJson),
         log_messages: logMessages.map(findingJson),
-        ...(verdict.allowed && { sql: verdict.query.sql }),
+        ...(verdict.allowed && verdict.query.complete && { sql: verdict.query.sql }),
       }),
     );
   } else console.log([verdict.allowed ? 'allowed' : 'blocked', ...findingLines(verdict)].join('\n'));

@@ -1,16 +1,17 @@
 import { ruleNamesTable } from '../../contract/contract-tables.js';
-import type { ColumnBlock } from '../../policy/access.js';
+import { fullName } from '../../policy/names.js';
+import type { ColumnBlock } from '../../policy/table-policy.js';
 import type { WideRead } from '../../sql/bind/bound-query.js';
 import type { Identifier } from '../../sql/syntax/tree.js';
 import type { AllowedScan, Inspection } from '../check.js';
-import { fullName, listed } from '../report.js';
+import { listed } from '../report.js';
 
 /** A blocked column is refused wherever it is read: a filter or an ordering gives it away too. */
 export function checkBlockedColumns(inspection: Inspection): void {
   const strays = new Map<string, Identifier>();
   for (const name of inspection.bound.strayNames) if (!strays.has(name.key)) strays.set(name.key, name);
   for (const allowed of inspection.scans)
-    for (const block of allowed.rules.blocks) checkScan(inspection, allowed, block, strays);
+    for (const block of allowed.policy.blocks) checkScan(inspection, allowed, block, strays);
 }
 
 function checkScan(
@@ -37,7 +38,7 @@ function checkScan(
   }
 
   // Of a rule for every table, only the columns that this one has count. Of a rule that names it, all do.
-  const certain = ruleNamesTable(block.rule) || !schema.catalog;
+  const certain = !block.rule || ruleNamesTable(block.rule) || !schema.catalog;
   const held = (): string[] =>
     certain
       ? [...block.columns]

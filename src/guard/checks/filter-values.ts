@@ -1,14 +1,16 @@
 import type { FilterValue } from '../../contract/contract.js';
-import type { RowFilter } from '../../policy/access.js';
+import { filterLiteral } from '../../policy/filter-literal.js';
+import { fullName } from '../../policy/names.js';
+import type { RowFilter } from '../../policy/table-policy.js';
 import { printExpression } from '../../sql/print/print.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { type Claim, evidenceFor } from '../filters/claims.js';
 import { FilterGraph } from '../filters/filter-graph.js';
-import { AllowedValues, filterLiteral } from '../filters/pin-value.js';
+import { AllowedValues } from '../filters/pin-value.js';
 import { PINNED_VALUES, type Pin } from '../filters/pinned-values.js';
 import { mentionedColumn } from '../filters/scan-column.js';
 import { PLACEMENT, scanLabel } from '../filters/wording.js';
-import { fullName, listed } from '../report.js';
+import { listed } from '../report.js';
 
 type ValuesFilter = RowFilter & { readonly kind: 'values' };
 
@@ -25,9 +27,9 @@ const lookups = new WeakMap<readonly FilterValue[], AllowedValues>();
 export function checkFilterValues(inspection: Inspection): void {
   const duties = new Map<readonly FilterValue[], Duty[]>();
   for (const allowed of inspection.scans)
-    for (const filter of allowed.rules.filters) {
+    for (const filter of allowed.policy.filters) {
       if (filter.kind === 'unlisted') refuseUnlisted(inspection, allowed, filter);
-      if (filter.kind !== 'values') continue;
+      if (filter.kind !== 'values' || inspection.isBuilt) continue;
       if (!duties.has(filter.values)) duties.set(filter.values, []);
       duties.get(filter.values)?.push({ allowed, filter });
     }

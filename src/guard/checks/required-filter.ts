@@ -1,4 +1,4 @@
-import type { RowFilter } from '../../policy/access.js';
+import type { RowFilter } from '../../policy/table-policy.js';
 import type { BoundQuery, Slot } from '../../sql/bind/bound-query.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { ANY_CONDITION } from '../filters/any-condition.js';
@@ -21,17 +21,17 @@ export function narrowedColumns(bound: BoundQuery): (slot: Slot | undefined) => 
 }
 
 export function checkRequiredFilters(inspection: Inspection): void {
-  const { bound, scans, lenient, report } = inspection;
+  const { bound, scans, report } = inspection;
   const isNarrowed = narrowedColumns(bound);
   for (const allowed of scans)
-    for (const filter of allowed.rules.filters) {
+    for (const filter of allowed.policy.filters) {
       const { source, ref } = allowed.scan;
       if (filter.kind !== 'required' || isNarrowed(mentionedColumn(source, filter.column, bound.dialect)))
         continue;
       const covered = source.block.sources.some((other) =>
         isNarrowed(mentionedColumn(other, filter.column, bound.dialect)),
       );
-      if (!(covered && lenient))
+      if (!(covered && filter.metByJoinedTable))
         report.breach(filter.rule, 'missing-filter', message(allowed, filter, covered), ref.start);
     }
 }

@@ -14,7 +14,7 @@ export interface FetchedResult {
 
 /** Reports each rule's first failure. A message never quotes a value, since the rows are then withheld. */
 export function checkResult(rules: readonly Rule[], result: FetchedResult): Findings {
-  const report = new Report('');
+  const report = new Report(null);
   for (const rule of rules) {
     const check = rule.result_check;
     const failure = check && (countFailure(check, result) ?? valueFailure(check, result));

@@ -1,26 +1,27 @@
 import { nearest } from '../../common/yaml/nearest.js';
 import type { Access } from '../../policy/access.js';
+import { fullName } from '../../policy/names.js';
 import type { Scan } from '../../sql/bind/bound-query.js';
-import type { TableName } from '../../sql/catalog.js';
 import type { AllowedScan } from '../check.js';
-import { dotted, fullName, listed, type Report } from '../report.js';
+import { dotted, listed, type Report } from '../report.js';
 
 const MOST_NAMED = 5;
 
 /** The refusal is the same for a table that is missing, unlisted or kept for others, so it reveals none. */
-export function checkTables(
-  scans: readonly Scan[],
-  access: Access,
-  readable: (table: TableName) => AllowedScan['rules'] | undefined,
-  report: Report,
-): AllowedScan[] {
+export function checkTables(scans: readonly Scan[], access: Access, report: Report): AllowedScan[] {
   const allowed: AllowedScan[] = [];
   for (const [position, scan] of scans.entries()) {
-    const rules = scan.table && readable(scan.table);
-    if (scan.table && rules) allowed.push({ scan, table: scan.table, rules });
+    const { table, ref } = scan;
+    if (table && access.canRead(table)) allowed.push({ scan, table, policy: access.policyOf(table) });
     else if (position - allowed.length < MOST_NAMED) {
-      const message = `Table not in allowlist: ${dotted(scan.ref.name)}. ${remedy(scan, access)}`;
-      report.refuse('table-not-allowed', message, scan.ref.start);
+      const closure = table && access.isListed(table) ? access.policyOf(table).closure : null;
+      if (closure) report.refuse(closure.code, closure.message, ref.start);
+      else
+        report.refuse(
+          'table-not-allowed',
+          `Table not in allowlist: ${dotted(ref.name)}. ${remedy(scan, access)}`,
+          ref.start,
+        );
     }
   }
   return allowed;

@@ -1,4 +1,5 @@
 import { nearest } from '../../common/yaml/nearest.js';
+import { isEnforced } from '../../policy/decide/terms.js';
 import type { Inspection } from '../check.js';
 import { dotted } from '../report.js';
 
@@ -9,8 +10,7 @@ import { dotted } from '../report.js';
 export function checkUnknownColumns(inspection: Inspection): void {
   const { bound, scans, report } = inspection;
   const [first] = bound.unknownNames;
-  if (!first || !scans.some(({ rules }) => rules.blocks.some(({ rule }) => rule.enforcement === 'block')))
-    return;
+  if (!first || !scans.some(({ policy }) => policy.blocks.some(isEnforced))) return;
   const meant = nearest(first.parts.at(-1)?.name ?? '', readableColumns(inspection));
   const remedy = meant
     ? `Did you mean ${meant}?`

@@ -1,40 +1,12 @@
-// A contract's filter values, as the literals of a query and in the types of columns.
+// The literals of a query, among a contract's filter values.
 import { ExactNumber } from '../../common/yaml/exact-number.js';
 import type { FilterValue } from '../../contract/contract.js';
-import { castsToText, UNKNOWN_TYPE } from '../../sql/bind/column-types.js';
+import { BOOLEANS, filterLiteral, isNumeric } from '../../policy/filter-literal.js';
+import { castsToText } from '../../sql/bind/column-types.js';
 import type { ColumnType } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
-import { literal, unary } from '../../sql/syntax/build.js';
+import { literal } from '../../sql/syntax/build.js';
 import type { Expr, Literal } from '../../sql/syntax/tree.js';
-
-const BOOLEANS = new Map([
-  ['true', 'TRUE'],
-  ['1', 'TRUE'],
-  ['false', 'FALSE'],
-  ['0', 'FALSE'],
-]);
-
-const isNumeric = ({ family }: ColumnType): boolean =>
-  family === 'integer' || family === 'decimal' || family === 'float';
-
-function numberLiteral({ text }: ExactNumber): Expr {
-  return text.startsWith('-') ? unary('-', literal('number', text.slice(1)), 0) : literal('number', text);
-}
-
-/** The value as a literal that the column compares with no conversion. Null if the column cannot hold it. */
-export function filterLiteral(value: FilterValue, type: ColumnType | null): Expr | null {
-  const text = String(value);
-  if (type?.family === 'boolean') {
-    const truth = BOOLEANS.get(text.toLowerCase());
-    return truth ? literal('boolean', truth) : null;
-  }
-  // SQLite's columns with no type convert nothing, so there the contract's own type stands.
-  const untyped =
-    type === null || type === UNKNOWN_TYPE || type.name === '' || type.name.toUpperCase() === 'ANY';
-  if (untyped ? typeof value === 'string' : !isNumeric(type)) return literal('string', text);
-  const number = ExactNumber.parse(text);
-  return number && (type?.family !== 'integer' || !number.text.includes('.')) ? numberLiteral(number) : null;
-}
 
 const INTEGER_TYPES = /^(u?(tiny|small|big|huge)?int(eger|[248]|64)?|signed|unsigned)$/i;
 const UNICODE_PREFIX = /^(N|_UTF8(MB[34])? )$/;

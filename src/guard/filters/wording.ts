@@ -1,5 +1,5 @@
+import { fullName } from '../../policy/names.js';
 import type { AllowedScan } from '../check.js';
-import { fullName } from '../report.js';
 
 export const PLACEMENT =
   'Each read of the table needs it, joined by AND, in the WHERE beside that read, or in the ON of an outer join that makes the table optional.';

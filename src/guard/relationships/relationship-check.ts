@@ -1,11 +1,11 @@
 // Holds a query's joins against the declared relationships. It only ever warns.
 import type { ContractTables } from '../../contract/contract-tables.js';
+import { fullName } from '../../policy/names.js';
 import type { JoinEnd, Relationship } from '../../semantic/model.js';
 import type { TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Inspection } from '../check.js';
 import { narrowedColumns } from '../checks/required-filter.js';
-import { fullName } from '../report.js';
 import { type Repeat, warnOfFanOut } from './fan-out.js';
 import { filterColumns, warnOfJoinFilter } from './join-filter.js';
 import { type JoinSide, joinsOf, type QueryJoin } from './joins.js';

@@ -18,6 +18,8 @@ export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
       resolveColumn(binder, scope, expr, 1);
       return;
     case 'binary':
+      if (expr.operator.endsWith('MATCH'))
+        binder.bound.textSearches.push({ start: expr.start, searched: [expr.left] });
       bindExpression(binder, scope, expr.left);
       bindExpression(binder, scope, expr.right);
       return;
@@ -44,6 +46,10 @@ export function bindExpression(binder: Binder, scope: Scope, expr: Expr): void {
       binder.lambdaParameters = outer;
       return;
     }
+    case 'construct':
+      if (expr.words[0] === 'MATCH (')
+        binder.bound.textSearches.push({ start: expr.start, searched: expr.operands });
+      break;
     case 'cast':
       if (!expr.type.builtin) binder.bound.foreignCasts.push(expr);
       binder.bound.clockRead ??= clockRead(expr, binder.spec.name);

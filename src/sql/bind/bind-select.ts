@@ -25,6 +25,7 @@ export function bindSelect(
   const { aliasesVisibleFrom } = binder.spec.scopes;
   const block: Block = {
     select,
+    order,
     sources: [],
     conditions: [],
     aggregates: [],

@@ -116,7 +116,8 @@ function coveredColumns(binder: Binder, scope: Scope, star: Star): ListedColumn[
   for (let level: Scope | null = scope; level; level = level.parent) {
     const sources: Source[] = [];
     if (level.names) findSources(binder, level.names, qualifier, qualifier.length, sources);
-    if (sources.length === 0) continue;
+    if (!sources[0]) continue;
+    binder.bound.qualifiers.set(star, { source: sources[0], count: qualifier.length });
     if (level === scope) return sources.flatMap((source) => listColumns(binder, source));
     // An outer source, unless a nearer struct column has the name.
     for (const source of sources) computeOnRow(binder, source, star.start);

@@ -9,6 +9,7 @@ import type {
   Expr,
   Identifier,
   Literal,
+  OrderItem,
   Query,
   Select,
   Star,
@@ -137,6 +138,8 @@ export interface Aggregate {
 /** One SELECT. */
 export interface Block {
   readonly select: Select;
+  /** The ORDER BY that sees its tables. */
+  readonly order: readonly OrderItem[];
   readonly sources: Source[];
   readonly conditions: Condition[];
   readonly aggregates: Aggregate[];
@@ -159,6 +162,8 @@ export interface BoundQuery {
    * exists is meant. A name that could mean different things is left out.
    */
   readonly references: Map<Expr, readonly Slot[]>;
+  /** The source that the first `count` parts of a name stand for. If that is all of them, it is a whole row. */
+  readonly qualifiers: Map<ColumnRef | Star, { readonly source: Source; readonly count: number }>;
   readonly subqueries: Map<Subquery, { readonly relation: Relation; readonly correlated: boolean }>;
   /** References to CTEs that are spelt differently from their declarations. */
   readonly respelt: Map<TableRef, string>;
@@ -176,6 +181,8 @@ export interface BoundQuery {
   readonly foreignCasts: Cast[];
   /** The keys of a PIVOT whose values the query does not list. */
   readonly openPivotKeys: Expr[];
+  /** Each full-text `MATCH`, with what it searches. */
+  readonly textSearches: { readonly start: number; readonly searched: readonly Expr[] }[];
   /** The offset of each join. */
   readonly joins: number[];
   clockRead: string | null;

@@ -129,6 +129,8 @@ function searchDotted(search: Search, level: Scope, first: Identifier): boolean 
         binder.bound.hiddenCalls.push(name);
       }
     }
+    if (found[0] && search.slots === null)
+      binder.bound.qualifiers.set(ref, { source: found[0].source, count });
     if (offerColumns(search, found, count + 1 === ref.parts.length) && settles(search, level, found))
       return true;
     if (binder.spec.scopes.stopsAtNearestTable) return true;
@@ -209,6 +211,7 @@ function offerRows(search: Search, names: Names, count: number): void {
   const sources: Source[] = [];
   findSources(binder, names, ref.parts, count, sources);
   for (const source of sources) {
+    if (search.slots === null) binder.bound.qualifiers.set(ref, { source, count });
     computeOnRow(binder, source, ref.start);
     search.known = true;
     offer(search, NONE);

@@ -7,6 +7,7 @@ import type { Functions } from './questions/functions.js';
 import type { Lexical } from './questions/lexical.js';
 import type { Literals } from './questions/literals.js';
 import type { Names } from './questions/names.js';
+import type { Policy } from './questions/policy.js';
 import type { Printing } from './questions/printing.js';
 import type { Queries } from './questions/queries.js';
 import type { Scopes } from './questions/scopes.js';
@@ -30,6 +31,7 @@ export interface DialectSpec {
   readonly comparisons: Comparisons;
   readonly functions: Functions;
   readonly printing: Printing;
+  readonly policy: Policy;
   /** Null for a dialect that is only checked, and never run. */
   readonly writes: Writes | null;
 }

@@ -40,6 +40,8 @@ const sample = (out: Printer, node: Construct | null): string => (node ? templat
 const storedName = (out: Printer, name: string): string => out.spec.printing.quoteName(name);
 
 function table(out: Printer, node: TableRef): string {
+  const subquery = out.scans?.get(node);
+  if (subquery) return fromItem(out, subquery);
   const fullName = out.tables?.get(node);
   const name = fullName ? out.list(fullName, storedName, '.') : out.path(node.name);
   const partitions = node.partitions.length === 0 ? '' : ` PARTITION${out.columnList(node.partitions)}`;

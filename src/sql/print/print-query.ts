@@ -51,13 +51,13 @@ function setOperation(out: Printer, { operator, all, byName, operands }: SetOper
 }
 
 /** Whether the select is only the parser's wrapper around DuckDB's `PIVOT t ON …`. */
-function isPivotStatement(out: Printer, { from, items: [item] }: Select): boolean {
+function isPivotStatement({ from, items: [item] }: Select): boolean {
   const isStatement = (from?.kind === 'pivot' || from?.kind === 'unpivot') && from.statement;
-  return isStatement && item?.expr.kind === 'star' && !out.stars?.has(item.expr);
+  return isStatement && item?.expr.kind === 'star';
 }
 
 function select(out: Printer, node: Select): string {
-  if (node.from && isPivotStatement(out, node)) return fromItem(out, node.from).slice(1, -1);
+  if (node.from && isPivotStatement(node)) return fromItem(out, node.from).slice(1, -1);
   let sql = node.distinct ? 'SELECT DISTINCT ' : 'SELECT ';
   if (node.distinctOn.length > 0) sql += `ON (${out.list(node.distinctOn, expression)}) `;
   if (node.valueTable) sql += `AS ${node.valueTable} `;
@@ -77,15 +77,14 @@ function select(out: Printer, node: Select): string {
   return node.sample ? sql + template(out, node.sample) : sql;
 }
 
-function groupBy(out: Printer, { items, modifier }: GroupBy): string {
+function groupBy(out: Printer, node: GroupBy): string {
+  const { items, modifier } = node;
   if (modifier === 'ALL') return modifier;
-  const keys = out.list(items, expression);
+  const keys = out.list(items, expression) + out.clause(', ', out.groupKeys?.get(node) ?? [], expression);
   return modifier === '' ? keys : modifier === 'DISTINCT' ? `DISTINCT ${keys}` : `${keys} ${modifier}`;
 }
 
 export function selectItem(out: Printer, item: SelectItem): string {
-  const expanded = item.expr.kind === 'star' ? out.stars?.get(item.expr) : undefined;
-  if (expanded) return out.list(expanded, selectItem);
   const name = item.alias?.name ?? item.textName ?? quotedStringName(out, item);
   const sql = expression(out, item.expr);
   return name === null ? sql : `${sql} AS ${out.spec.printing.quoteName(name)}`;

@@ -10,5 +10,5 @@ import type { Substitutions } from './substitutions.js';
 export const print = (node: Query, dialect: Dialect, substitutions: Substitutions = {}): string =>
   query(new Printer(dialectSpec(dialect), substitutions), node);
 
-export const printExpression = (node: Expr, dialect: Dialect): string =>
-  expression(new Printer(dialectSpec(dialect), {}), node);
+export const printExpression = (node: Expr, dialect: Dialect, substitutions: Substitutions = {}): string =>
+  expression(new Printer(dialectSpec(dialect), substitutions), node);

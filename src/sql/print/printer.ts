@@ -6,15 +6,17 @@ import type { Substitutions } from './substitutions.js';
 export class Printer {
   readonly tables: Substitutions['tables'];
   readonly expressions: Substitutions['expressions'];
-  readonly stars: Substitutions['stars'];
+  readonly scans: Substitutions['scans'];
+  readonly groupKeys: Substitutions['groupKeys'];
 
   constructor(
     readonly spec: DialectSpec,
-    { tables, expressions, stars }: Substitutions,
+    { tables, scans, expressions, groupKeys }: Substitutions,
   ) {
     this.tables = tables;
     this.expressions = expressions?.size ? expressions : undefined;
-    this.stars = stars;
+    this.scans = scans;
+    this.groupKeys = groupKeys;
   }
 
   name(identifier: Identifier): string {

@@ -197,3 +197,37 @@ export class Template {
     return construct(form, this.words, this.operands, start);
   }
 }
+
+/** SQL of our own, in which each `{}` stands for `operand`. */
+export function applied(form: string, operand: Expr): Construct {
+  const words = form.split('{}');
+  return construct(
+    'special',
+    words,
+    words.slice(1).map(() => operand),
+    operand.start,
+  );
+}
+
+/** The operands joined by `operator`. There must be at least one. */
+export function joined(operator: 'AND' | 'OR', operands: readonly Expr[]): Expr {
+  const [first] = operands;
+  return first && operands.length === 1 ? first : { kind: 'logical', start: 0, operator, operands };
+}
+
+export const inList = (operand: Expr, list: readonly Expr[], negated = false): Expr => ({
+  kind: 'in',
+  start: operand.start,
+  negated,
+  operand,
+  list,
+});
+
+/** `SELECT items FROM from WHERE where`. */
+export function selectFrom(items: readonly SelectItem[], from: FromItem, where: Expr | null): Draft<Query> {
+  const node = select(0);
+  node.items = items;
+  node.from = from;
+  node.where = where;
+  return query(node, 0);
+}

@@ -6,6 +6,10 @@ import { element, hint, inline, section } from './xml.js';
 
 const MOST_LISTED = 100;
 
+const FILTERED =
+  "Some tables hold only your own rows, and a reply's `filtered` names those that it read. Say so when a total could be taken for everyone's.";
+const MASKED = 'Some columns are masked, in filters and joins too. describe_table says which.';
+
 /** The first lines, and how many more there are. */
 function bounded(lines: readonly string[], what: string): readonly string[] {
   return lines.length > MOST_LISTED
@@ -64,6 +68,8 @@ export function constraintSection(contract: Contract, access: Access): string[] 
   };
   return section('constraints', [
     ...(forbidden.length > 0 ? [`Forbidden operations: ${inline(forbidden.join(', '))}`] : []),
+    ...(access.tables.some((table) => access.isFiltered(table)) ? [FILTERED] : []),
+    ...(access.tables.some((table) => access.hasMasks(table)) ? [MASKED] : []),
     ...rules('block', 'A query that breaks one of these rules is blocked:'),
     ...rules('warn', 'A query that breaks one of these rules gets a warning:'),
   ]);

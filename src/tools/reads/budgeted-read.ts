@@ -7,7 +7,7 @@ import { refuse } from '../define-tool.js';
 import type { ToolCode, ToolResult } from '../tool.js';
 import { bulleted, findingJson, noticesJson, noticesText } from './findings-text.js';
 import type { ReadContext } from './read-context.js';
-import { errorCode, resultJson } from './result-json.js';
+import { errorCode, filteredJson, resultJson } from './result-json.js';
 
 const remainingLine = (remaining: Remaining): string => `\nRemaining: ${JSON.stringify(remaining)}`;
 
@@ -43,7 +43,12 @@ export async function budgetedRead(
     );
   }
   const { remaining } = await budget.charge({ costUsd: outcome.plan?.costUsd ?? 0 });
-  const reply = { ...heading, ...resultJson(outcome.result, rowFormat), session: { remaining } };
+  const reply = {
+    ...heading,
+    ...resultJson(outcome.result, rowFormat),
+    ...filteredJson(outcome.query),
+    session: { remaining },
+  };
   const { relativeTime } = outcome.query;
   return {
     text: noticesText(outcome) + JSON.stringify(reply),

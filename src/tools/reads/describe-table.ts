@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../common/json.js';
-import type { RowFilter } from '../../policy/access.js';
+import type { RowFilter } from '../../policy/table-policy.js';
 import { answer, defineTool } from '../define-tool.js';
 import type { Tool } from '../tool.js';
 import type { ReadContext } from './read-context.js';
 import { tableArguments, tableRefusal, type VisibleTable, visibleTable } from './visible-table.js';
 
 const MAX_STALE_NAMED = 8;
+
+const FILTERED_NOTE =
+  'Every query sees only your own rows of this table, so a join to it drops the rows that match only others.';
 
 const input = z.object(tableArguments);
 
@@ -18,7 +21,9 @@ export function describeTableTool(context: ReadContext): Tool {
     input,
     async run({ schema, table: name }) {
       const visible = await visibleTable(context, { schema, name });
-      return visible ? answer(describe(context, visible)) : tableRefusal('describe_table', { schema, name });
+      return visible
+        ? answer(describe(context, visible))
+        : tableRefusal(context, 'describe_table', { schema, name });
     },
   });
 }
@@ -33,6 +38,7 @@ function describe({ layer }: ReadContext, { access, table, columns }: VisibleTab
     .map(({ name }) => name)
     .filter((name) => !live.has(name.toLowerCase()) && !access.isBlocked(table, name));
   const description = declared?.description || table.description;
+  const { filtered, masks } = access.policyOf(table);
   const filters = access.rowFilters(table);
   const showKey =
     table.primaryKey.length > 0 && !table.primaryKey.some((name) => access.isBlocked(table, name));
@@ -42,9 +48,20 @@ function describe({ layer }: ReadContext, { access, table, columns }: VisibleTab
     ...(description && { description }),
     columns: columns.map(({ name, type, nullable, description: stored }) => {
       const description = descriptions.get(name.toLowerCase()) || stored;
-      return { name, type: type.name, nullable, ...(description && { description }) };
+      const mask = masks.get(name.toLowerCase())?.entry.mask;
+      if (!mask) return { name, type: type.name, nullable, ...(description && { description }) };
+      const givesText =
+        type.family !== 'text' && typeof mask === 'string' && mask !== 'year' && mask !== 'nullify';
+      return {
+        name,
+        type: givesText ? 'text' : type.name,
+        nullable: nullable || mask === 'nullify',
+        masked: typeof mask === 'string' ? mask : 'custom',
+        ...(description && { description }),
+      };
     }),
     ...(showKey && { primary_key: table.primaryKey }),
+    ...(filtered && { filtered: true, filtered_note: FILTERED_NOTE }),
     ...(filters.length > 0 && { required_filters: filters.map(filterJson) }),
     ...(stale.length > 0 && {
       note: `The semantic layer names columns that the table no longer has: ${stale.slice(0, MAX_STALE_NAMED).join(', ')}.`,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { filterLiteral } from '../../guard/filters/pin-value.js';
+import { storedName } from '../../policy/names.js';
 import type { Dialect } from '../../sql/dialect.js';
-import { printExpression } from '../../sql/print/print.js';
-import { quoteName } from '../../sql/print/quote.js';
+import { dialectSpec } from '../../sql/dialects/index.js';
+import * as build from '../../sql/syntax/build.js';
+import type { Identifier, Query } from '../../sql/syntax/tree.js';
 import { clampedInteger } from '../clamped-integer.js';
 import { defineTool, refuse } from '../define-tool.js';
 import type { Tool } from '../tool.js';
@@ -22,14 +23,14 @@ export function previewTableTool(context: ReadContext): Tool {
     input,
     async run({ schema, table: name, limit }, { signal }) {
       const visible = await visibleTable(context, { schema, name });
-      if (!visible) return tableRefusal('preview_table', { schema, name });
+      if (!visible) return tableRefusal(context, 'preview_table', { schema, name });
       if (visible.columns.length === 0)
         return refuse(
           'blocked',
           'blocked-column',
           `BLOCKED — preview_table: you may read no column of ${schema}.${name}.`,
         );
-      const sql = previewSql(visible, limit, reader.dialect);
+      const sql = previewQuery(visible, limit, reader.dialect);
       // The guard judges this query like any other, so it refuses where a required filter has no values.
       return budgetedRead(
         context,
@@ -43,31 +44,10 @@ export function previewTableTool(context: ReadContext): Tool {
   });
 }
 
-function previewSql(visible: VisibleTable, limit: number, dialect: Dialect): string {
-  const quoted = (name: string): string => quoteName(name, dialect);
-  const { table, columns } = visible;
-  const conditions = [...allowedLiterals(visible, dialect)]
-    .filter(([, literals]) => literals.length > 0)
-    .map(([column, literals]) => `${quoted(column)} IN (${literals.join(', ')})`);
-  const where = conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : '';
-  return `SELECT ${columns.map(({ name }) => quoted(name)).join(', ')} FROM ${quoted(table.schema)}.${quoted(table.name)}${where} LIMIT ${limit}`;
-}
-
-/** For each filtered column, the values that every rule on it allows. */
-function allowedLiterals({ access, table }: VisibleTable, dialect: Dialect): Map<string, string[]> {
-  const byColumn = new Map<string, string[]>();
-  for (const filter of access.rowFilters(table)) {
-    if (filter.kind !== 'values') continue;
-    const type = table.columns.find(({ name }) => name === filter.column)?.type ?? null;
-    const literals = new Set(
-      filter.values
-        .flatMap((value) => filterLiteral(value, type) ?? [])
-        .map((literal) => printExpression(literal, dialect)),
-    );
-    byColumn.set(
-      filter.column,
-      (byColumn.get(filter.column) ?? [...literals]).filter((literal) => literals.has(literal)),
-    );
-  }
-  return byColumn;
+function previewQuery({ table, columns }: VisibleTable, limit: number, dialect: Dialect): Query {
+  const named = (name: string): Identifier => storedName(name, dialectSpec(dialect));
+  const items = columns.map(({ name }) => build.selectItem(build.column([named(name)])));
+  const query = build.selectFrom(items, build.table([named(table.schema), named(table.name)], 0), null);
+  query.limit = build.construct('clause', [' LIMIT ', ''], [build.literal('number', String(limit))], 0);
+  return query;
 }

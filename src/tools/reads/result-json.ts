@@ -1,6 +1,8 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import type { ReadResult } from '../../engines/engine.js';
 import type { EngineFault } from '../../engines/engine-error.js';
+import type { CheckedQuery } from '../../guard/verdict.js';
+import { fullName } from '../../policy/names.js';
 import type { ToolCode } from '../tool.js';
 import type { RowFormat } from './read-context.js';
 
@@ -18,6 +20,11 @@ export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowF
     row_count: rows.length,
     ...(cutBy !== null && { truncated: true, note: cutNote(cutBy, rows.length) }),
   };
+}
+
+/** The tables that a policy cut, so that an agent can say why a count is not the whole table's. */
+export function filteredJson({ filtered }: CheckedQuery): JsonObject {
+  return filtered.length > 0 ? { filtered: filtered.map(fullName) } : {};
 }
 
 export function cutNote(cutBy: 'rows' | 'bytes', shown: number): string {

@@ -32,8 +32,11 @@ export async function visibleTable(
   };
 }
 
-/** The same words for a hidden table as for a missing one. */
-export function tableRefusal(tool: string, { schema, name }: TableName): ToolResult {
-  const text = `BLOCKED — ${tool}: ${schema}.${name} is not a table that you may read. Call list_tables for those that are.`;
+/** The same words for a hidden table as for a missing one. One that is allowed, and closed, has its cause. */
+export function tableRefusal({ reader, caller }: ReadContext, tool: string, asked: TableName): ToolResult {
+  const access = reader.cachedAccess(caller);
+  const closure = access.isListed(asked) ? access.policyOf(asked).closure : null;
+  if (closure) return refuse('blocked', closure.code, `BLOCKED — ${tool}: ${closure.message}`);
+  const text = `BLOCKED — ${tool}: ${asked.schema}.${asked.name} is not a table that you may read. Call list_tables for those that are.`;
   return refuse('blocked', 'table-not-allowed', text);
 }

@@ -9,6 +9,8 @@ import type { Example } from '../corpus/example.js';
 import { exampleCaller } from '../corpus/example-caller.js';
 import type { Target } from '../target.js';
 
+type TextRequest = ReadRequest & { readonly sql: string };
+
 export type ValidationStatus = 'valid' | 'violation' | 'unverified' | 'unchecked';
 
 export interface Judgement {
@@ -24,7 +26,7 @@ export interface Judgement {
 /** A guard, with the database that stands behind it, if there is one. */
 export interface Inspector {
   readonly contract: Contract;
-  inspect(request: ReadRequest): Promise<Inspection>;
+  inspect(request: TextRequest): Promise<Inspection>;
   readonly planner: Pick<Target, 'engine' | 'timeoutMs'> | null;
 }
 
@@ -73,7 +75,7 @@ const rejected = (message: string): string => `The database rejects it: ${messag
 /** `Engine.plan` takes one query only, in a read-only transaction, and never analyses. */
 async function planUnparsed(
   planner: Inspector['planner'],
-  { sql, caller }: ReadRequest,
+  { sql, caller }: TextRequest,
   cause: string,
 ): Promise<Judgement> {
   if (!planner) return unchecked(cause);

@@ -3,6 +3,7 @@ import { columns, comparisons, names, scopes } from './binding.js';
 import { functions } from './functions.js';
 import { grammar } from './grammar.js';
 import { lexical } from './lexical.js';
+import { policy } from './policy.js';
 import { printing } from './printing.js';
 import { vocabulary } from './vocabulary.js';
 import { writes } from './writes.js';
@@ -18,5 +19,6 @@ export const DUCKDB: DialectSpec = {
   comparisons,
   functions,
   printing,
+  policy,
   writes,
 };

@@ -3,6 +3,7 @@ import { columns, comparisons, names, scopes } from './binding.js';
 import { functions } from './functions.js';
 import { grammar } from './grammar.js';
 import { lexical } from './lexical.js';
+import { policy } from './policy.js';
 import { printing } from './printing.js';
 import { vocabulary } from './vocabulary.js';
 
@@ -17,5 +18,6 @@ export const SNOWFLAKE: DialectSpec = {
   comparisons,
   functions,
   printing,
+  policy,
   writes: null,
 };

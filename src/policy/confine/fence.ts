@@ -1,0 +1,28 @@
+// Engines run a query's own conditions before a subquery's, so one that fails only on a hidden row tells its value.
+import type { BoundQuery } from '../../sql/bind/bound-query.js';
+import type { Schema } from '../../sql/bind/schema.js';
+import type { CatalogTable } from '../../sql/catalog.js';
+import { canFailEarly, safetyOf } from '../failure/can-fail.js';
+import type { PolicedScan } from './scan-subquery.js';
+
+/** It is all scans or none: what fails on one table's row can hang on whether a hidden row of another joins it. */
+export function needsFence(
+  bound: BoundQuery,
+  { spec, catalog }: Schema,
+  scans: readonly PolicedScan[],
+): boolean {
+  if (!scans.some(({ policy }) => policy.rows)) return false;
+  return !catalog || scans.some(bringsOwnFailure) || canFailEarly(safetyOf(bound, spec.policy));
+}
+
+/** A view, a computed column, a mask and a policy all hold expressions that the query's text does not show. */
+function bringsOwnFailure({ scan, policy }: PolicedScan): boolean {
+  if (policy.rows?.canFail || (policy.table as CatalogTable).kind === 'view') return true;
+  for (const { output, name } of scan.source.slots.values())
+    if (
+      output?.stored?.expression ||
+      (policy.masks.size > 0 && policy.masks.get(name?.toLowerCase() ?? '')?.canFail)
+    )
+      return true;
+  return false;
+}

@@ -1,0 +1,48 @@
+// Whether a policy holds on its database: at start, and after the schema changes.
+import { type Fault, formatFault, InvalidFileError } from '../common/yaml/fault.js';
+import type { Engine } from '../engines/engine.js';
+import { EngineError } from '../engines/engine-error.js';
+import { hashParameters, MASK_KEY_VARIABLE } from '../policy/mask-key.js';
+import { fullName } from '../policy/names.js';
+import type { Policy } from '../policy/policy.js';
+import { DEFAULT_READ_LIMITS } from './read-limits.js';
+
+const MOST_NAMED = 20;
+
+/** Has the engine plan the contract's own SQL. It throws an `InvalidFileError` for what will not run. */
+export async function probePolicy(
+  policy: Policy,
+  engine: Engine,
+  maskKey: string | undefined,
+): Promise<void> {
+  const faults: Fault[] = [];
+  for (const { sql, place, needsMaskKey } of policy.probes()) {
+    if (needsMaskKey && !maskKey) {
+      const remedy = `Set ${MASK_KEY_VARIABLE} to a long random secret, such as "openssl rand -hex 32" prints.`;
+      faults.push({ ...place, message: 'The mask hash has no key.', remedy });
+      continue;
+    }
+    const parameters = needsMaskKey && maskKey ? hashParameters(maskKey) : [];
+    try {
+      await engine.plan(sql, { timeoutMs: DEFAULT_READ_LIMITS.timeoutMs, parameters });
+    } catch (error) {
+      if (!(error instanceof EngineError) || error.fault === 'connection') throw error;
+      // A role may be able to read what it cannot plan, and a lock says nothing of the SQL.
+      if (error.fault === 'timeout' || (error.fault === 'permission' && /EXPLAIN/.test(error.message)))
+        continue;
+      const message = `The database refuses it: ${error.message.split('\n', 1)[0]}.`;
+      faults.push({ ...place, message, remedy: "Correct it, or grant the gateway's role what it reads." });
+    }
+  }
+  if (faults.length > 0) throw new InvalidFileError(faults);
+}
+
+/** What to tell the operator of a new schema, or null if it changes nothing about what binds. */
+export function bindingNotice(before: Policy, now: Policy): string | null {
+  const [then, lines] = [before, now].map(({ faults }) => faults.map(formatFault).join('\n  '));
+  if (lines === then) return null;
+  if (lines === '') return 'The contract binds to the database again, and its tables are open.';
+  const closed = now.closedByFaults.map(fullName);
+  const tables = closed.slice(0, MOST_NAMED).join(', ') + (closed.length > MOST_NAMED ? ' and more' : '');
+  return `The database has changed, and the contract no longer binds to it.${closed.length > 0 ? ` Closed until it does: ${tables}.` : ''}\n  ${lines}`;
+}
