@@ -5,7 +5,6 @@ import { contractWarnings } from '../contract/warnings.js';
 import { Policy } from '../policy/policy.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { splitLast } from '../semantic/names.js';
-import type { Catalog } from '../sql/catalog.js';
 import { systemPrompt } from '../tools/prompt/system-prompt.js';
 import { SemanticLayer } from '../tools/semantic/semantic-layer.js';
 import type { CallerFlags } from './caller-flags.js';
@@ -23,7 +22,8 @@ export interface PromptFlags extends CallerFlags {
 export async function printPrompt({ db, setup, lenient, extra, ...flags }: PromptFlags): Promise<void> {
   const declared = await loadContract(flags.contract);
   const caller = flaggedCaller(declared, flags);
-  const catalog = db === undefined ? null : await readCatalog(db, setup);
+  const catalog =
+    db === undefined ? null : await (await import('../gateway/open-target.js')).readCatalog({ db, setup });
   const { model, warnings } = await loadSemanticModel(declared, catalog?.dialect);
   for (const warning of [...warnings, ...contractWarnings(declared, model)]) warn(warning);
   const contract = catalog ? declared : withKnownTables(declared, model);
@@ -35,15 +35,6 @@ export async function printPrompt({ db, setup, lenient, extra, ...flags }: Promp
   if (hidden > 0)
     warn(`Metrics left out because this caller cannot read their tables or columns: ${hidden}.`);
   console.log(systemPrompt(layer, access, { extraSections: extra }));
-}
-
-async function readCatalog(db: string, setup: string | undefined): Promise<Catalog> {
-  const database = await (await import('../gateway/open-target.js')).openTarget({ db, setup }, false);
-  try {
-    return await database.engine.catalog();
-  } finally {
-    await database.close();
-  }
 }
 
 /** With no database, a wildcard stands for the tables of its schema that the semantic model names. */

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../common/package.js';
+import { addAccessCommand } from './commands/access.js';
 import { addAuditCommand } from './commands/audit.js';
 import { addCheckCommand } from './commands/check.js';
 import { addConformanceCommand } from './commands/conformance.js';
@@ -23,6 +24,7 @@ const COMMANDS = [
   addInitCommand,
   addCheckCommand,
   addQueryCommand,
+  addAccessCommand,
   addSemanticCommand,
   addPromptCommand,
   addDigestCommand,

@@ -1,6 +1,7 @@
 import { readText } from '../common/yaml/read-text.js';
 import type { Database } from '../engines/engine.js';
 import { openDatabase } from '../engines/open-database.js';
+import type { Catalog } from '../sql/catalog.js';
 
 export interface TargetOptions {
   /** `duckdb:PATH`, `duckdb::memory:`, `sqlite:PATH`, `postgres://…` or `mysql://…`. */
@@ -17,4 +18,14 @@ export async function openTarget(
 ): Promise<Database> {
   const setupSql = setup === undefined ? undefined : await readText(setup);
   return openDatabase({ url: db, setupSql, writable, writeUrl: writeDb });
+}
+
+/** Connects only for as long as it takes to read the catalog. */
+export async function readCatalog(options: TargetOptions): Promise<Catalog> {
+  const database = await openTarget(options, false);
+  try {
+    return await database.engine.catalog();
+  } finally {
+    await database.close();
+  }
 }

@@ -118,7 +118,7 @@ describe('a blocked column that was added after the catalog was read', () => {
     for (const sql of [
       'SELECT p FROM people p',
       "SELECT (SELECT ssn FROM people) FROM (SELECT '' AS ssn)",
-      'SELECT row(p.*) FROM people p',
+      'SELECT to_json(p) FROM people p',
     ])
       expect(JSON.stringify(await run(sql)), sql).not.toContain('SECRET');
     await database.close();

@@ -45,13 +45,7 @@ export async function openGuards(contract: Contract, flags: GuardFlags): Promise
 async function readCatalog({ db, setup }: GuardFlags): Promise<Catalog | null> {
   if (db === undefined && setup === undefined) return null;
   if (db === undefined) throw new SetupError('--setup needs --db duckdb::memory: or --db sqlite::memory:.');
-  const { openTarget } = await import('../../gateway/open-target.js');
-  const database = await openTarget({ db, setup }, false);
-  try {
-    return await database.engine.catalog();
-  } finally {
-    await database.close();
-  }
+  return (await import('../../gateway/open-target.js')).readCatalog({ db, setup });
 }
 
 const OTHER_NAMES = new Map([

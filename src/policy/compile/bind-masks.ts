@@ -8,7 +8,7 @@ import type { Expr } from '../../sql/syntax/tree.js';
 import { columnNamed, columnOfRow } from '../names.js';
 import type { ColumnMask } from '../table-policy.js';
 import { type Compiler, Unbound } from './compiler.js';
-import { bindFragment } from './fragment.js';
+import { bindFragment, type Fragment } from './fragment.js';
 
 /** It keeps the column's type, whatever that is. */
 const NULLIFY = 'CASE WHEN 1 = 0 THEN {} END';
@@ -28,15 +28,11 @@ export function bindMasks(compiler: Compiler): ReadonlyMap<TableName, readonly C
         if (done.has(table) || (schema.catalog && !stored)) continue;
         done.add(table);
         const column = stored?.name ?? schema.spec.names.unquotedSpelling(name);
+        const ref = columnOfRow(compiler.aliasOf(table), column);
         const masked = compiler.attempt(entry, [...path, 'mask'], table, () =>
           typeof entry.mask === 'string'
-            ? builtIn(
-                compiler,
-                entry.mask,
-                columnOfRow(compiler.aliasOf(table), column),
-                stored?.type ?? null,
-              )
-            : ownExpression(compiler, written, table, entry.mask.sql),
+            ? builtIn(compiler, entry.mask, ref, stored?.type ?? null)
+            : ownExpression(bindFragment(compiler, written, table, entry.mask.sql), ref),
         );
         if (masked)
           masks.set(table, [
@@ -72,12 +68,12 @@ function momentFamily({ family, name }: ColumnType, isUntyped: boolean): MomentF
   );
 }
 
-function ownExpression(compiler: Compiler, written: TableName, table: TableName, sql: string): Masked {
-  const { words, holes } = bindFragment(compiler, written, table, sql);
+function ownExpression({ words, holes }: Fragment, column: Expr): Masked {
   if (holes[0])
     throw new Unbound(
       `A mask cannot use :${holes[0].attribute}.`,
       'Choose whom it spares with except_roles.',
     );
-  return { value: construct('special', words, [], 0), canFail: true };
+  const value = construct('special', ['CASE WHEN ', ` IS NOT NULL THEN ${words.join('')} END`], [column], 0);
+  return { value, canFail: true };
 }

@@ -97,7 +97,9 @@ export class Compiler {
 
   missingTable(written: string): Unbound {
     const isSchema = written.endsWith('.*');
-    const names = this.tables.all.map((table) => (isSchema ? `${table.schema}.*` : fullName(table)));
+    const names = this.tables.all.map((table) =>
+      isSchema ? `${table.schema}.*` : written.includes('.') ? fullName(table) : table.name,
+    );
     return new Unbound(
       `The database has no table ${written}.`,
       didYouMean(written, new Set(names), CHECK_NAME),

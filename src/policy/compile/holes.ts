@@ -6,7 +6,7 @@ import type { TypeFamily } from '../../sql/catalog.js';
 import type { Form } from '../../sql/dialects/questions/policy.js';
 import { applied, binary, construct, inList, joined } from '../../sql/syntax/build.js';
 import { forEachChild } from '../../sql/syntax/children.js';
-import type { Expr, Subquery } from '../../sql/syntax/tree.js';
+import type { Construct, Expr, Subquery } from '../../sql/syntax/tree.js';
 import { walkExpression } from '../../sql/syntax/walk.js';
 import { wordSet } from '../../sql/word-set.js';
 import { comparesLoosely } from '../exact-text.js';
@@ -83,6 +83,7 @@ export class Holes {
     } else if (expr.kind === 'construct') {
       if (expr.form === 'operator' && PATTERN.test(expr.words[1] ?? ''))
         this.#refuseAsPattern(expr.operands[1]);
+      if (expr.form === 'case' && !expr.words[0]?.includes('WHEN')) this.#compareCases(expr);
       if (expr.form === 'row' && expr.operands.some((each) => this.#isText(each)))
         throw new Unbound(
           'A text attribute in a row cannot be compared exactly.',
@@ -145,6 +146,14 @@ export class Holes {
       operand: this.#exact(operand),
       query: { ...query, body },
     });
+  }
+
+  /** `CASE tenant WHEN :tenant …`. */
+  #compareCases(cases: Construct): void {
+    const isCompared = (index: number): boolean => index === 0 || cases.words[index] === ' WHEN ';
+    if (cases.operands.filter((each, index) => isCompared(index) && this.#isText(each)).length === 0) return;
+    const operands = cases.operands.map((each, index) => (isCompared(index) ? this.#exact(each) : each));
+    this.replacements.set(cases, { ...cases, operands });
   }
 
   #refuseAsPattern(pattern: Expr | undefined): void {

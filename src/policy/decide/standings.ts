@@ -157,6 +157,10 @@ export class Standings {
     const reached = new Map<TableName, Rule>();
     for (const rule of this.#valueRules)
       for (const table of tables.governedBy(rule)) reached.set(table, rule);
+    for (const [table, { subject }] of this.#broken) {
+      const rule = this.#valueRules.find((each) => each === subject);
+      if (rule) reached.set(table, rule);
+    }
     const [first] = this.#valueRules;
     const unknown = first ? tables.all.filter((table) => tables.stored(table)?.hasUnknownReferences) : [];
     for (const table of unknown) if (first && !reached.has(table)) reached.set(table, first);
