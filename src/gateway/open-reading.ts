@@ -15,6 +15,8 @@ export interface ReadingOptions extends TargetOptions {
   readonly contract: string | Contract;
   /** Restores the three looser readings of agentic-data-contracts. */
   readonly lenient?: boolean | undefined;
+  /** The key of the `hash` mask. `COUNTERSIGN_MASK_KEY` by default. */
+  readonly maskKey?: string | undefined;
   /** A result is cut at this many rows. 1,000 by default. */
   readonly maxRows?: number | undefined;
   /** A result is cut at this size. 1,000,000 by default. */

@@ -34,7 +34,7 @@ export function addedGroupKeys(
       if (!names.has(shownSlot(slot).source) || grouped.has(shownSlot(slot))) return;
       const stored = named(slot.source, [slot.name ?? '']);
       if (ref && ungroupable?.types.test(slot.type?.name ?? ''))
-        expressions.set(ref, applied(ungroupable.anyValue, stored));
+        expressions.set(ref, applied(ungroupable.anyValue(slot.name ?? ''), stored));
       else keys.set(slot, stored);
     };
     const aggregates = new Set<Expr>(block.aggregates.map(({ call }) => call));

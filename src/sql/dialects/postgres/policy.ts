@@ -13,7 +13,7 @@ export const policy: Policy = {
   keyGroupsOnlyTables: true,
   ungroupable: {
     types: /^(json|jsonpath|xml|point|line|lseg|box|path|polygon|circle)$/,
-    anyValue: '(array_agg({}))[1]',
+    anyValue: (name) => `(SELECT (array_agg({}))[1] AS ${printing.quoteName(name)})`,
   },
   samplesSubqueries: false,
   shadowableWords: null,

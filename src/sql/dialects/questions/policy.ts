@@ -25,8 +25,8 @@ export interface Policy {
   readonly copiesOuterConditions: boolean;
   /** Only a real table's primary key lets a grouped query show the table's other columns. */
   readonly keyGroupsOnlyTables: boolean;
-  /** Types that cannot be grouped by, and how a group's one value of such a type is shown. */
-  readonly ungroupable: { readonly types: RegExp; readonly anyValue: Form } | null;
+  /** Types that cannot be grouped by, and how a group's one value of such a type is shown under its name. */
+  readonly ungroupable: { readonly types: RegExp; readonly anyValue: (name: string) => Form } | null;
   readonly samplesSubqueries: boolean;
   /** Bare words that are a value only if no column in sight, an outer query's included, has that name. */
   readonly shadowableWords: RegExp | null;
