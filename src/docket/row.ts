@@ -7,6 +7,8 @@ export interface Labels {
   /** Which executor should run the entry. */
   readonly queue: string | null;
   readonly proposer: string | null;
+  /** A digest of the proposer's roles and attributes, if it has any. */
+  readonly claims?: string;
   /** The rules under which it was proposed, for an audit log. */
   readonly contractDigest: string | null;
 }
@@ -47,6 +49,7 @@ export interface Tombstone {
   readonly entryId: string;
   readonly toolName: string;
   readonly proposer: string | null;
+  readonly claims?: string;
   readonly status: Status;
   readonly execution: Execution | null;
   readonly decidedAt: string;
@@ -63,6 +66,7 @@ export function tombstoneOf({ entry, labels }: NewRow): Tombstone {
     entryId: entry.entryId,
     toolName: entry.toolName,
     proposer: labels.proposer,
+    ...(labels.claims && { claims: labels.claims }),
     status: entry.status === 'pending' ? 'expired' : entry.status,
     execution: entry.execution,
     decidedAt: entry.decidedAt ?? entry.expiresAt,

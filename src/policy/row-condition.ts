@@ -22,6 +22,8 @@ const NEVER = build.binary('=', build.literal('number', '1'), build.literal('num
 const NO_ROWS: RowCondition = {
   condition: NEVER,
   columns: [],
+  tables: [],
+  listedValues: new Map(),
   fixedValues: new Map(),
   canFail: false,
   routes: [],
@@ -47,16 +49,10 @@ export function rowConditionOf(
   const pinned = pins.map((pin) => pinCondition(context, table, pin));
   const granted = grants?.map((entry) => entryCondition(context, compiled.aliasOf(table), entry));
   const entries = grants ?? [];
+  const listed = heldValues(caller, entries, pins);
   const fixedValues = new Map<string, string>();
-  const [only, another] = entries;
-  for (const [column, attribute] of (!another && only?.where?.heldTo) || []) {
-    const [value, second] = valuesOf(caller, attribute, 'text');
+  for (const [column, [value, second]] of listed)
     if (value !== undefined && second === undefined) fixedValues.set(column, value);
-  }
-  for (const { rule, column } of pins) {
-    const [value, second] = listedValues(rule, caller) ?? [];
-    if (value !== undefined && second === undefined) fixedValues.set(column, String(value));
-  }
   const stored = compiled.tables.stored(table);
   const columns = new Set([
     ...pins.map(({ column }) => column),
@@ -68,6 +64,11 @@ export function rowConditionOf(
   return {
     condition: build.joined('AND', granted ? [build.joined('OR', granted), ...pinned] : pinned),
     columns: [...columns],
+    tables: entries.flatMap(({ where, route }) => [
+      ...(where?.tables ?? []),
+      ...(route ? [route.table, ...(policyOf(route.table).rows?.tables ?? [])] : []),
+    ]),
+    listedValues: listed,
     fixedValues,
     canFail:
       stored?.kind === 'view' ||
@@ -79,6 +80,26 @@ export function rowConditionOf(
     routes: entries.flatMap(({ where, route }) => (route && (!where || where.isTrue) ? [route] : [])),
     besidesRoutes: pinned.length > 0 ? build.joined('AND', pinned) : null,
   };
+}
+
+/** Entries grant their union, so each must hold the column. A rule then narrows that. */
+function heldValues(
+  caller: Caller,
+  entries: readonly BoundEntry[],
+  pins: readonly FilterTerm[],
+): Map<string, readonly string[]> {
+  const held = new Map<string, readonly string[]>();
+  for (const column of entries[0]?.where?.heldTo.keys() ?? []) {
+    const attributes = entries.flatMap(({ where }) => where?.heldTo.get(column) ?? []);
+    if (attributes.length === entries.length)
+      held.set(column, [...new Set(attributes.flatMap((name) => valuesOf(caller, name, 'text')))]);
+  }
+  for (const { rule, column } of pins) {
+    const values = (listedValues(rule, caller) ?? []).map(String);
+    const earlier = held.get(column);
+    if (!earlier || values.length < earlier.length) held.set(column, values);
+  }
+  return held;
 }
 
 function entryCondition(context: RowContext, alias: string, { where, route }: BoundEntry): Expr {

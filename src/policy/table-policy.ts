@@ -33,6 +33,8 @@ export interface ColumnMask {
   readonly place: Place;
   /** The masked value, of the row named by the table's `alias`. */
   readonly value: Expr;
+  /** Those that the contract's own expression reads in subqueries. */
+  readonly tables?: readonly TableName[];
   /** It could fail on some row, or has another type than the column, which a comparison would convert. */
   readonly canFail: boolean;
 }
@@ -55,6 +57,10 @@ export interface RowCondition {
   readonly condition: Expr;
   /** The table's own columns that it reads, as stored. */
   readonly columns: readonly string[];
+  /** The tables that its subqueries read. */
+  readonly tables: readonly TableName[];
+  /** Columns that it holds to some of the caller's values, as text. */
+  readonly listedValues: ReadonlyMap<string, readonly string[]>;
   /** Columns that it holds to a single value, as text. A new row that leaves one out can be given it. */
   readonly fixedValues: ReadonlyMap<string, string>;
   /** Some row, the caller's or not, could make it fail. */

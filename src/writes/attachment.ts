@@ -1,15 +1,16 @@
-import type { Json } from '../common/json.js';
+import type { Json, JsonObject } from '../common/json.js';
 import type { WriteOperation } from '../contract/declared-write.js';
+import type { Caller } from '../policy/caller.js';
 import type { Field } from '../protocol/affidavit.js';
 import { isPlainObject } from '../protocol/canonical.js';
 import { acceptedState, type DocketEntry } from '../protocol/entry.js';
 import { Refusal } from '../protocol/refusal.js';
 import type { TableName } from '../sql/catalog.js';
-import type { RowRule } from './target/row-rules.js';
 import type { Cell, ColumnSpec } from './values/column-spec.js';
 import { isSetNull } from './values/json-document.js';
+import type { ListedValues } from './values/listed-values.js';
 
-export const ATTACHMENT_FORMAT = { format: 'countersign-write', version: 1 } as const;
+export const ATTACHMENT_FORMAT = { format: 'countersign-write', version: 2 } as const;
 
 /** The protocol has no delete: one is filed as an update of this field. */
 export const DELETED_FIELD = 'deleted';
@@ -32,7 +33,6 @@ export interface SourceReading {
   readonly found: Cell;
   /** The source's own columns as they are stored, each named after the field that it matches. */
   readonly match: readonly Cell[];
-  readonly rowRules: readonly RowRule[];
 }
 
 export interface ReviewTerms {
@@ -52,8 +52,10 @@ export interface WriteAttachment {
   readonly declarationHash: string;
   readonly description: string | null;
   readonly proposer: string | null;
-  /** Whose rules bind it: the proposer, or for an undo the first write's. */
+  /** Whose policy binds it, with the entry's tenant: the proposer, or for an undo the first write's. */
   readonly principal: string | null;
+  readonly roles: Caller['roles'];
+  readonly attributes: Caller['attributes'];
   readonly reason: string | null;
   readonly undoes: string | null;
   readonly operation: WriteOperation;
@@ -71,7 +73,13 @@ export interface WriteAttachment {
   readonly rowColumns: readonly ColumnSpec[];
   /** The blocked columns that were left out of those two. */
   readonly withheld: readonly string[];
-  readonly rowRules: readonly RowRule[];
+  readonly listed: readonly ListedValues[];
+  /** The fields that are masked for the proposer. */
+  readonly masked: readonly string[];
+  /** When the row may be outside the proposer's: after a write with `may_leave`, and so before its undo. */
+  readonly mayBeHidden: { readonly before: boolean; readonly after: boolean };
+  /** Columns, as stored, whose old values named a row that the proposer could not see. An undo may restore them. */
+  readonly namingHiddenRows: readonly string[];
   readonly cascade: boolean;
   readonly citations: readonly Citation[];
   readonly sources: readonly SourceReading[];
@@ -80,15 +88,30 @@ export interface WriteAttachment {
   readonly review: ReviewTerms;
 }
 
+/** Version 1 knew no roles, attributes or masks, and its only row rules were lists of values. */
+function fromVersion1({ rowRules, ...rest }: JsonObject): JsonObject {
+  return {
+    ...rest,
+    version: 2,
+    roles: [],
+    attributes: {},
+    listed: rowRules ?? [],
+    masked: [],
+    mayBeHidden: { before: false, after: false },
+    namingHiddenRows: [],
+  };
+}
+
 /** Null for an entry that a host filed through the gate itself. */
 export function readAttachment(attachment: Json): WriteAttachment | null {
   if (!isPlainObject(attachment) || attachment.format !== ATTACHMENT_FORMAT.format) return null;
-  if (attachment.version !== ATTACHMENT_FORMAT.version)
+  const current = attachment.version === 1 ? fromVersion1(attachment as JsonObject) : attachment;
+  if (current.version !== ATTACHMENT_FORMAT.version)
     throw new Refusal(
       'protocol-version-unsupported',
       'A newer Countersign filed this entry. Upgrade this one to handle it.',
     );
-  return attachment as unknown as WriteAttachment;
+  return current as unknown as WriteAttachment;
 }
 
 export function storeAttachment(attachment: WriteAttachment): Json {

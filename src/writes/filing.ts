@@ -1,8 +1,9 @@
 // How a declared write is put in the protocol's terms, whether an agent proposes it or a reviewer undoes one.
 import type { Policy } from '../gate/ports.js';
 import type { PreparedField } from '../gate/requests.js';
+import type { Caller } from '../policy/caller.js';
 import type { FieldKind, Operation } from '../protocol/affidavit.js';
-import { canonicalJson } from '../protocol/canonical.js';
+import { canonicalJson, deriveId } from '../protocol/canonical.js';
 import type { Principal, TurnContext } from '../protocol/context.js';
 import type { MultiParty } from '../protocol/entry.js';
 import { chainOf, type TagClaim } from '../protocol/provenance.js';
@@ -90,3 +91,9 @@ export const agentPrincipal = (principal: string | null): Principal => ({
   kind: 'service',
   id: principal ?? 'anonymous',
 });
+
+/** Tells apart callers that share a principal. One with no roles and no attributes has none. */
+export function claimsDigest({ roles, attributes }: Caller): string | undefined {
+  const entries = Object.entries(attributes);
+  return roles.length + entries.length === 0 ? undefined : deriveId({ roles, attributes: entries });
+}

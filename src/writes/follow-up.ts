@@ -1,9 +1,9 @@
 // What an agent may do about an entry after proposing it.
-import { isTombstone, type Tombstone } from '../docket/row.js';
+import { isTombstone, type Labels, type Tombstone } from '../docket/row.js';
 import type { EntryView } from '../gate/requests.js';
 import type { WriteCaller, WriteContext } from './context.js';
 import type { EntryWatch } from './entry-watch.js';
-import { agentPrincipal } from './filing.js';
+import { agentPrincipal, claimsDigest } from './filing.js';
 import { WriteRefusal } from './write-refusal.js';
 import { statusForAgent, type WriteStatus } from './write-status.js';
 
@@ -17,15 +17,17 @@ export interface Wait {
 
 async function ownEntry(
   { gate, queue }: WriteContext,
-  { caller: { principal, tenant } }: WriteCaller,
+  { caller }: WriteCaller,
   entryId: string,
 ): Promise<EntryView | Tombstone> {
-  const found = await gate.find(entryId, { tenantId: tenant });
+  const found = await gate.find(entryId, { tenantId: caller.tenant });
+  const isCallers = ({ proposer, claims }: Pick<Labels, 'proposer' | 'claims'>): boolean =>
+    proposer === caller.principal && claims === claimsDigest(caller);
   const isOwn =
     found &&
     (isTombstone(found)
-      ? found.proposer === principal
-      : found.labels.proposer === principal && found.labels.queue === queue && found.links.undoes === null);
+      ? isCallers(found)
+      : isCallers(found.labels) && found.labels.queue === queue && found.links.undoes === null);
   if (isOwn) return found;
   throw new WriteRefusal('error', 'entry-not-found', 'You have proposed no write with this entryId.');
 }

@@ -14,6 +14,7 @@ export type WriteFailureCode =
   | 'declaration-gone'
   | 'schema-changed'
   | 'outside-row-rules'
+  | 'proposer-unfit'
   | 'would-cascade'
   | 'not-one-row'
   | 'duplicate-value'
@@ -34,10 +35,11 @@ export const FAILURES: Readonly<Record<WriteFailureCode, string>> = {
   'declaration-gone': 'The contract no longer declares this write.',
   'schema-changed': "The table's definition changed, and the write no longer fits it.",
   'outside-row-rules': "The row is outside the proposer's rows.",
+  'proposer-unfit': "The proposer's attributes no longer fit the contract.",
   'would-cascade': 'It would delete or change other rows, which the write does not declare.',
   'not-one-row': 'The database would not change exactly one row.',
   'duplicate-value': 'Another row already has a value that must be unique.',
-  'broken-reference': 'It refers to a row that does not exist, or other rows still refer to this one.',
+  'broken-reference': 'It refers to a row that was not found, or other rows still refer to this one.',
   'missing-value': 'A column that needs a value would have none.',
   'check-failed': "A value breaks one of the table's own rules.",
   'not-permitted': "The gateway's database role may not make this change.",

@@ -44,6 +44,25 @@ for (const engine of ['sqlite', 'postgres', 'mysql'] as const)
       expect(await shop.value('SELECT count(*) FROM note')).toBe(0);
     });
 
+    it.each([
+      [
+        'through their parent',
+        (s: string) => `{ table: ${s}.label, through: { invoice_id: ${s}.invoice.id } }`,
+        undefined,
+      ],
+      [
+        'by a condition',
+        (s: string) => `{ table: ${s}.label, where: "word <> 'gift'" }`,
+        'outside-row-rules',
+      ],
+      ['by nothing', (s: string) => `{ table: ${s}.note, where: "TRUE" }`, 'outside-row-rules'],
+    ])('judges a cascade into rows that are granted %s', async (_, entry, code) => {
+      const edit = (text: string, s: string) =>
+        text.replace(`${s}.label, `, '').replace('access:\n', `access:\n  rows: [${entry(s)}]\n`);
+      const shop = await openShop(subject, { edit });
+      expect((await shop.call('purge_line', { key: { invoice_id: 98, place: 1 } })).refusal?.code).toBe(code);
+    });
+
     if (engine === 'postgres')
       it('refuses an undeclared cascade into rows that row-level security hides', async () => {
         const writeUrl = new URL(subject.url);

@@ -99,6 +99,8 @@ semantic:
       blocked_principals: [staff]
       table: ${schema}.customer
       query_check: { blocked_columns: [secret] }
+access:
+  shared: [${schema}.line, ${schema}.label, ${schema}.sample]
 writes:
   - name: update_customer
     description: Correct a customer.

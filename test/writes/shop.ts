@@ -16,7 +16,7 @@ import { contractFor, ROWS, schemaFor, schemaName, TABLES } from './shop-definit
 export const reviewer = (name: string, tenant = 'default') => ({ role: 'reviewer', name, tenant }) as const;
 
 export interface ShopOptions {
-  readonly edit?: (contract: string) => string;
+  readonly edit?: (contract: string, schema: string) => string;
   readonly storage?: Storage;
   readonly clock?: ReturnType<typeof manualClock>;
   readonly wrapWriter?: (writer: WriteEngine) => WriteEngine;
@@ -47,13 +47,14 @@ export async function openShop(target: Target, options: ShopOptions = {}) {
   const { engine } = target.database;
   const writer = writerOf(target);
   const schema = schemaName(engine.dialect, target.url);
-  const contract = parseContract(edit(contractFor(schema)));
+  const contract = parseContract(edit(contractFor(schema), schema));
   const storage = options.storage ?? (await openForTest('memory:', { clock }));
   const errors: unknown[] = [];
+  const reader = await openReader({ contract, engine });
   const writes = await openWrites({
     contract,
     contractDigest: 'sha256:test',
-    reader: await openReader({ contract, engine }),
+    reader,
     writer: wrapWriter(writer),
     storage,
     clock,
@@ -89,6 +90,8 @@ export async function openShop(target: Target, options: ShopOptions = {}) {
   const value = async (text: string): Promise<Json | undefined> => (await sql(text))[0]?.[0];
   return {
     schema,
+    contract,
+    reader,
     storage,
     clock,
     errors,

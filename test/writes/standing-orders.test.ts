@@ -16,7 +16,9 @@ describeShop('a source', (open) => {
       grade: 'External',
       gradeLabel: 'Looked up',
     });
-    expect(citations).toMatchObject([{ declared: true, sql: expect.stringContaining("'acme'") }]);
+    expect(citations).toMatchObject([
+      { declared: true, sql: expect.stringMatching(/WHERE .id. = 99 LIMIT 2$/) },
+    ]);
     const wrong = await shop.call('refund_invoice', { values: { invoice_id: 99, amount: 4 } });
     expect(wrong.data).toMatchObject({ code: 'evidence-mismatch', proposed: '4.00', stored: '25.00' });
   });

@@ -34,11 +34,10 @@ async function statementsFor(flags: LedgerFlags): Promise<string[]> {
   const { loadContract } = await import('../../contract/load.js');
   const { openTarget } = await import('../../gateway/open-target.js');
   const { bindAll } = await import('../../writes/declarations/bind-write.js');
-  const { ruledColumnsOf } = await import('../../writes/target/row-rules.js');
   const { setupStatements } = await import('../../writes/target/grants.js');
   const contract = await loadContract(flags.contract);
   const database = await openTarget(flags, false);
   const catalog = await database.engine.catalog().finally(() => database.close());
-  const options = { role: flags.role, undo: !flags.withoutUndo, ruledColumns: ruledColumnsOf(contract) };
+  const options = { role: flags.role, undo: !flags.withoutUndo, contract };
   return setupStatements(bindAll(contract, catalog), catalog, options);
 }

@@ -29,6 +29,7 @@ export function newRow(call: Call, filing: Filing, ruling: Ruling): NewRow {
     labels: {
       queue: labels.queue ?? null,
       proposer: labels.proposer ?? null,
+      ...(labels.claims && { claims: labels.claims }),
       contractDigest: labels.contractDigest ?? null,
     },
     links: { undoes, undos: [] },

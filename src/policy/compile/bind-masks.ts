@@ -44,7 +44,7 @@ export function bindMasks(compiler: Compiler): ReadonlyMap<TableName, readonly C
   return masks;
 }
 
-type Masked = Pick<ColumnMask, 'value' | 'canFail'>;
+type Masked = Pick<ColumnMask, 'value' | 'canFail' | 'tables'>;
 
 function builtIn({ schema }: Compiler, mask: MaskName, column: Expr, type: ColumnType | null): Masked {
   const { masks, comparisonsNeverFail } = schema.spec.policy;
@@ -68,12 +68,12 @@ function momentFamily({ family, name }: ColumnType, isUntyped: boolean): MomentF
   );
 }
 
-function ownExpression({ words, holes }: Fragment, column: Expr): Masked {
+function ownExpression({ words, holes, tables }: Fragment, column: Expr): Masked {
   if (holes[0])
     throw new Unbound(
       `A mask cannot use :${holes[0].attribute}.`,
       'Choose whom it spares with except_roles.',
     );
   const value = construct('special', ['CASE WHEN ', ` IS NOT NULL THEN ${words.join('')} END`], [column], 0);
-  return { value, canFail: true };
+  return { value, canFail: true, tables };
 }

@@ -22,6 +22,8 @@ export interface Fragment {
   readonly holes: readonly Hole[];
   /** The row's columns that it reads. */
   readonly columns: readonly string[];
+  /** The tables that its subqueries read. */
+  readonly tables: readonly TableName[];
   readonly canFail: boolean;
   readonly isTrue: boolean;
   /** Columns that it holds to an attribute's values, whatever else it asks. */
@@ -87,6 +89,7 @@ function bindParsed(
     words: pieces.filter((_, index) => index % 2 === 0).map((word) => placeholders.restore(word)),
     holes: pieces.filter((_, index) => index % 2 === 1).map((number) => holes.all[Number(number)] as Hole),
     columns: read.map((slot) => slot.name ?? ''),
+    tables: bound.scans.flatMap((scan) => (scan.source === row ? [] : (scan.table ?? []))),
     canFail: readsComputed || canFailEarly(safetyOf(bound, schema.spec.policy, trusts)),
     isTrue: expr.kind === 'literal' && expr.value === 'TRUE',
     heldTo: heldColumns(bound, expr, placeholders),

@@ -70,12 +70,7 @@ function objectOf(properties: Record<string, Json>, required: readonly string[])
 /** The gateway sets a ruled column of a new row where the caller has only one value for it. */
 function isFilledByRule({ declaration, table }: BoundWrite, { column }: BoundField, access: Access): boolean {
   return (
-    declaration.operation === 'create' &&
-    access
-      .rowFilters(table)
-      .some(
-        (filter) => filter.column === column.stored && filter.kind === 'values' && filter.values.length === 1,
-      )
+    declaration.operation === 'create' && access.policyOf(table).rows?.fixedValues.has(column.stored) === true
   );
 }
 

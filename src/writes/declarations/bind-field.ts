@@ -35,6 +35,7 @@ export function bindField(
     required: field.required || (operation === 'create' && !column.nullable && !column.hasDefault),
     description: field.description,
     require_evidence: field.require_evidence,
+    any_row: field.any_row,
     source,
     ...evidence,
   };

@@ -1,13 +1,14 @@
 import { SetupError } from '../../common/setup-error.js';
 import type { Contract, DeclaredWrite, WriteField } from '../../contract/contract.js';
+import { policyReach, type Reach, type ReachOf } from '../../policy/reach.js';
 import { canonicalJson, sha256 } from '../../protocol/canonical.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
-import { ruledColumnsOf } from '../target/row-rules.js';
 import { type ColumnSpec, specOf, UnfitValue } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 import { bindField, checkType } from './bind-field.js';
 import { type BoundWrite, dotted } from './bound-write.js';
 import { CatalogNames } from './catalog-names.js';
+import { referencesOf } from './references.js';
 
 export type Binding = { readonly hash: string } & (
   | { readonly write: BoundWrite; readonly faults?: undefined }
@@ -28,9 +29,7 @@ const bindings = new WeakMap<Contract, WeakMap<Catalog, ReadonlyMap<string, Bind
 /** Each of the contract's writes, by name, as it fits this catalog. */
 export function bindWrites(contract: Contract, catalog: Catalog): ReadonlyMap<string, Binding> {
   const byCatalog = bindings.get(contract) ?? new WeakMap<Catalog, ReadonlyMap<string, Binding>>();
-  const bound =
-    byCatalog.get(catalog) ??
-    new Map(contract.writes.map((write) => [write.name, bindWrite(write, contract, catalog)]));
+  const bound = byCatalog.get(catalog) ?? bindEach(contract, catalog);
   bindings.set(contract, byCatalog.set(catalog, bound));
   return bound;
 }
@@ -44,7 +43,12 @@ export function bindAll(contract: Contract, catalog: Catalog): BoundWrite[] {
   throw new SetupError([heading, ...lines].join(lines.length === 1 ? ' ' : '\n  '));
 }
 
-function bindWrite(declaration: DeclaredWrite, contract: Contract, catalog: Catalog): Binding {
+function bindEach(contract: Contract, catalog: Catalog): Map<string, Binding> {
+  const reachOf = policyReach(contract, catalog);
+  return new Map(contract.writes.map((write) => [write.name, bindWrite(write, reachOf, catalog)]));
+}
+
+function bindWrite(declaration: DeclaredWrite, reachOf: ReachOf, catalog: Catalog): Binding {
   const hash = sha256(canonicalJson(JSON.parse(JSON.stringify(declaration))));
   const names = new CatalogNames(catalog);
   const table = names.table(declaration.table);
@@ -65,6 +69,7 @@ function bindWrite(declaration: DeclaredWrite, contract: Contract, catalog: Cata
   const fields = [...keyFields, ...Object.entries(declaration.fields)].flatMap(
     ([name, field]) => bindField(name, field, declaration, table, names) ?? [],
   );
+  const reach = reachOf(table);
   const write: BoundWrite = {
     declaration,
     hash,
@@ -72,9 +77,10 @@ function bindWrite(declaration: DeclaredWrite, contract: Contract, catalog: Cata
     key: isCreate ? [] : key,
     keyColumns: key.length > 0 ? key : ownKey(table, catalog),
     fields,
+    references: referencesOf(table, reach.routes, catalog),
   };
   checkColumns(write, names);
-  if (isCreate) checkCompleteness(write, contract, names);
+  if (isCreate) checkCompleteness(write, reach, names);
   return names.faults.length > 0 ? { hash, faults: names.faults } : { hash, write };
 }
 
@@ -128,11 +134,10 @@ function checkColumns({ declaration, key, fields }: BoundWrite, names: CatalogNa
 
 function checkCompleteness(
   { table, declaration }: BoundWrite,
-  contract: Contract,
+  { heldColumns }: Reach,
   names: CatalogNames,
 ): void {
-  const ruled = ruledColumnsOf(contract);
-  const given = [...declaration.key, ...Object.keys(declaration.fields), ...ruled].map((name) =>
+  const given = [...declaration.key, ...Object.keys(declaration.fields), ...heldColumns].map((name) =>
     name.toLowerCase(),
   );
   for (const column of table.columns)

@@ -10,7 +10,8 @@ export interface BoundSource {
   readonly match: readonly ColumnSpec[];
 }
 
-export interface BoundField extends Pick<WriteField, 'required' | 'description' | 'require_evidence'> {
+export interface BoundField
+  extends Pick<WriteField, 'required' | 'description' | 'require_evidence' | 'any_row'> {
   readonly column: ColumnSpec;
   /** Whether a citation of this stored column vouches for the field. */
   acceptsEvidence(table: TableName, column: string): boolean;
@@ -19,6 +20,17 @@ export interface BoundField extends Pick<WriteField, 'required' | 'description' 
   /** The contract names them itself. */
   readonly listsEvidence: boolean;
   readonly source: BoundSource | null;
+}
+
+export interface Referent {
+  readonly table: CatalogTable;
+  readonly columns: readonly string[];
+}
+
+/** Columns that name a row of one of the referents. All are spelt as stored, and pair up by position. */
+export interface Reference {
+  readonly columns: readonly string[];
+  readonly referents: readonly Referent[];
 }
 
 /** A declaration, with every name found in one catalog. */
@@ -31,6 +43,7 @@ export interface BoundWrite {
   /** What identifies a row. A create that declares no key has the table's own, if there is one. */
   readonly keyColumns: readonly ColumnSpec[];
   readonly fields: readonly BoundField[];
+  readonly references: readonly Reference[];
 }
 
 export const dotted = ({ schema, name }: TableName): string => `${schema}.${name}`;
@@ -48,6 +61,10 @@ export function findNamed<Item>(
   return alike.find((item) => nameOf(item) === name) ?? (alike.length === 1 ? alike[0] : undefined);
 }
 
-export function mayRead(access: Access, table: TableName, column: string): boolean {
-  return access.canRead(table) && !access.isBlocked(table, column);
-}
+/** The caller gets the column masked, or not at all. */
+export const isObscured = (access: Access, table: TableName, column: string): boolean =>
+  access.isBlocked(table, column) || access.isMasked(table, column);
+
+/** Whether the caller may read the column's real values. */
+export const mayRead = (access: Access, table: TableName, column: string): boolean =>
+  access.canRead(table) && !isObscured(access, table, column);

@@ -1,29 +1,20 @@
 import type { Access } from '../../policy/access.js';
-import type { Catalog, CatalogTable } from '../../sql/catalog.js';
-import { writesSpec } from '../../sql/dialects/index.js';
-import type { SourceReading, WriteAttachment } from '../attachment.js';
-import { dotted } from '../declarations/bound-write.js';
+import type { SourceReading } from '../attachment.js';
+import { dotted, type Reference } from '../declarations/bound-write.js';
 import { APPLIED, type ChangedValue, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
-import { leavesRowRules, tablesReachedBy } from '../target/cascades.js';
-import type { RowRule } from '../target/row-rules.js';
-import { cellsOf, findRows, type Target } from '../target/rows.js';
-import { insert, remove, update } from '../target/statements.js';
-import { type Cell, valuesOf } from '../values/column-spec.js';
+import { reachesHiddenRows, tablesReachedBy } from '../target/cascades.js';
+import { namesVisibleRow, referencesToCheck } from '../target/named-rows.js';
+import { meetsPolicy, type RowChange } from '../target/row-change.js';
+import { findRows, type Target } from '../target/rows.js';
+import { remove, update } from '../target/statements.js';
+import { type Cell, type ColumnSpec, valuesOf } from '../values/column-spec.js';
 import { sameValue } from '../values/normalise.js';
 import { showBriefly } from '../values/show-value.js';
+import { expectOneRow, insertRow } from './insert-row.js';
+import type { Plan } from './plan.js';
 
-/** An approved write, ready for its transaction. */
-export interface Plan {
-  readonly attachment: WriteAttachment;
-  readonly catalog: Catalog;
-  readonly access: Access;
-  readonly table: CatalogTable;
-  readonly cells: readonly Cell[];
-  /** What the reviewer saw in the row. */
-  readonly expected: readonly Cell[];
-  /** The proposer's rules when it proposed, and its rules now. */
-  readonly rowRules: readonly RowRule[];
-}
+const NO_KEY =
+  'The new row has no key to be read back by, so it cannot be checked. Give the table a primary key, or have the write set every column that its policy reads.';
 
 function refuseChanges(code: WriteFailureCode, expected: readonly Cell[], found: readonly Cell[]): void {
   const changes = expected.flatMap(({ column, value }, index): ChangedValue[] => {
@@ -36,8 +27,16 @@ function refuseChanges(code: WriteFailureCode, expected: readonly Cell[], found:
   if (changes.length > 0) throw new WriteFailure(code, sentences.join(' '), changes);
 }
 
-async function checkSource(target: Target, { table, found, match, rowRules }: SourceReading): Promise<void> {
-  const rows = await findRows(target, { table, columns: [found.column], where: match }, rowRules);
+async function checkSource(
+  target: Target,
+  access: Access,
+  { table, found, match }: SourceReading,
+): Promise<void> {
+  const rows = await findRows(
+    target,
+    { table, columns: [found.column], where: match },
+    access.policyOf(table),
+  );
   const [row, another] = rows;
   if (!row || another)
     throw new WriteFailure('source-changed', `${dotted(table)} now has ${rows.length} matching rows.`);
@@ -45,20 +44,16 @@ async function checkSource(target: Target, { table, found, match, rowRules }: So
   refuseChanges('source-changed', [{ ...found, column: { ...found.column, name } }], row);
 }
 
-async function lockRow(target: Target, plan: Plan): Promise<void> {
-  const { attachment, catalog, access, table, cells, expected, rowRules } = plan;
-  const { key, operation, cascade } = attachment;
+async function lockRow(target: Target, plan: Plan, change: RowChange): Promise<void> {
+  const { attachment, catalog, access, policy, expected } = plan;
+  const { cascade, mayBeHidden } = attachment;
   const columns = expected.map(({ column }) => column);
-  const [row] = await findRows(target, { table, columns, where: key, lock: 'exclusive' }, rowRules);
+  const selection = { table: change.table, columns, where: change.key, lock: 'exclusive' } as const;
+  const [row] = await findRows(target, selection, mayBeHidden.before ? null : policy);
   if (!row)
     throw new WriteFailure('row-missing', "It was deleted, or is no longer among the proposer's rows.");
   refuseChanges('row-changed', expected, row);
-  const change = {
-    table,
-    key,
-    sets: operation === 'delete' ? null : cells.map(({ column }) => column.stored),
-  };
-  if (cascade && (await leavesRowRules(target, catalog, change, access)))
+  if (cascade && (await reachesHiddenRows(target, catalog, change, access)))
     throw new WriteFailure(
       'outside-row-rules',
       "A foreign key would carry the change to someone else's rows.",
@@ -67,55 +62,72 @@ async function lockRow(target: Target, plan: Plan): Promise<void> {
   if (reached.length > 0) throw new WriteFailure('would-cascade', `They are in ${reached.join(', ')}.`);
 }
 
-function expectOneRow(changed: number): void {
-  if (changed !== 1) throw new WriteFailure('not-one-row', `It matched ${changed}.`);
+/** Returns the references that must wait for a value which the database has yet to choose. */
+async function checkReferences(
+  target: Target,
+  { access }: Plan,
+  change: RowChange,
+  references: readonly Reference[],
+): Promise<Reference[]> {
+  const waiting: Reference[] = [];
+  for (const reference of references) {
+    const isVisible = await namesVisibleRow(target, { access, change, holds: true }, reference);
+    if (isVisible === null) waiting.push(reference);
+    else if (!isVisible) {
+      const tables = reference.referents.map(({ table }) => dotted(table)).join(' or ');
+      const why = `The proposer sees no row of ${tables} for this ${reference.columns.join(' and ')}.`;
+      throw new WriteFailure('broken-reference', why);
+    }
+  }
+  return waiting;
 }
 
-/** Null if the table has no key, or MySQL generated one that is not AUTO_INCREMENT. */
-async function insertRow(target: Target, { attachment, table, cells }: Plan): Promise<Cell[] | null> {
-  const { dialect } = target;
-  const { keyColumns } = attachment;
-  const result = await target.execute(
-    ...insert(dialect, table, cells, writesSpec(dialect).hasReturning ? keyColumns : []),
-  );
-  expectOneRow(result.changed);
-  if (keyColumns.length === 0) return null;
-  const given = keyColumns.map(({ stored }) => cells.find(({ column }) => column.stored === stored));
-  const isGenerated = Number(result.insertId) > 0;
-  const fromMysql = keyColumns.map((column, index) => {
-    const value = given[index]?.value ?? null;
-    // MySQL reads 0 in an AUTO_INCREMENT column as "generate one".
-    const takesId = isGenerated && keyColumns.length - given.filter((cell) => cell?.value).length === 1;
-    return !value && takesId && column.type.family === 'integer' ? (result.insertId ?? null) : value;
-  });
-  const key = cellsOf(keyColumns, result.rows[0] ?? fromMysql);
-  return key.some(({ value }) => value === null) ? null : key;
-}
-
-/** Reads the new row back: an undo must know all of it, and a trigger may have moved it out of bounds. */
-async function createRow(target: Target, plan: Plan): Promise<Outcome> {
-  const key = await insertRow(target, plan);
-  if (!key) return APPLIED;
-  const selection = { table: plan.table, columns: plan.attachment.rowColumns, where: key };
-  const [row] = await findRows(target, selection, plan.rowRules);
+/** A default, a trigger or a generated column may have moved the row out of bounds. Returns its `columns`. */
+async function checkChangedRow(
+  target: Target,
+  plan: Plan,
+  changed: RowChange,
+  waiting: readonly Reference[],
+  columns: readonly ColumnSpec[],
+): Promise<readonly Cell[]> {
+  const policy = plan.attachment.mayBeHidden.after ? null : plan.policy;
+  if ((await checkReferences(target, plan, changed, waiting)).length > 0)
+    throw new WriteFailure('broken-reference', NO_KEY);
+  if (changed.key.length === 0) {
+    const isVisible = !policy || (await meetsPolicy(target, changed, policy));
+    if (!isVisible) throw new WriteFailure('outside-row-rules', isVisible === null ? NO_KEY : '');
+    return [];
+  }
+  if (!policy?.rows && columns.length === 0) return [];
+  const [row] = await findRows(target, { table: changed.table, columns, where: changed.key }, policy);
   if (!row) throw new WriteFailure('outside-row-rules');
-  return { ...APPLIED, key: valuesOf(key), row: valuesOf(row) };
+  return row;
+}
+
+/** The outcome holds the new row, since an undo must know all of it. */
+async function createRow(target: Target, plan: Plan, waiting: readonly Reference[]): Promise<Outcome> {
+  const watched = [...(plan.policy.rows?.columns ?? []), ...waiting.flatMap(({ columns }) => columns)];
+  const { key, cells } = await insertRow(target, plan, watched);
+  const changed = { table: plan.write.table, key: key ?? [], cells: key ? [] : cells };
+  const row = await checkChangedRow(target, plan, changed, waiting, plan.attachment.rowColumns);
+  return key ? { ...APPLIED, key: valuesOf(key), row: valuesOf(row) } : APPLIED;
 }
 
 /** Changes one row, or throws. The caller holds the transaction. */
 export async function changeRow(target: Target, plan: Plan): Promise<Outcome> {
-  const { attachment, table, cells, rowRules } = plan;
-  const { operation, key, sources } = attachment;
-  if (operation !== 'create') await lockRow(target, plan);
-  for (const source of sources) await checkSource(target, source);
-  if (operation === 'create') return createRow(target, plan);
+  const { attachment, write, access, cells } = plan;
+  const { operation, key, sources, undoes, namingHiddenRows } = attachment;
+  const { table } = write;
+  const change = { table, key, cells: operation === 'delete' ? null : cells };
+  if (operation !== 'create') await lockRow(target, plan, change);
+  for (const source of sources) await checkSource(target, access, source);
+  // Before the change, which could itself make the named row visible.
+  const references = referencesToCheck(write, access, change, undoes === null ? [] : namingHiddenRows);
+  const waiting = await checkReferences(target, plan, change, references);
+  if (operation === 'create') return createRow(target, plan, waiting);
   const statement =
     operation === 'delete' ? remove(target.dialect, table, key) : update(target.dialect, table, cells, key);
   expectOneRow((await target.execute(...statement)).changed);
-  if (operation === 'update' && rowRules.length > 0) {
-    // A trigger or a generated column may have moved the row out of bounds.
-    const [row] = await findRows(target, { table, columns: [], where: key }, rowRules);
-    if (!row) throw new WriteFailure('outside-row-rules');
-  }
+  if (operation === 'update') await checkChangedRow(target, plan, { ...change, cells: [] }, waiting, []);
   return APPLIED;
 }

@@ -12,7 +12,7 @@ import { addToLedger, type LedgerRow, setLedgerDetail, settleInLedger } from '..
 import { inTarget, type Target } from '../target/rows.js';
 import { EXECUTOR } from '../write-gate.js';
 import { changeRow } from './change-row.js';
-import { planWrite } from './plan.js';
+import { planWrite, storedCaller } from './plan.js';
 import { confirmStamp, lastStamped, stampedCatalog } from './table-stamp.js';
 
 /** Null marks a fault that may pass, after which the entry is tried again. */
@@ -74,7 +74,8 @@ async function settle(
 
   const known = lastStamped(reader, attachment);
   try {
-    if (known)
+    // A row policy depends on other tables, which the stamp says nothing of.
+    if (known && !reader.cachedAccess(storedCaller(context, entry, attachment)).hasRowRules)
       return await claimAnd(
         async (target) =>
           (await Promise.all([confirmStamp(target, attachment, known), change(target, known.catalog)]))[1],

@@ -1,5 +1,7 @@
 import { durationMs } from '../../contract/duration.js';
-import { callerOf } from '../../policy/caller.js';
+import type { Access } from '../../policy/access.js';
+import { type Caller, CallerError, callerOf } from '../../policy/caller.js';
+import type { TablePolicy } from '../../policy/table-policy.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { acceptedCells, type WriteAttachment } from '../attachment.js';
@@ -7,10 +9,21 @@ import type { WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
 import type { BoundWrite } from '../declarations/bound-write.js';
 import { WriteFailure } from '../outcome.js';
-import { brokenRule, rowRulesOf } from '../target/row-rules.js';
 import { type Cell, specOf, UnfitValue } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
-import type { Plan } from './change-row.js';
+
+/** An approved write, ready for its transaction. */
+export interface Plan {
+  readonly attachment: WriteAttachment;
+  readonly write: BoundWrite;
+  readonly catalog: Catalog;
+  /** The proposer's, under the contract in force. */
+  readonly access: Access;
+  readonly policy: TablePolicy;
+  readonly cells: readonly Cell[];
+  /** What the reviewer saw in the row. */
+  readonly expected: readonly Cell[];
+}
 
 /** A column may have been narrowed since the proposal, and would now round or cut the value. */
 function checkFit({ table }: BoundWrite, { column, value }: Cell): void {
@@ -21,13 +34,27 @@ function checkFit({ table }: BoundWrite, { column, value }: Cell): void {
     throw new WriteFailure('schema-changed', `${column.name} ${normal.message}.`);
 }
 
+/** Whoever the entry's policy is that of, as it was when it proposed. Throws a `WriteFailure`. */
+export function storedCaller(
+  { contract }: WriteContext,
+  { tenantId: tenant }: DocketEntry,
+  { principal, roles, attributes }: WriteAttachment,
+): Caller {
+  try {
+    return callerOf(contract, { principal, tenant, roles, attributes });
+  } catch (error) {
+    throw error instanceof CallerError ? new WriteFailure('proposer-unfit', error.message) : error;
+  }
+}
+
 /** Makes every check that needs no row. Throws a `WriteFailure`. */
 export function planWrite(
-  { contract, reader, clock }: WriteContext,
+  context: WriteContext,
   entry: DocketEntry,
   attachment: WriteAttachment,
   catalog: Catalog,
 ): Plan {
+  const { contract, reader, clock } = context;
   const binding = bindWrites(contract, catalog).get(entry.toolName);
   if (!binding) throw new WriteFailure('declaration-gone');
   if (binding.hash !== attachment.declarationHash) throw new WriteFailure('declaration-changed');
@@ -39,16 +66,12 @@ export function planWrite(
 
   const cells = acceptedCells(entry, attachment);
   for (const cell of cells) checkFit(write, cell);
-  const access = reader.cachedAccess(
-    callerOf(contract, { principal: attachment.principal, tenant: entry.tenantId }),
-  );
-  const rulesNow = rowRulesOf(access, write.table, catalog.dialect);
-  const rowRules = [...attachment.rowRules, ...(rulesNow ?? [])];
-  if (!rulesNow || brokenRule(rowRules, cells, attachment.operation === 'create'))
-    throw new WriteFailure('outside-row-rules');
+  const access = reader.cachedAccess(storedCaller(context, entry, attachment));
+  const policy = access.policyOf(write.table);
+  if (policy.closure) throw new WriteFailure('outside-row-rules', policy.closure.cause);
   const expected =
     attachment.operation === 'delete'
       ? attachment.row
       : cells.map(({ column, previous }) => ({ column, value: previous }));
-  return { attachment, catalog, access, table: write.table, cells, expected, rowRules };
+  return { attachment, write, catalog, access, policy, cells, expected };
 }

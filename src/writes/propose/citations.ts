@@ -1,5 +1,6 @@
 import type { Json } from '../../common/json.js';
 import type { StoredOrigin } from '../../guard/verdict.js';
+import type { Access } from '../../policy/access.js';
 import type { Catalog } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
 import { type BoundField, dotted, findNamed, sameTable } from '../declarations/bound-write.js';
@@ -15,6 +16,7 @@ export interface CitedEvidence {
 
 interface Proposed {
   readonly catalog: Catalog;
+  readonly access: Access;
   readonly fields: readonly BoundField[];
   readonly values: readonly Cell[];
 }
@@ -26,7 +28,7 @@ function judge(
   field: BoundField,
   proposed: Json,
   cited: { readonly origin: StoredOrigin | null; readonly raw: Json },
-  catalog: Catalog,
+  { catalog, access }: Proposed,
 ): Judgement {
   const { origin, raw } = cited;
   const stored = catalog.tables
@@ -36,6 +38,8 @@ function judge(
     return { column: null, flaw: 'the query computes it, where it should show a stored column unchanged' };
 
   const column = `${dotted(origin.table)}.${origin.column}`;
+  if (access.isMasked(origin.table, origin.column))
+    return { column: null, flaw: `${column} is masked for you` };
   const found = storedValue(raw, specOf(stored, catalog.dialect));
   const asField = carryOver(found, field.column);
   if (asField instanceof UnfitValue || !sameValue(asField, proposed))
@@ -50,8 +54,9 @@ function judge(
 export async function checkCitations(
   evidence: EvidenceReader,
   queries: readonly string[],
-  { catalog, fields, values }: Proposed,
+  proposed: Proposed,
 ): Promise<CitedEvidence> {
+  const { fields, values } = proposed;
   const citations: Citation[] = [];
   const warnings: string[] = [];
   for (const [index, sql] of queries.entries()) {
@@ -64,7 +69,7 @@ export async function checkCitations(
       const cell = field && cellNamed(values, field.column.name);
       if (!field || !cell) return [];
       const cited = { origin: origins[position] ?? null, raw: row[position] ?? null };
-      const judgement = judge(field, cell.value, cited, catalog);
+      const judgement = judge(field, cell.value, cited, proposed);
       if (judgement.column === null)
         warnings.push(`${what} proves nothing about ${cell.column.name}: ${judgement.flaw}.`);
       return [{ field: cell.column.name, column: judgement.column }];

@@ -4,6 +4,7 @@ import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
 import type { ReadOutcome } from '../../reads/read-outcome.js';
 import type { Reader } from '../../reads/reader.js';
+import type { Query } from '../../sql/syntax/tree.js';
 import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal } from '../write-refusal.js';
 
@@ -22,7 +23,10 @@ export interface EvidenceRow {
   readonly row: readonly Json[];
 }
 
-async function read({ reader, caller, signal, budget }: EvidenceReader, sql: string): Promise<ReadOutcome> {
+async function read(
+  { reader, caller, signal, budget }: EvidenceReader,
+  sql: string | Query,
+): Promise<ReadOutcome> {
   const exceeded = (await budget?.state())?.exceeded;
   if (exceeded) throw new WriteRefusal('blocked', 'budget-exceeded', `Session limit exceeded: ${exceeded}`);
   const outcome = await reader.run({ sql, caller, signal, maxRows: 2 });
@@ -33,7 +37,11 @@ async function read({ reader, caller, signal, budget }: EvidenceReader, sql: str
 }
 
 /** `what` names the query at the start of a sentence. */
-export async function readOneRow(evidence: EvidenceReader, sql: string, what: string): Promise<EvidenceRow> {
+export async function readOneRow(
+  evidence: EvidenceReader,
+  sql: string | Query,
+  what: string,
+): Promise<EvidenceRow> {
   const outcome = await read(evidence, sql);
   if (outcome.kind === 'blocked') {
     const violations = outcome.violations.map(({ code, message }) => ({ code, message }));

@@ -11,9 +11,12 @@ import { deletedField } from '../filing.js';
 import { type Cell, cellNamed, valuesOf } from '../values/column-spec.js';
 import { checkRequired, type GivenCells, type WriteRequest } from './arguments.js';
 import { checkCitations } from './citations.js';
+import { readCurrentRow } from './current-row.js';
 import { gradeFields, inferred } from './grades.js';
-import { cellsFromRules, checkRowRules, readCurrentRow, scopeOf } from './scope.js';
+import { refuseMaskShapes } from './masked-values.js';
+import { cellsFromRules, scopeOf } from './scope.js';
 import { lookUpSources } from './sources.js';
+import { checkWouldBeRow } from './would-be-row.js';
 
 export interface Subject {
   readonly write: BoundWrite;
@@ -48,11 +51,11 @@ export async function gather(
   const { operation, review } = declaration;
   const access = reader.cachedAccess(caller);
   const scope = scopeOf(write, access, catalog);
-  const fromRules = cellsFromRules(write, scope.rowRules, given.values);
+  refuseMaskShapes(scope.policy, given.values);
+  const fromRules = cellsFromRules(scope, given.values);
   const stated = [...given.values, ...fromRules];
   checkRequired(write, stated, true);
-  const current =
-    operation === 'create' ? null : await readCurrentRow(writer, { ...subject, access }, scope, given);
+  const current = operation === 'create' ? null : await readCurrentRow(writer, scope, given);
 
   const evidence = { reader, caller, signal: request.signal };
   const key = current?.key ?? [];
@@ -60,9 +63,10 @@ export async function gather(
   const declared = write.fields.flatMap(({ column }) => cellNamed(lookedUp.values, column.name) ?? []);
   const values = [...new Set([...declared, ...fromRules])];
   checkRequired(write, values, false);
-  checkRowRules(write, scope.rowRules, values);
+  if (operation !== 'delete') await checkWouldBeRow(writer, scope, key, values);
   const cited = await checkCitations({ ...evidence, budget: subject.budget }, request.evidence ?? [], {
     catalog,
+    access,
     fields: write.fields,
     values,
   });
@@ -75,6 +79,7 @@ export async function gather(
     citations,
     citationWarnings,
     fromRules,
+    policy: scope.policy,
     utterance: request.utterance,
     at,
   };
@@ -87,6 +92,8 @@ export async function gather(
     description: declaration.description,
     proposer: caller.principal,
     principal: caller.principal,
+    roles: caller.roles,
+    attributes: { ...caller.attributes },
     reason: request.reason?.trim() || null,
     undoes: null,
     operation,
@@ -98,7 +105,12 @@ export async function gather(
     row: operation === 'delete' ? (current?.cells ?? []) : [],
     rowColumns: operation === 'create' ? scope.rowColumns : [],
     withheld: scope.withheld,
-    rowRules: scope.rowRules,
+    listed: scope.listed,
+    masked: values
+      .filter(({ column }) => access.isMasked(table, column.stored))
+      .map(({ column }) => column.name),
+    mayBeHidden: { before: false, after: declaration.may_leave === true },
+    namingHiddenRows: current?.namingHiddenRows ?? [],
     cascade: declaration.cascade,
     citations,
     sources: lookedUp.sources,

@@ -1,6 +1,7 @@
 import { ExactNumber } from '../../common/yaml/exact-number.js';
 import type { PreparedField } from '../../gate/requests.js';
 import type { Access } from '../../policy/access.js';
+import type { TablePolicy } from '../../policy/table-policy.js';
 import { canonicalJson, sha256 } from '../../protocol/canonical.js';
 import { findInUtterance } from '../../protocol/presence.js';
 import { chainOf, type TagClaim } from '../../protocol/provenance.js';
@@ -16,6 +17,7 @@ const CONFIDENCE = { source: 1, citation: 0.9, conversation: 0.8, inferred: 0.5 
 
 export interface Grounds {
   readonly access: Access;
+  readonly policy: TablePolicy;
   readonly databaseId: string;
   /** Those of sources come first. */
   readonly citations: readonly Citation[];
@@ -51,14 +53,20 @@ function fromCitation({ column }: Cell, { citations, databaseId, at }: Grounds):
   return null;
 }
 
-function fromRule(cell: Cell, { fromRules, at }: Grounds): TagClaim | null {
+function fromRule(cell: Cell, { fromRules, policy, at }: Grounds): TagClaim | null {
   if (!fromRules.includes(cell)) return null;
+  const isListed = policy.filters.some(
+    ({ kind, column }) => kind === 'values' && column === cell.column.stored,
+  );
   return {
     source: 'Computed',
     confidence: CONFIDENCE.source,
     note: "Set by the contract's row rule for this proposer",
     at,
-    binding: { kind: 'computation-ref', ref: { rule: 'required_filter_values', inputs: [] } },
+    binding: {
+      kind: 'computation-ref',
+      ref: { rule: isListed ? 'required_filter_values' : 'access.rows', inputs: [] },
+    },
   };
 }
 

@@ -5,7 +5,7 @@ import { deriveId } from '../../protocol/canonical.js';
 import { storeAttachment } from '../attachment.js';
 import type { WriteCaller, WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
-import { agentPrincipal, hasEnoughApprovers, operationFor, turnOf } from '../filing.js';
+import { agentPrincipal, claimsDigest, hasEnoughApprovers, operationFor, turnOf } from '../filing.js';
 import { onceKeys } from '../once-keys.js';
 import { valuesOf } from '../values/column-spec.js';
 import { WriteRefusal } from '../write-refusal.js';
@@ -41,11 +41,13 @@ export async function propose(
 
   const given = readArguments(write, request);
   const conversationId = agent.conversationId ?? deriveId({ principal });
+  const claims = claimsDigest(caller);
   const entryId = deriveId({
     queue,
     tenantId,
     conversationId,
     principal,
+    ...(claims && { claims }),
     toolName,
     key: valuesOf(given.key),
     values: valuesOf(given.values),
@@ -79,7 +81,7 @@ export async function propose(
       warnings: [...gathered.reviewerWarnings, ...citationWarnings],
       policies: [choosePolicy(declaration.standing_orders, candidate)],
       attachment: storeAttachment(attachment),
-      labels: { queue, proposer: principal, contractDigest },
+      labels: { queue, proposer: principal, contractDigest, ...(claims && { claims }) },
       onceKeys: onceKeys(candidate, attachment, values),
       maxPending: declaration.max_pending,
     },

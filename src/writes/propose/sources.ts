@@ -1,12 +1,14 @@
 import type { Access } from '../../policy/access.js';
 import { canonicalNumber } from '../../protocol/canonical.js';
-import { quoteName, quoteString } from '../../sql/print/quote.js';
+import { print } from '../../sql/print/print.js';
+import * as build from '../../sql/syntax/build.js';
+import { nameKey } from '../../sql/syntax/names.js';
+import type { Expr, Identifier, Query } from '../../sql/syntax/tree.js';
 import type { Citation, SourceReading } from '../attachment.js';
 import { type BoundField, type BoundSource, dotted } from '../declarations/bound-write.js';
-import { type RowRule, rowRulesOf } from '../target/row-rules.js';
 import { cellsOf } from '../target/rows.js';
-import { parameterOf, quoteTable } from '../target/statements.js';
-import { type Cell, cellNamed, UnfitValue } from '../values/column-spec.js';
+import { parameterOf } from '../target/statements.js';
+import { type Cell, type ColumnSpec, cellNamed, UnfitValue } from '../values/column-spec.js';
 import { carryOver, sameValue } from '../values/normalise.js';
 import { withoutCurrency } from '../values/numbers.js';
 import { showBriefly } from '../values/show-value.js';
@@ -21,31 +23,32 @@ export interface LookedUp {
   readonly citations: readonly Citation[];
 }
 
-function literal(cell: Cell): string {
-  const { dialect, type } = cell.column;
+function literal(cell: Cell): Expr {
   const parameter = parameterOf(cell);
   const text = typeof parameter === 'number' ? canonicalNumber(parameter) : String(parameter);
-  const isBare = ['integer', 'decimal', 'float', 'boolean'].includes(type.family);
-  return isBare ? text : quoteString(text, dialect);
+  if (!['integer', 'decimal', 'float', 'boolean'].includes(cell.column.type.family))
+    return build.literal('string', text);
+  return /^(?:true|false)$/.test(text)
+    ? build.literal('boolean', text.toUpperCase())
+    : build.literal('number', text);
 }
 
-function sourceQuery(
-  { table, column }: BoundSource,
-  match: readonly Cell[],
-  rules: readonly RowRule[],
-): string {
-  const { dialect } = column;
-  const name = (of: { readonly column: { readonly stored: string } }): string =>
-    quoteName(of.column.stored, dialect);
-  const conditions = [
-    ...match.map((cell) => `${name(cell)} = ${literal(cell)}`),
-    ...rules.map((rule) => {
-      const values = rule.values.map((value) => literal({ column: rule.column, value }));
-      return `${name(rule)} IN (${values.join(', ')})`;
-    }),
-  ];
-  const outputs = [{ column }, ...match].map(name).join(', ');
-  return `SELECT ${outputs} FROM ${quoteTable(table, dialect)} WHERE ${conditions.join(' AND ')} LIMIT 2`;
+function sourceQuery({ table, column }: BoundSource, match: readonly Cell[]): Query {
+  const named = (name: string): Identifier => ({
+    ...build.identifier(name),
+    key: nameKey(name, column.dialect),
+  });
+  const read = ({ stored }: ColumnSpec): Expr => build.column([named(stored)]);
+  const query = build.selectFrom(
+    [column, ...match.map((cell) => cell.column)].map((each) => build.selectItem(read(each))),
+    build.table([named(table.schema), named(table.name)], 0),
+    build.joined(
+      'AND',
+      match.map((cell) => build.binary('=', read(cell.column), literal(cell))),
+    ),
+  );
+  query.limit = build.construct('clause', [' LIMIT ', ''], [build.literal('number', '2')], 0);
+  return query;
 }
 
 /** What the source's columns must equal. Null while a field that they match has no value. */
@@ -76,11 +79,19 @@ async function lookUp(
   const what = `The look-up of ${column.name}`;
   const wanted = source && matchCells(source, known, what);
   if (!source || !wanted) return null;
-  const rowRules = rowRulesOf(access, source.table, column.dialect);
-  if (!rowRules) throw new WriteRefusal('blocked', 'evidence-not-one-row', `${what} found no row.`);
+  // The look-up would give the mask, and the real value is not the proposer's to use.
+  if ([source.column, ...source.match].some(({ stored }) => access.isMasked(source.table, stored)))
+    throw new WriteRefusal(
+      'blocked',
+      'evidence-blocked',
+      `${what} was refused: it reads a column that is masked for you.`,
+    );
+  if (access.policyOf(source.table).closure?.code === 'principal-not-listed')
+    throw new WriteRefusal('blocked', 'evidence-not-one-row', `${what} found no row.`);
 
-  const sql = sourceQuery(source, wanted, rowRules);
-  const { columns, row } = await readOneRow(evidence, sql, what);
+  const query = sourceQuery(source, wanted);
+  const sql = print(query, column.dialect);
+  const { columns, row } = await readOneRow(evidence, query, what);
   const [found = { column: source.column, value: null }, ...match] = cellsOf(
     [source.column, ...source.match],
     row,
@@ -97,12 +108,12 @@ async function lookUp(
   const table = { schema: source.table.schema, name: source.table.name };
   return {
     cell: { column, value },
-    reading: { field: column.name, table, found, match, rowRules },
+    reading: { field: column.name, table, found, match },
     citation: { declared: true, sql, columns, row, speaksFor: [{ field: column.name, column: origin }] },
   };
 }
 
-/** Reads each field's `source` under the proposer's rules, fills what was left out and checks the rest. */
+/** Reads each field's `source` under the proposer's policy, fills what was left out and checks the rest. */
 export async function lookUpSources(
   evidence: EvidenceReader,
   access: Access,

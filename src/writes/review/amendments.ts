@@ -6,9 +6,10 @@ import { Refusal } from '../../protocol/refusal.js';
 import { acceptedCells, readAttachment, type WriteAttachment } from '../attachment.js';
 import { findNamed } from '../declarations/bound-write.js';
 import { onceKeys } from '../once-keys.js';
-import { brokenRule } from '../target/row-rules.js';
 import { type Cell, type ColumnSpec, UnfitValue } from '../values/column-spec.js';
 import { isSetNull, SET_NULL } from '../values/json-document.js';
+import { brokenList } from '../values/listed-values.js';
+import { isStarred } from '../values/mask-shapes.js';
 import { tryNormalise } from '../values/normalise.js';
 import { showBriefly } from '../values/show-value.js';
 
@@ -29,7 +30,7 @@ export function spellAsFiled(amendments: Amendments, { entry }: EntryView): Amen
   return new Map(spelt).size === spelt.length ? Object.fromEntries(spelt) : amendments;
 }
 
-/** Holds a reviewer's corrections to the same types and row rules as the proposal. */
+/** Holds a reviewer's corrections to the same types and listed values as the proposal. The executor checks the rest. */
 export function checkAmendments(
   amendments: Amendments,
   entry: DocketEntry,
@@ -41,6 +42,7 @@ export function checkAmendments(
     acceptedCells(entry, attachment).map((cell) => [cell.column.name, cell]),
   );
   const normalised = new Map<string, Json>();
+  const corrected: Cell[] = [];
   const faults: string[] = [];
   for (const [name, given] of Object.entries(amendments)) {
     const column = amendableColumn(attachment, name);
@@ -49,18 +51,22 @@ export function checkAmendments(
     else if (isRequired && (given === null || isSetNull(given))) faults.push(`${name} is required.`);
     else if (given === null) {
       cells.delete(name);
+      if (attachment.operation === 'create') corrected.push({ column, value: null });
       normalised.set(name, null);
     } else {
       const value = tryNormalise(given, column);
       if (value instanceof UnfitValue) faults.push(`${name} ${value.message}.`);
+      else if (attachment.masked.includes(name) && isStarred(value))
+        faults.push(`${name} is given a mask. Give the real value.`);
       else {
         cells.set(name, { column, value });
+        corrected.push({ column, value });
         normalised.set(name, value ?? SET_NULL);
       }
     }
   }
   const values = [...cells.values()];
-  const broken = brokenRule(attachment.rowRules, values, attachment.operation === 'create');
+  const broken = brokenList(attachment.listed, corrected);
   if (broken)
     faults.push(`${broken.column.name} must stay within the proposer's rows: ${showBriefly(broken.values)}.`);
   if (faults.length === 0 && values.length === 0)

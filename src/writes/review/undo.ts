@@ -70,6 +70,7 @@ export function undoProposal(
   const { entryId, tenantId, toolName } = entry;
   const restored = restoredCells(entry, done);
   const columns = restored.map(({ column }) => column);
+  const namingHiddenRows = done.undoes === null ? done.namingHiddenRows : [];
   const attachment: WriteAttachment = {
     ...done,
     ...inverseOf(entry, done),
@@ -77,7 +78,11 @@ export function undoProposal(
     reason,
     undoes: entryId,
     fields: columns,
-    fixed: columns.filter(({ type }) => type.family === 'other').map(({ name }) => name),
+    fixed: columns
+      .filter(({ type, stored }) => type.family === 'other' || namingHiddenRows.includes(stored))
+      .map(({ name }) => name),
+    mayBeHidden: { before: done.mayBeHidden.after, after: done.mayBeHidden.before },
+    namingHiddenRows,
     citations: [],
     sources: [],
     oncePer: [],

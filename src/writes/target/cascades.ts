@@ -3,19 +3,14 @@ import type { Catalog, CatalogTable } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
 import { dotted, sameTable } from '../declarations/bound-write.js';
-import type { Cell } from '../values/column-spec.js';
-import { admits, rowRulesOf } from './row-rules.js';
-import { cellsOf, type Target } from './rows.js';
-import { quoteTable, type Statement, selectFrom } from './statements.js';
+import type { RowChange } from './row-change.js';
+import { askPolicy, type Target } from './rows.js';
+import { conditionOf, quoteTable, type Statement, selectFrom } from './statements.js';
 
 /** The stored columns that an update sets. Null for a delete. */
 type Sets = readonly string[] | null;
 
-export interface RowChange {
-  readonly table: CatalogTable;
-  readonly key: readonly Cell[];
-  readonly sets: Sets;
-}
+const setsOf = ({ cells }: RowChange): Sets => cells?.map(({ column }) => column.stored) ?? null;
 
 interface Cascade {
   readonly child: CatalogTable;
@@ -39,17 +34,29 @@ export function cascadesFrom({ tables }: Catalog, table: CatalogTable, sets: Set
   );
 }
 
-function childrenOf({ dialect }: Target, parents: Rows, { child, link }: Cascade): Rows {
-  const of = (alias: string, column = ''): string => `${alias}.${quoteName(column, dialect)}`;
+/** `condition` is SQL over a row named `alias`. Whether it holds is given as a last column, of 1 or 0. */
+function childrenOf(
+  { dialect }: Target,
+  parents: Rows,
+  { child, link }: Cascade,
+  alias = 'child',
+): (columns: readonly string[], condition?: string) => Statement {
+  const name = quoteName(alias, dialect);
+  const parentName = alias.toLowerCase() === 'parent' ? 'other_parent' : 'parent';
+  const of = (table: string, column = ''): string => `${table}.${quoteName(column, dialect)}`;
   // The parent's column comes first, since SQLite follows a foreign key by the parent's collation.
   const joined = link.columns.map(
-    (column, index) => `${of('parent', link.referencedColumns[index])} = ${of('child', column)}`,
+    (column, index) => `${of(parentName, link.referencedColumns[index])} = ${of(name, column)}`,
   );
   const [parent, parameters] = parents(link.referencedColumns);
-  return (columns) => [
-    `SELECT ${columns.map((column) => of('child', column)).join(', ') || '1'} FROM (${parent}) parent JOIN ${quoteTable(child, dialect)} child ON ${joined.join(' AND ')}`,
-    parameters,
-  ];
+  return (columns, condition) => {
+    const outputs = columns.map((column) => of(name, column));
+    if (condition) outputs.push(`CASE WHEN ${condition} THEN 1 ELSE 0 END`);
+    return [
+      `SELECT ${outputs.join(', ') || '1'} FROM (${parent}) ${parentName} JOIN ${quoteTable(child, dialect)} ${name} ON ${joined.join(' AND ')}`,
+      parameters,
+    ];
+  };
 }
 
 const rowOf =
@@ -64,7 +71,7 @@ export async function tablesReachedBy(
   change: RowChange,
 ): Promise<string[]> {
   const reached: string[] = [];
-  for (const cascade of cascadesFrom(catalog, change.table, change.sets)) {
+  for (const cascade of cascadesFrom(catalog, change.table, setsOf(change))) {
     const [children, parameters] = childrenOf(target, rowOf(target, change), cascade)([]);
     // A cascade reaches rows that row-level security hides from this check, so such a table always counts.
     const mayHide = writesSpec(target.dialect).hasRowSecurity
@@ -76,33 +83,30 @@ export async function tablesReachedBy(
   return reached;
 }
 
-/** Whether a cascade would, at any depth, reach a row outside the principal's own. */
-export async function leavesRowRules(
+/** Whether a cascade would, at any depth, reach a row that the caller cannot see. */
+export async function reachesHiddenRows(
   target: Target,
   catalog: Catalog,
   change: RowChange,
   access: Access,
 ): Promise<boolean> {
-  const { dialect } = target;
   const seen = new Set<string>();
-  async function leaves(table: CatalogTable, sets: Sets, parents: Rows): Promise<boolean> {
+  async function reaches(table: CatalogTable, sets: Sets, parents: Rows): Promise<boolean> {
     for (const cascade of cascadesFrom(catalog, table, sets)) {
       const { child, link } = cascade;
-      const rules = rowRulesOf(access, child, dialect);
-      const ruled = (rules ?? []).map(({ column }) => column);
-      const children = childrenOf(target, parents, cascade);
-      const names = [...ruled.map(({ stored }) => stored), ...child.primaryKey, ...child.uniqueKeys.flat()];
-      const { rows } = await target.execute(...children(names));
+      const policy = access.policyOf(child);
+      const children = childrenOf(target, parents, cascade, policy.alias);
+      const names = [...child.primaryKey, ...child.uniqueKeys.flat()];
+      const rows = await askPolicy(target, children(names, conditionOf(policy, target.dialect)));
       const seenBefore = seen.size;
       for (const row of rows) {
-        const cells = cellsOf(ruled, row);
-        if (!rules?.every((rule, index) => cells[index] && admits(rule, cells[index]))) return true;
+        if (policy.closure || Number(row.at(-1)) !== 1) return true;
         seen.add(JSON.stringify([dotted(child), link.columns, row]));
       }
       // Rows can refer to each other in a ring.
-      if (seen.size > seenBefore && (await leaves(child, sets && link.columns, children))) return true;
+      if (seen.size > seenBefore && (await reaches(child, sets && link.columns, children))) return true;
     }
     return false;
   }
-  return access.hasRowRules && leaves(change.table, change.sets, rowOf(target, change));
+  return access.hasRowRules && reaches(change.table, setsOf(change), rowOf(target, change));
 }

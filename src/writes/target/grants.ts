@@ -1,3 +1,6 @@
+import type { Contract } from '../../contract/contract.js';
+import { withComputedColumns } from '../../policy/computed-columns.js';
+import { policyReach, type ReachOf } from '../../policy/reach.js';
 import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
 import { LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
@@ -13,27 +16,39 @@ export interface GrantOptions {
   readonly role: string;
   /** Adds what the inverse of each write needs. */
   readonly undo: boolean;
-  /** The columns that the contract's row rules name. */
-  readonly ruledColumns: readonly string[];
+  /** The writing role checks its policy. */
+  readonly contract: Contract;
 }
 
 type Need = readonly [table: TableName, privilege: string];
 
-function needsOf(write: BoundWrite, catalog: Catalog, { undo, ruledColumns }: GrantOptions): Need[] {
+/** The ruled tables whose rows the write's values name, before it or after. */
+function referentsOf(
+  { table, references }: BoundWrite,
+  changing: readonly string[] | null,
+  reachOf: ReachOf,
+): TableName[] {
+  const decided = changing && withComputedColumns(changing, table.columns);
+  return references
+    .filter(({ columns }) => !decided || columns.some((name) => decided.has(name.toLowerCase())))
+    .map(({ referents }) => referents.map((each) => each.table))
+    .filter((tables) => tables.length > 1 || tables.some((each) => reachOf(each).isCut))
+    .flat();
+}
+
+function needsOf(write: BoundWrite, catalog: Catalog, reachOf: ReachOf, undo: boolean): Need[] {
   const { table, fields, keyColumns, declaration } = write;
   const { operation } = declaration;
   const { dialect } = catalog;
   const on = (privilege: string, columns: readonly string[]): string =>
     `${privilege} (${[...new Set(columns)].map((name) => quoteName(name, dialect)).join(', ')})`;
   const set = fields.map(({ column }) => column.stored);
-  const ruled = table.columns
-    .map(({ name }) => name)
-    .filter((name) => ruledColumns.some((each) => each.toLowerCase() === name.toLowerCase()));
+  const { heldColumns, maskTables } = reachOf(table);
   const deletes = operation === 'delete' || (undo && operation === 'create');
   const own = [
     'SELECT',
     operation === 'update' && on('UPDATE', set),
-    operation === 'create' && on('INSERT', [...set, ...ruled]),
+    operation === 'create' && on('INSERT', [...set, ...heldColumns]),
     undo && operation === 'delete' && 'INSERT',
     deletes && 'DELETE',
     deletes &&
@@ -46,16 +61,26 @@ function needsOf(write: BoundWrite, catalog: Catalog, { undo, ruledColumns }: Gr
     for (const { child, link } of cascadesFrom(catalog, parent, sets)) {
       const isNew = !dependants.has(child);
       dependants.add(child);
-      // A declared cascade is followed to its end, for the row rules.
+      // A declared cascade is followed to its end, for the policy.
       if (isNew && declaration.cascade) addDependants(child, sets && link.columns);
     }
   };
   if (deletes || operation === 'update') addDependants(table, deletes ? null : set);
+  const changing = deletes ? null : [...set, ...(operation === 'create' ? heldColumns : [])];
+  const judged = [
+    table,
+    ...fields.flatMap(({ source }) => source?.table ?? []),
+    ...referentsOf(write, changing, reachOf),
+    ...(declaration.cascade ? dependants : []),
+  ];
+  const read = [
+    ...judged.flatMap((each) => [each, ...reachOf(each).tables]),
+    ...dependants,
+    ...(operation === 'update' ? maskTables : []),
+  ];
   return [
     ...own.flatMap((privilege): Need[] => (privilege ? [[table, privilege]] : [])),
-    ...[...fields.flatMap(({ source }) => source?.table ?? []), ...dependants].map(
-      (read): Need => [read, 'SELECT'],
-    ),
+    ...read.map((each): Need => [each, 'SELECT']),
   ];
 }
 
@@ -80,7 +105,8 @@ export function setupStatements(
     roles === 'user-at-host'
       ? `${quoteString(user, dialect)}@${quoteString(host, dialect)}`
       : quoteName(options.role, dialect);
-  const needs = writes.flatMap((write) => needsOf(write, catalog, options));
+  const reachOf = policyReach(options.contract, catalog);
+  const needs = writes.flatMap((write) => needsOf(write, catalog, reachOf, options.undo));
   const privileges = new Map<string, Set<string>>();
   for (const [table, privilege] of needs) {
     const name = quoteTable(table, dialect);

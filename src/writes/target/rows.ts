@@ -1,11 +1,11 @@
 import type { Json } from '../../common/json.js';
-import type { WriteEngine, WriteTransaction } from '../../engines/engine.js';
+import type { StatementResult, WriteEngine, WriteTransaction } from '../../engines/engine.js';
+import type { TablePolicy } from '../../policy/table-policy.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { storedValue } from '../values/normalise.js';
-import { admits, type RowRule } from './row-rules.js';
-import { type Selection, select } from './statements.js';
+import { type Selection, type Statement, select } from './statements.js';
 
 /** One open transaction on the target database. */
 export interface Target extends WriteTransaction {
@@ -28,21 +28,38 @@ export async function actAs(target: Target, principal: string | null): Promise<v
   if (writesSpec(target.dialect).hasRowSecurity) await target.execute(ACT_AS, [principal ?? '']);
 }
 
+/** Runs a query that holds part of a policy, in the time zone in which a read would run it. */
+export async function askPolicy(target: Target, statement: Statement): Promise<StatementResult['rows']> {
+  const { zoneSwitch } = writesSpec(target.dialect);
+  const [, { rows }] = await Promise.all([
+    zoneSwitch && target.execute(zoneSwitch.toUtc),
+    target.execute(...statement),
+    zoneSwitch && target.execute(zoneSwitch.back),
+  ]);
+  return rows;
+}
+
 export function cellsOf(columns: readonly ColumnSpec[], row: readonly Json[]): Cell[] {
   return columns.map((column, index) => ({ column, value: storedValue(row[index] ?? null, column) }));
 }
 
-/** The rows that match and lie within `rules`. The rules are compared here, so no collation widens them. */
+/** The rows that match and, unless `policy` is null, that it shows. */
 export async function findRows(
   target: Target,
   selection: Selection,
-  rules: readonly RowRule[],
+  policy: TablePolicy | null,
 ): Promise<Cell[][]> {
-  const ruled = rules.map(({ column }) => column);
-  const columns = [...ruled, ...selection.columns];
-  const { rows } = await target.execute(...select(target.dialect, { ...selection, columns }));
-  return rows
-    .map((row) => cellsOf(columns, row))
-    .filter((cells) => rules.every((rule, index) => cells[index] && admits(rule, cells[index])))
-    .map((cells) => cells.slice(ruled.length));
+  const { dialect } = target;
+  const toCells = (rows: StatementResult['rows']): Cell[][] =>
+    rows.map((row) => cellsOf(selection.columns, row));
+  if (policy?.closure) return [];
+  if (!policy?.rows) return toCells((await target.execute(...select(dialect, selection))).rows);
+  // The lock comes first, and alone. A query that waited for it would judge the row by other tables as they
+  // were before the wait, and on MySQL would lock their rows too.
+  const { lock, ...unlocked } = selection;
+  const [, rows] = await Promise.all([
+    lock && writesSpec(dialect).rowLocks && target.execute(...select(dialect, { ...selection, columns: [] })),
+    askPolicy(target, select(dialect, unlocked, policy)),
+  ]);
+  return toCells(rows);
 }

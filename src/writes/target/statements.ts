@@ -1,9 +1,12 @@
 // The only SQL that changes data. Names come from the catalog, and values are always parameters.
 import type { Parameter } from '../../engines/engine.js';
+import type { TablePolicy } from '../../policy/table-policy.js';
 import type { TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
+import { printExpression } from '../../sql/print/print.js';
 import { quoteName } from '../../sql/print/quote.js';
+import type { Expr } from '../../sql/syntax/tree.js';
 import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { textOfDocument } from '../values/json-document.js';
 import { printsAnyType } from '../values/normalise.js';
@@ -38,6 +41,9 @@ export function parameterOf({ column, value: given }: Cell): Parameter {
       const spaced = String(value).replace('T', ' ');
       return readsZones ? spaced : spaced.replace('Z', '');
     }
+    case 'other':
+      // A SQLite column with no type finds a number only by a number.
+      return typeof value === 'number' ? value : String(value);
     default:
       return String(value);
   }
@@ -86,16 +92,65 @@ export interface Selection {
   readonly table: TableName;
   readonly columns: readonly ColumnSpec[];
   readonly where: readonly Cell[];
-  readonly lock?: 'exclusive' | 'shared';
+  readonly lock?: 'exclusive' | 'shared' | undefined;
   readonly limit?: number;
 }
 
-export function select(dialect: Dialect, { table, columns, where, lock, limit }: Selection): Statement {
+/** True for the rows that the policy shows, of a table named by its alias. */
+export const conditionOf = ({ rows }: TablePolicy, dialect: Dialect): string =>
+  rows ? `(${printExpression(rows.condition, dialect)})` : '1 = 1';
+
+export function select(dialect: Dialect, selection: Selection, policy?: TablePolicy): Statement {
+  const { table, columns, where, lock, limit } = selection;
   const sql = new Builder(dialect);
+  const alias = policy ? ` AS ${quoteName(policy.alias, dialect)}` : '';
+  const within = policy ? ` AND ${conditionOf(policy, dialect)}` : '';
   const limiting = limit === undefined ? '' : ` LIMIT ${limit}`;
   const locking = (lock && writesSpec(dialect).rowLocks?.[lock]) ?? '';
   return [
-    `SELECT ${sql.outputs(columns)} FROM ${quoteTable(table, dialect)} WHERE ${sql.where(where)}${limiting}${locking}`,
+    `SELECT ${sql.outputs(columns)} FROM ${quoteTable(table, dialect)}${alias} WHERE ${sql.where(where)}${within}${limiting}${locking}`,
+    sql.parameters,
+  ];
+}
+
+/** One of the policy's expressions, over one row. */
+export function selectOver(
+  dialect: Dialect,
+  { table, alias }: TablePolicy,
+  value: Expr,
+  key: readonly Cell[],
+): Statement {
+  const sql = new Builder(dialect);
+  return [
+    `SELECT ${printExpression(value, dialect)} FROM ${quoteTable(table, dialect)} AS ${quoteName(alias, dialect)} WHERE ${sql.where(key)}`,
+    sql.parameters,
+  ];
+}
+
+export interface WouldBeRow {
+  readonly table: TableName;
+  readonly set: readonly Cell[];
+  /** Columns that keep what they hold in the row of `key`. */
+  readonly kept: readonly string[];
+  readonly key: readonly Cell[];
+}
+
+/** It gives a row if the policy would show a row of these values. Null if one of them cannot be given its type. */
+export function selectWouldBe(
+  dialect: Dialect,
+  { table, set, kept, key }: WouldBeRow,
+  policy: TablePolicy,
+): Statement | null {
+  const sql = new Builder(dialect);
+  const items = kept.map((name) => quoteName(name, dialect));
+  for (const cell of set) {
+    const typed = writesSpec(dialect).typedValue(sql.value(cell), cell.column.type);
+    if (typed === null) return null;
+    items.push(`${typed} AS ${sql.name(cell.column)}`);
+  }
+  const from = kept.length > 0 ? ` FROM ${quoteTable(table, dialect)} WHERE ${sql.where(key)}` : '';
+  return [
+    `SELECT 1 FROM (SELECT ${items.join(', ') || '1 AS one'}${from}) AS ${quoteName(policy.alias, dialect)} WHERE ${conditionOf(policy, dialect)}`,
     sql.parameters,
   ];
 }

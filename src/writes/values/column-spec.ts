@@ -50,6 +50,10 @@ export function cellNamed(cells: readonly Cell[], name: string): Cell | undefine
   return cells.find(({ column }) => column.name === name);
 }
 
+export function cellStoredIn(cells: readonly Cell[], stored: string): Cell | undefined {
+  return cells.find(({ column }) => column.stored === stored);
+}
+
 export function valuesOf(cells: readonly Cell[]): Record<string, Json> {
   return Object.fromEntries(cells.map(({ column, value }) => [column.name, value]));
 }
