@@ -2,12 +2,14 @@
 import type { Block, BoundQuery, Slot, Source } from '../../sql/bind/bound-query.js';
 import type { Schema } from '../../sql/bind/schema.js';
 import type { CatalogTable } from '../../sql/catalog.js';
-import { applied, column, identifier } from '../../sql/syntax/build.js';
-import type { Expr, GroupBy } from '../../sql/syntax/tree.js';
+import type { Policy } from '../../sql/dialects/questions/policy.js';
+import { applied, column, identifier, listConstruct } from '../../sql/syntax/build.js';
+import type { ColumnRef, Expr, GroupBy, Identifier, Star } from '../../sql/syntax/tree.js';
 import { walkAfterGrouping, walkExpression } from '../../sql/syntax/walk.js';
 import { shownSlot } from './restrictions.js';
 import type { RuledScan } from './scan-subquery.js';
 
+/** A column that cannot be a key is shown by way of an aggregate, which goes into `expressions`. */
 export function addedGroupKeys(
   bound: BoundQuery,
   { spec, catalog }: Schema,
@@ -15,46 +17,81 @@ export function addedGroupKeys(
   expressions: Map<Expr, Expr>,
 ): Map<GroupBy, Expr[]> {
   const added = new Map<GroupBy, Expr[]>();
-  const { keyGroupsOnlyTables, ungroupable } = spec.policy;
-  if (!keyGroupsOnlyTables || !catalog) return added;
+  if (!spec.policy.keyGroupsOnlyTables || !catalog) return added;
   for (const block of new Set(planned.map(({ scan }) => scan.source.block))) {
     const { groupBy } = block.select;
     if (!groupBy) continue;
     const grouped = new Set(groupBy.items.flatMap((expr) => groupedBy(bound, block, expr)).map(shownSlot));
     const byKey = planned.filter((plan) => plan.scan.source.block === block && isGroupedByKey(plan, grouped));
+    if (byKey.length === 0) continue;
     const names = new Map(byKey.map(({ scan, name }) => [scan.source, name]));
-    if (names.size === 0) continue;
+    added.set(groupBy, new DependentColumns(bound, spec.policy, grouped, names, expressions).keysFor(block));
+  }
+  return added;
+}
 
-    const keys = new Map<Slot | Source, Expr>();
-    const named = (source: Source, rest: readonly string[]): Expr => {
-      const qualifier = names.get(source) ?? source.name;
-      return column([...(qualifier ? [qualifier] : []), ...rest.map((name) => identifier(name))]);
-    };
-    const show = (slot: Slot, ref: Expr | null): void => {
-      if (!names.has(shownSlot(slot).source) || grouped.has(shownSlot(slot))) return;
-      const stored = named(slot.source, [slot.name ?? '']);
-      if (ref && ungroupable?.types.test(slot.type?.name ?? ''))
-        expressions.set(ref, applied(ungroupable.anyValue(slot.name ?? ''), stored));
-      else keys.set(slot, stored);
-    };
+class DependentColumns {
+  readonly #keys = new Map<Slot | Source, Expr>();
+
+  /** `names` has the scans that are grouped by their primary keys. */
+  constructor(
+    private readonly bound: BoundQuery,
+    private readonly forms: Policy,
+    private readonly grouped: ReadonlySet<Slot>,
+    private readonly names: ReadonlyMap<Source, Identifier | null>,
+    private readonly expressions: Map<Expr, Expr>,
+  ) {}
+
+  keysFor(block: Block): Expr[] {
     const aggregates = new Set<Expr>(block.aggregates.map(({ call }) => call));
     const visit = (expr: Expr): boolean => {
-      if (expr.kind === 'star')
-        for (const given of bound.stars.get(expr) ?? []) if ('source' in given) show(given, null);
-      for (const slot of bound.references.get(expr) ?? []) show(slot, expr);
-      const row = expr.kind === 'column' || expr.kind === 'star' ? bound.qualifiers.get(expr) : undefined;
-      const isWhole =
-        expr.kind === 'column'
-          ? row?.count === expr.parts.length
-          : expr.kind === 'star' && bound.stars.get(expr) === null;
-      if (row && isWhole && names.has(row.source)) keys.set(row.source, named(row.source, []));
+      if (expr.kind === 'column') this.#readName(expr);
+      else if (expr.kind === 'star') this.#readStar(expr);
       return !aggregates.has(expr);
     };
     walkAfterGrouping(block.select, visit);
     for (const { expr } of block.order) walkExpression(expr, visit);
-    added.set(groupBy, [...keys.values()]);
+    return [...this.#keys.values()];
   }
-  return added;
+
+  #readName(ref: ColumnRef): void {
+    const [slot] = this.bound.references.get(ref) ?? [];
+    const aggregated = slot && this.#show(slot);
+    if (aggregated) this.expressions.set(ref, aggregated);
+    else if (this.bound.qualifiers.get(ref)?.count === ref.parts.length) this.#showRow(ref);
+  }
+
+  #readStar(star: Star): void {
+    const given = this.bound.stars.get(star);
+    if (given === null) this.#showRow(star);
+    const slots = (given ?? []).filter((each) => 'source' in each);
+    const aggregated = slots.map((slot) => this.#show(slot));
+    if (!aggregated.some(Boolean) || slots.some(({ name }) => name === null)) return;
+    const items = slots.map((slot, index) => aggregated[index] ?? this.#named(slot.source, slot.name));
+    this.expressions.set(star, listConstruct('special', '', items, '', star.start));
+  }
+
+  /** Makes it a key or, if it cannot be one, gives what to print in its place. */
+  #show(slot: Slot): Expr | null {
+    const stored = shownSlot(slot);
+    if (!this.names.has(stored.source) || this.grouped.has(stored)) return null;
+    const { ungroupable } = this.forms;
+    const ref = this.#named(slot.source, slot.name);
+    if (ungroupable?.types.test(slot.type?.name ?? ''))
+      return applied(ungroupable.anyValue(slot.name ?? ''), ref);
+    this.#keys.set(slot, ref);
+    return null;
+  }
+
+  #showRow(ref: ColumnRef | Star): void {
+    const source = this.bound.qualifiers.get(ref)?.source;
+    if (source && this.names.has(source)) this.#keys.set(source, this.#named(source, null));
+  }
+
+  #named(source: Source, name: string | null): Expr {
+    const qualifier = this.names.get(source) ?? source.name;
+    return column([...(qualifier ? [qualifier] : []), ...(name === null ? [] : [identifier(name)])]);
+  }
 }
 
 function groupedBy(bound: BoundQuery, block: Block, expr: Expr): readonly Slot[] {
