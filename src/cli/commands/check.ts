@@ -5,7 +5,8 @@ import type { CheckFlags } from '../check/run-check.js';
 import { contractFlag, dbFlag, flag, jsonFlag, lenientFlag, setupFlag } from '../options.js';
 
 export function addCheckCommand(program: Command): void {
-  withCallerFlags(program.command('check'))
+  const command = program
+    .command('check')
     .description('put a query through the guard, without running it')
     .argument('[sql]', 'the query')
     .addOption(contractFlag())
@@ -19,8 +20,8 @@ export function addCheckCommand(program: Command): void {
         'check each line, {id, sql, principal?, tenant?, roles?, attributes?, dialect?}; - is standard input',
       ),
     )
-    .addOption(jsonFlag())
-    .action(async (sql: string | undefined, flags: CheckFlags) =>
-      (await import('../check/run-check.js')).runCheck(sql, flags),
-    );
+    .addOption(jsonFlag());
+  withCallerFlags(command).action(async (sql: string | undefined, flags: CheckFlags) =>
+    (await import('../check/run-check.js')).runCheck(sql, flags),
+  );
 }

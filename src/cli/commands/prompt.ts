@@ -4,12 +4,15 @@ import { contractFlag, dbFlag, flag, lenientFlag, setupFlag } from '../options.j
 import type { PromptFlags } from '../print-prompt.js';
 
 export function addPromptCommand(program: Command): void {
-  withCallerFlags(program.command('prompt'))
+  const command = program
+    .command('prompt')
     .description("print an agent's system prompt")
     .addOption(contractFlag())
     .addOption(dbFlag())
     .addOption(setupFlag())
     .addOption(lenientFlag())
-    .addOption(flag('--extra <names...>', 'extras of the semantic model to include'))
-    .action(async (flags: PromptFlags) => (await import('../print-prompt.js')).printPrompt(flags));
+    .addOption(flag('--extra <names...>', 'extras of the semantic model to include'));
+  withCallerFlags(command).action(async (flags: PromptFlags) =>
+    (await import('../print-prompt.js')).printPrompt(flags),
+  );
 }

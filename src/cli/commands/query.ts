@@ -12,7 +12,8 @@ import {
 import type { QueryFlags } from '../run-query.js';
 
 export function addQueryCommand(program: Command): void {
-  withCallerFlags(program.command('query'))
+  const command = program
+    .command('query')
     .description('run a query under the contract')
     .argument('<sql>', 'the query')
     .addOption(contractFlag())
@@ -21,6 +22,8 @@ export function addQueryCommand(program: Command): void {
     .addOption(lenientFlag())
     .addOption(maxRowsFlag())
     .addOption(maxBytesFlag())
-    .addOption(jsonFlag())
-    .action(async (sql: string, flags: QueryFlags) => (await import('../run-query.js')).runQuery(sql, flags));
+    .addOption(jsonFlag());
+  withCallerFlags(command).action(async (sql: string, flags: QueryFlags) =>
+    (await import('../run-query.js')).runQuery(sql, flags),
+  );
 }
