@@ -14,7 +14,5 @@ export interface GatewayOptions extends ReadingOptions {
   readonly staleAfterDays?: number | undefined;
   /** Where a person can review an entry. The agent is given it, so it must sign no one in. */
   readonly reviewUrl?: ((entryId: string) => string | null) | undefined;
-  /** Is told of failures that no caller is waiting for, and of those kept from the agent. Standard error by default. */
-  readonly onError?: ((error: unknown) => void) | undefined;
   readonly clock?: Clock | undefined;
 }

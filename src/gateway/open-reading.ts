@@ -21,6 +21,11 @@ export interface ReadingOptions extends TargetOptions {
   readonly maxRows?: number | undefined;
   /** A result is cut at this size. 1,000,000 by default. */
   readonly maxBytes?: number | undefined;
+  /**
+   * Is told of failures that no caller is waiting for, of those kept from the agent, and of tables that a change
+   * of the schema closes. A gateway's default is standard error.
+   */
+  readonly onError?: ((error: unknown) => void) | undefined;
 }
 
 /** The half of a gateway that reads. It needs no Docket. Close its `database` when done. */

@@ -13,7 +13,8 @@ import {
 } from '../verify/verifier.js';
 import { openReading, type ReadingOptions } from './open-reading.js';
 
-export interface VerifierOptions extends Pick<ReadingOptions, 'contract' | 'db' | 'setup' | 'lenient'> {
+export interface VerifierOptions
+  extends Pick<ReadingOptions, 'contract' | 'db' | 'setup' | 'lenient' | 'maskKey'> {
   /** Stops a query after this long. By default the contract's `max_query_time_seconds`, or else 30. */
   readonly timeoutSeconds?: number | undefined;
   /** How many queries run at once. 4 by default. */
@@ -34,7 +35,15 @@ export interface StaticVerifierOptions extends Pick<ReadingOptions, 'contract' |
  * await verifier.close();
  */
 export async function openVerifier(options: VerifierOptions): Promise<Verifier> {
-  const { contract, db, setup, lenient, timeoutSeconds, concurrency = DEFAULT_CONCURRENCY } = options;
+  const {
+    contract,
+    db,
+    setup,
+    lenient,
+    maskKey,
+    timeoutSeconds,
+    concurrency = DEFAULT_CONCURRENCY,
+  } = options;
   if (!contract || typeof db !== 'string')
     throw new SetupError(
       'A verifier needs `contract`, the path of a contract file, and `db`, a database URL.',
@@ -43,7 +52,7 @@ export async function openVerifier(options: VerifierOptions): Promise<Verifier> 
     throw new SetupError('concurrency must be a whole number, 1 or more.');
   if (timeoutSeconds !== undefined && !(timeoutSeconds > 0))
     throw new SetupError('timeoutSeconds must be a number above 0.');
-  const reading = await openReading({ contract, db, setup, lenient });
+  const reading = await openReading({ contract, db, setup, lenient, maskKey });
   const { database } = reading;
   const seconds = timeoutSeconds ?? reading.contract.resources?.max_query_time_seconds;
   const timeoutMs = seconds ? Math.ceil(seconds * 1000) : DEFAULT_READ_LIMITS.timeoutMs;

@@ -45,13 +45,14 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
   const closers: (() => Promise<void>)[] = [];
   const close = (): Promise<void> => closeInReverse(closers);
   try {
-    let reading = await openReading(settings, ({ writes }) => writes.length > 0);
+    const readingOptions = { ...settings, onError };
+    let reading = await openReading(readingOptions, ({ writes }) => writes.length > 0);
     closers.push(() => reading.database.close());
     const { contract, model } = reading;
     const storage = await openStorage(settings.docket ?? defaultDocketUrl(contract.file), { clock });
     closers.push(() => storage.close());
     if (!reading.database.writer && (await hasOpenEntries(storage.docket, contract.name, clock.now())))
-      reading = await reopenForWrites(reading, settings);
+      reading = await reopenForWrites(reading, readingOptions);
     const { database, reader, warnings } = reading;
     const digest = await digestContract(contract, model);
 

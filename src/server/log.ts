@@ -1,5 +1,5 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { messageOf } from '../common/setup-error.js';
+import { messageOf, SetupError } from '../common/setup-error.js';
 import { EngineError } from '../engines/engine-error.js';
 import { IssuerError } from '../identity/issuer-error.js';
 import { StorageError } from '../stores/storage-error.js';
@@ -16,7 +16,8 @@ export function createLog(level: string): Logger {
 }
 
 export function logFailure(log: Logger, error: unknown): void {
-  if (error instanceof StorageError || error instanceof IssuerError) log.error(error.message);
+  if (error instanceof SetupError || error instanceof StorageError || error instanceof IssuerError)
+    log.error(error.message);
   else if (error instanceof EngineError) {
     // In any other fault, the database may be quoting a value.
     const isQuotable = ['connection', 'timeout', 'cancelled', 'permission', 'read-only'].includes(

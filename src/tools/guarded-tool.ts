@@ -10,6 +10,7 @@ import { defineTool, refuse } from './define-tool.js';
 import { blockedRead, budgetRefusal, failedRead } from './reads/budgeted-read.js';
 import { noticesJson, noticesText } from './reads/findings-text.js';
 import type { ReadContext } from './reads/read-context.js';
+import { filteredJson } from './reads/result-json.js';
 import type { Tool, ToolContext, ToolResult } from './tool.js';
 
 /** A tool of your own that runs a query on the gateway's database, or on a replica of it. */
@@ -21,6 +22,11 @@ export interface SqlTool {
 }
 
 const sqlInput = z.object({ sql: z.string() });
+
+const NEEDS_MASK_KEY: Finding = {
+  code: 'unsupported-syntax',
+  message: 'This query reads a hashed column, whose key this tool is not given. Use run_query.',
+};
 
 export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadContext): Tool {
   const afterARetry = async (): Promise<Remaining> => (await budget.charge({ retries: 1 })).remaining;
@@ -42,6 +48,7 @@ export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadConte
       const inspection = await reader.inspect({ sql, caller, signal: context.signal });
       const { query, engineError } = inspection;
       if (!query) return engineError === null ? blocked(inspection.violations) : failed(engineError);
+      if (query.parameters.length > 0) return blocked([NEEDS_MASK_KEY]);
       const unchecked = uncheckable(query, access);
       if (unchecked.length > 0) return blocked(unchecked);
 
@@ -54,11 +61,14 @@ export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadConte
       }
       await budget.charge({ costUsd: inspection.plan?.costUsd ?? 0 });
       const text = typeof output === 'string' ? output : JSON.stringify(output ?? null, exact);
+      const filtered = filteredJson(query);
+      const heading = query.filtered.length > 0 ? `${JSON.stringify(filtered)}\n` : '';
       return {
-        text: noticesText(inspection) + text,
+        text: noticesText(inspection) + heading + text,
         data: {
           output: text,
           row_count: Array.isArray(output) ? output.length : null,
+          ...filtered,
           ...noticesJson(inspection),
         },
         ...(query.relativeTime !== null && { relativeTime: query.relativeTime }),

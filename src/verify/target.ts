@@ -30,7 +30,8 @@ export function runChecked(
   principal: string | null,
   maxRows: number,
 ): Promise<ReadResult> {
-  return engine.read(query.sql, { timeoutMs, principal, maxRows, maxBytes: MAX_RESULT_BYTES });
+  const { sql, parameters } = query;
+  return engine.read(sql, { timeoutMs, principal, parameters, maxRows, maxBytes: MAX_RESULT_BYTES });
 }
 
 /** Works on several items at once, so that a slow one holds up no other. Results keep the items' order. */

@@ -13,12 +13,18 @@ export async function connectMcp(
     command: process.execPath,
     args: [programPath, 'mcp', ...flags],
     env: options.env,
-    stderr: 'ignore',
+    stderr: 'pipe',
+  });
+  let logged = '';
+  transport.stderr?.on('data', (chunk) => {
+    logged += chunk;
   });
   onTestFinished(() => client.close());
   await client.connect(transport);
   return {
     client,
+    /** Standard error so far. */
+    log: () => logged,
     async call(name: string, input: Record<string, unknown> = {}) {
       const {
         content,

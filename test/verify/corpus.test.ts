@@ -90,3 +90,14 @@ describe('a corpus', () => {
     );
   });
 });
+
+it("keeps every digit of an example's attributes", async () => {
+  const text =
+    '- { sql: SELECT 1, roles: [a], attributes: { ids: [9007199254740993, 1], region: north, none: null } }';
+  const [{ roles, attributes }] = await loadExamples(fileWith(text));
+  expect([roles, attributes]).toEqual([
+    ['a'],
+    { ids: ['9007199254740993', '1'], region: ['north'], none: [] },
+  ]);
+  expect(() => parseExamples([{ sql: 'SELECT 1', attributes: { ids: [true] } }])).toThrow('attributes.ids');
+});

@@ -1,3 +1,4 @@
+import { RecentlyUsed } from '../../common/recently-used.js';
 import { openSession } from '../../gateway/open-session.js';
 import type { Runtime } from '../../gateway/runtime.js';
 import type { Session } from '../../gateway/session.js';
@@ -5,13 +6,13 @@ import { agentCaller } from '../../identity/agent-caller.js';
 import type { Identity } from '../../identity/identity.js';
 import type { Access } from '../../policy/access.js';
 
-const MOST_KEPT = 1000;
+const ROOM = { entries: 500, keyCharacters: 250_000 };
 
 export type Offer = Pick<Session, 'tools' | 'prompt'>;
 
 /** Each agent's tools and prompt, which cost more to build than a read. They are built again when the schema changes. */
 export function sessionsOf(runtime: Runtime): (agent: Identity) => Offer {
-  const kept = new Map<string, Offer & { readonly access: Access }>();
+  const kept = new RecentlyUsed<Offer & { readonly access: Access }>(ROOM);
   return (agent) => {
     const caller = agentCaller(runtime.contract, agent);
     const { key } = caller;
@@ -19,7 +20,6 @@ export function sessionsOf(runtime: Runtime): (agent: Identity) => Offer {
     const known = kept.get(key);
     if (known?.access === access) return known;
     const { tools, prompt } = openSession(runtime, caller);
-    if (kept.size === MOST_KEPT) kept.clear();
     kept.set(key, { access, tools, prompt });
     return { tools, prompt };
   };

@@ -28,7 +28,11 @@ const attributeValues: Shape<string[]> = {
   schema: {},
   read(node, at) {
     const values = [anything.read(node, at) ?? []].flat();
-    if (!values.every((value) => typeof value === 'string' || value instanceof ExactNumber))
+    if (
+      !values.every(
+        (value) => typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber,
+      )
+    )
       at.expected('text, a whole number, or a list of them', node, 'Write it as in "store_ids: [1, 2]".');
     return values.map(String);
   },
