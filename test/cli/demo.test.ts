@@ -10,6 +10,18 @@ it('tells the story, and its printed command approves the write', async () => {
   expect(stdout).toMatch(
     /scripted[\s\S]*blocked-column[\s\S]*145\.75[\s\S]*evidence-mismatch[\s\S]*Nothing has changed yet/,
   );
+  const [north, south] = ['north', 'south'].map((store) => {
+    const calls = stdout.matchAll(
+      new RegExp(`${store}-agent → run_query\\n(.*?)gateway →\\n(.*?)\\n\\n`, 'gs'),
+    );
+    const [, sql, rows = ''] = [...calls].at(-1) ?? [];
+    return { sql, rows: rows.match(/\S+ \S+ +\*{4}\d{4} +[\d.]+/g)?.map((row) => row.split(/ {2,}/)) };
+  });
+  expect(north?.rows).toEqual([
+    ['Inês Carvalho', '****0142', '145.75'],
+    ['Marta Nogueira', '****0109', '120'],
+  ]);
+  expect(south).toEqual({ sql: north?.sql, rows: [['Tomás Ribeiro', '****0177', '61.75']] });
   const approve = /docket approve .*/.exec(stdout)?.[0].split(' ') ?? [];
   expect((await countersign(approve)).status).toBe(0);
   expect((await countersign(demo)).stdout).toMatch(/Inês Carvalho +Rua do Souto 7 +Braga/);

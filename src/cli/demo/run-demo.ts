@@ -22,11 +22,15 @@ export async function runDemo({ once = false, dir }: DemoFlags): Promise<void> {
   const shop = await openShop(dir);
   console.log(`A small shop and its contract are in ${shop.folder}`);
   console.log(
-    'The agent is scripted: no model is called. It talks to the real gateway through an MCP client.',
+    'The agents are scripted: no model is called. They talk to the real gateway through an MCP client.',
   );
   const storage = await openStorage(shop.docket);
   try {
-    const agent = await ScriptedAgent.connect(shop, once ? ['--no-inbox'] : []);
+    const agent = await ScriptedAgent.connect(shop, 'north', [
+      '--docket',
+      shop.docket,
+      ...(once ? ['--no-inbox'] : []),
+    ]);
     try {
       await tellStory(agent, shop, storage, once);
     } finally {
@@ -40,13 +44,13 @@ export async function runDemo({ once = false, dir }: DemoFlags): Promise<void> {
 async function tellStory(agent: ScriptedAgent, shop: Shop, storage: Storage, once: boolean): Promise<void> {
   const entryId = await agent.play();
   const view = await createReviews({ storage }).get(REVIEWER, entryId);
-  step('5. A reviewer sees this card.');
+  step('6. A reviewer sees this card.');
   console.log(indented(renderCard(view)));
   if (view.status !== 'pending') return showOutcome(agent, entryId);
 
   const { token } = await storage.tokens.create({ ...REVIEWER, ttlMs: DAY_MS });
   const origin = once ? null : await findInbox(storage.inboxes);
-  step('6. You are the reviewer. To approve it:');
+  step('7. You are the reviewer. To approve it:');
   if (origin) {
     const link = await signInLink(storage.signIns, origin, REVIEWER, entryId);
     console.log(`Open this link, which signs you in once:\n\n${indented(link)}\n\nOr run:\n`);
@@ -67,6 +71,6 @@ async function showOutcome(agent: ScriptedAgent, entryId: string): Promise<void>
   let outcome: string | null = null;
   while (outcome === null) outcome = await agent.outcome(entryId, 30);
   step('The agent asks what became of it, and reads the row.');
-  console.log(indented(`agent → get_write_status\ngateway →\n${indented(outcome)}`));
+  console.log(indented(`${agent.name} → get_write_status\ngateway →\n${indented(outcome)}`));
   await agent.query('SELECT name, street, city, postal_code FROM customers WHERE id = 1');
 }

@@ -8,7 +8,7 @@ import { defaultDocketUrl } from '../../stores/default-docket.js';
 
 const TABLES = `
 CREATE TABLE customers (
-  id INTEGER PRIMARY KEY, name TEXT NOT NULL, email TEXT NOT NULL,
+  id INTEGER PRIMARY KEY, store TEXT NOT NULL, name TEXT NOT NULL, email TEXT NOT NULL, phone TEXT NOT NULL,
   street VARCHAR(60) NOT NULL, city VARCHAR(40) NOT NULL, postal_code VARCHAR(10) NOT NULL
 );
 CREATE TABLE orders (
@@ -17,9 +17,9 @@ CREATE TABLE orders (
   ship_street VARCHAR(60) NOT NULL, ship_city VARCHAR(40) NOT NULL, ship_postal_code VARCHAR(10) NOT NULL
 );
 INSERT INTO customers VALUES
-  (1, 'Inês Carvalho', 'ines@example.com', 'Rua das Flores 12', 'Porto', '4050-262'),
-  (2, 'Tomás Ribeiro', 'tomas@example.com', 'Avenida da Liberdade 90', 'Lisboa', '1250-145'),
-  (3, 'Marta Nogueira', 'marta@example.com', 'Rua da Sofia 41', 'Coimbra', '3000-390');
+  (1, 'north', 'Inês Carvalho', 'ines@example.com', '555-0142', 'Rua das Flores 12', 'Porto', '4050-262'),
+  (2, 'south', 'Tomás Ribeiro', 'tomas@example.com', '555-0177', 'Avenida da Liberdade 90', 'Lisboa', '1250-145'),
+  (3, 'north', 'Marta Nogueira', 'marta@example.com', '555-0109', 'Rua da Sofia 41', 'Coimbra', '3000-390');
 INSERT INTO orders VALUES
   (101, 1, '2026-03-02', 84.50, 'Rua das Flores 12', 'Porto', '4050-262'),
   (102, 2, '2026-04-18', 42.25, 'Avenida da Liberdade 90', 'Lisboa', '1250-145'),
@@ -41,6 +41,15 @@ semantic:
       table: main.customers
       query_check:
         blocked_columns: [email]
+callers:
+  attributes:
+    store: { type: text }
+access:
+  rows:
+    - { table: main.customers, roles: [support], where: "store = :store" }
+    - { table: main.orders, through: { customer_id: main.customers.id } }
+  masks:
+    - { column: main.customers.phone, mask: last4 }
 writes:
   - name: update_customer_address
     description: Correct a customer's postal address.
