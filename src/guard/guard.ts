@@ -105,7 +105,8 @@ export function createGuard(options: GuardOptions): Guard {
       const report = new Report(typeof query === 'string' ? query : null);
       try {
         const checked = inspect(query, policy.accessFor(caller), report);
-        if (checked) return { ...report.findings, allowed: true, query: checked };
+        const { violations, warnings, logMessages } = report.findings;
+        if (checked) return { violations, warnings, logMessages, allowed: true, query: checked };
       } catch (error) {
         if (!(error instanceof SqlSyntaxError)) throw error;
         refuseStatement(report, error, contract.semantic.forbidden_operations);

@@ -21,15 +21,17 @@ export function isCarriedByJoin(
     const key = slot.name?.toLowerCase() ?? '';
     return masks?.has(key) === false && blocks?.some(({ columns }) => columns.has(key)) === false;
   };
-  const equalities = source.block.conditions
-    .filter((condition) => restricts(condition, source))
-    .flatMap((condition) => equatedColumns(bound, condition))
-    .filter(({ written }) => written === null || isQualified(written))
-    .map(({ left, right }) => [shownSlot(left), shownSlot(right)] as const)
-    .map(([left, right]) =>
-      left.source === source ? { own: left, other: right } : { own: right, other: left },
-    )
-    .filter(({ own, other }) => own.source === source && isStored(own) && isStored(other));
+  const equalities: { readonly own: Slot; readonly other: Slot }[] = [];
+  for (const condition of source.block.conditions) {
+    if (!restricts(condition, source)) continue;
+    for (const { left, right, written } of equatedColumns(bound, condition)) {
+      if (written !== null && !isQualified(written)) continue;
+      const isOnLeft = shownSlot(left).source === source;
+      const own = shownSlot(isOnLeft ? left : right);
+      const other = shownSlot(isOnLeft ? right : left);
+      if (own.source === source && isStored(own) && isStored(other)) equalities.push({ own, other });
+    }
+  }
   return routes.some(({ table, pairs }) =>
     equalities.some(
       ({ other: { source: parent } }) =>

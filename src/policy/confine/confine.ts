@@ -1,5 +1,5 @@
 // Prints a bound query so that each scan of a ruled table holds only the caller's rows and columns.
-import type { BoundQuery } from '../../sql/bind/bound-query.js';
+import type { BoundQuery, Source } from '../../sql/bind/bound-query.js';
 import type { Schema } from '../../sql/bind/schema.js';
 import { print } from '../../sql/print/print.js';
 import type { DerivedTable, Expr, TableRef } from '../../sql/syntax/tree.js';
@@ -11,6 +11,7 @@ import { callersColumnName } from './column-names.js';
 import { CopiedConditions } from './copied-conditions.js';
 import { needsFence } from './fence.js';
 import { addedGroupKeys } from './group-keys.js';
+import { lookedUpSources, rowByRow } from './looked-up.js';
 import { refuseShadowedWords, refuseTableOnlyForms } from './refusals.js';
 import { type PolicedScan, type RuledScan, scanColumns, scanSubquery } from './scan-subquery.js';
 import { subqueryNames } from './subquery-names.js';
@@ -58,20 +59,23 @@ export function confine(
   refuseShadowedWords(bound, schema, ruled);
   const renamed = subqueryNames(bound, schema, ruled, expressions);
   const fenced = needsFence(bound, schema, all);
-  const policies = new Map(all.map(({ scan, policy }) => [scan.source, policy]));
+  const policies = new Map<Source, TablePolicy>();
+  for (const { scan, policy } of all) policies.set(scan.source, policy);
   const copies = fenced ? new CopiedConditions(bound, schema, renamed, policies) : null;
+  const lookedUp = schema.spec.policy.listsInSubqueries ? lookedUpSources(bound, policies, fenced) : null;
   const scans = new Map<TableRef, DerivedTable>();
   const planned: RuledScan[] = [];
   for (const { scan, policy } of ruled) {
     const { rows } = policy;
     const isCarried = rows !== null && !fenced && isCarriedByJoin(bound, scan.source, policies);
+    const condition = (isCarried ? rows.besidesRoutes : rows?.condition) ?? null;
     const plan: RuledScan = {
       scan,
       policy,
       name: renamed.get(scan.source) ?? scan.source.name,
       table: tables.get(scan.ref) ?? scan.ref.name.map(({ name }) => name),
       columns: scanColumns(bound, schema, scan, policy),
-      condition: (isCarried ? rows.besidesRoutes : rows?.condition) ?? null,
+      condition: condition && !rows?.canFail && lookedUp?.has(scan.source) ? rowByRow(condition) : condition,
       // Which rows a policy is tried on must not be the query's choice, if some row can make it fail.
       copies: copies && rows && !rows.canFail ? copies.for(scan.source, policy) : [],
       fence: fenced && rows ? schema.spec.policy.fence : null,

@@ -57,11 +57,12 @@ export function refuseShadowedWords(
 ): void {
   const words = spec.policy.shadowableWords;
   if (!words) return;
-  const names = [
-    ...bound.outputs.map(({ key }) => key),
-    ...bound.blocks.flatMap(({ sources }) => sources.map(({ name }) => name?.key)),
-  ];
-  for (const word of new Set(names.filter((name) => name && words.test(name)))) {
+  const taken: string[] = [];
+  for (const { key } of bound.outputs) if (key && words.test(key)) taken.push(key);
+  for (const { sources } of bound.blocks)
+    for (const { name } of sources) if (name && words.test(name.key)) taken.push(name.key);
+  if (taken.length === 0) return;
+  for (const word of new Set(taken)) {
     const inPolicy = new RegExp(`(?<![\\w"'])${word}(?![\\w"'])`, 'i');
     const parts = ruled.flatMap(({ policy: { rows, masks } }) => [
       ...(rows ? [rows.condition] : []),

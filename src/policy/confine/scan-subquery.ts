@@ -4,8 +4,8 @@ import type { Schema } from '../../sql/bind/schema.js';
 import * as build from '../../sql/syntax/build.js';
 import type { DerivedTable, Expr, Identifier, SelectItem } from '../../sql/syntax/tree.js';
 import { isBlockedBy } from '../decide/terms.js';
-import { columnOfRow } from '../names.js';
 import type { ColumnMask, TablePolicy } from '../table-policy.js';
+import { printed, storedItem } from './printed.js';
 
 export interface ScanColumn {
   readonly name: string;
@@ -41,13 +41,14 @@ export function scanColumns(
   const { relation, slots } = scan.source;
   const columns: ScanColumn[] = [];
   const { strayNames } = bound;
+  const strayKeys = strayNames.length > 0 ? new Set<string | null>(strayNames.map(({ key }) => key)) : null;
   for (const outputs of [relation.outputs, relation.hidden])
     for (const output of outputs) {
       const { stored, key } = output;
-      if (!stored || !(slots.has(output) || strayNames.some((name) => name.key === key))) continue;
+      if (!stored || !(slots.has(output) || strayKeys?.has(key))) continue;
       const { name } = stored;
       const mask = policy.masks.size > 0 ? policy.masks.get(name.toLowerCase()) : undefined;
-      const blocked = isBlockedBy(policy.blocks, name);
+      const blocked = policy.blocks.length > 0 && isBlockedBy(policy.blocks, name);
       columns.push({ name, mask: blocked ? undefined : mask, blocked });
     }
   return columns;
@@ -58,7 +59,8 @@ const FALSE = build.literal('boolean', 'FALSE');
 const ANY_ROW = [build.selectItem(build.literal('number', '1'), build.identifier('policy_row'))];
 const EVERY_COLUMN = [build.selectItem(build.star(build.NONE, 0))];
 
-export function scanSubquery(plan: RuledScan, { spec }: Schema): DerivedTable {
+export function scanSubquery(plan: RuledScan, schema: Schema): DerivedTable {
+  const { spec } = schema;
   const { scan, policy, name, table, columns, condition, copies, fence } = plan;
   const { ref } = scan;
   const inner = build.table(
@@ -71,9 +73,9 @@ export function scanSubquery(plan: RuledScan, { spec }: Schema): DerivedTable {
   // An index on a hidden column would give the rows in its order.
   if (policy.masks.size + policy.blocks.length === 0) inner.hints = ref.hints;
   if (!spec.policy.samplesSubqueries) inner.sample = ref.sample;
-  const items = columns ? columns.map((column) => itemFor(policy.alias, column)) : EVERY_COLUMN;
+  const items = columns ? columns.map((column) => itemFor(policy.alias, column, schema)) : EVERY_COLUMN;
   const shown = items.length > 0 ? items : ANY_ROW;
-  const conditions = condition ? [condition, ...copies] : copies;
+  const conditions = condition ? [printed(condition, schema), ...copies] : copies;
   const query = build.selectFrom(
     shown,
     inner,
@@ -95,7 +97,8 @@ export function scanSubquery(plan: RuledScan, { spec }: Schema): DerivedTable {
 }
 
 /** A blocked column keeps its place, for `* EXCLUDE` and for a list of new names, and holds nothing. */
-function itemFor(alias: string, { name, mask, blocked }: ScanColumn): SelectItem {
-  if (blocked || mask) return build.selectItem(mask?.value ?? NULL, build.identifier(name));
-  return build.selectItem(columnOfRow(alias, name));
+function itemFor(alias: string, { name, mask, blocked }: ScanColumn, schema: Schema): SelectItem {
+  if (blocked || mask)
+    return build.selectItem(mask ? printed(mask.value, schema) : NULL, build.identifier(name));
+  return storedItem(alias, name, schema);
 }

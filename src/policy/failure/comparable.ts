@@ -10,7 +10,8 @@ const MOMENTS: readonly string[] = ['date', 'timestamp', 'timestamptz'];
 const MOST_DIGITS = 38;
 const INTEGER_DIGITS = 20;
 
-const MOMENT = /^([12]\d{3}-\d\d-\d\d)(?:[ T](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?)?$/;
+const MOMENT = /^[12]\d{3}-\d\d-\d\d(?:[ T](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?)?$/;
+const DAYS_IN_MONTH: readonly number[] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const SHORT_INTERVAL = /^\d{1,3}( (second|minute|hour|day|week|month|year)s?)?$/i;
 const CLOCKS: ReadonlyMap<string, string> = new Map([
   ['current_date', 'date'],
@@ -81,8 +82,12 @@ function literalFits({ type: kind, value }: Literal, type: ColumnType): boolean 
 }
 
 function isMoment(text: string): boolean {
-  const day = MOMENT.exec(text)?.[1];
-  return day !== undefined && new Date(day).toJSON()?.startsWith(day) === true;
+  if (!MOMENT.test(text)) return false;
+  const year = Number(text.slice(0, 4));
+  const month = Number(text.slice(5, 7));
+  const day = Number(text.slice(8, 10));
+  const isLeapDay = month === 2 && day === 29 && year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  return isLeapDay || (day >= 1 && day <= (DAYS_IN_MONTH[month - 1] ?? 0));
 }
 
 /** The family of `DATE '2025-01-31'`, `now()` or `current_date - INTERVAL '7 days'`. */

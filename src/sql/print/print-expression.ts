@@ -24,7 +24,7 @@ export function operand(out: Printer, written: Expr): string {
   return isSelfContained(node) ? bare(out, node) : `(${bare(out, node)})`;
 }
 
-function isSelfContained(node: Expr): boolean {
+export function isSelfContained(node: Expr): boolean {
   switch (node.kind) {
     case 'unary':
     case 'binary':

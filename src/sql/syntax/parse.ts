@@ -1,5 +1,6 @@
 import type { Dialect } from '../dialect.js';
 import { dialectSpec } from '../dialects/index.js';
+import type { Token } from './lexer/token.js';
 import { SQL_LIMITS } from './limits.js';
 import { Cursor } from './parser/cursor.js';
 import { expression } from './parser/expression.js';
@@ -47,9 +48,14 @@ function open(sql: string, dialect: Dialect): Cursor {
 }
 
 function refuseSecondStatement({ tokens, index }: Cursor): void {
-  const starts = tokens.filter(
-    ({ type, word }, at) => type !== 'end' && word !== ';' && (at === index || tokens[at - 1]?.word === ';'),
-  );
+  const starts: Token[] = [];
+  let isStart = true;
+  for (let at = index; at < tokens.length - 1; at++) {
+    const token = tokens[at] as Token;
+    const isEnd = token.type === 'symbol' && token.word === ';';
+    if (isStart && !isEnd) starts.push(token);
+    isStart = isEnd;
+  }
   if (!starts[1]) return;
   const statement = starts.find(({ word }) => STATEMENTS.has(word))?.word ?? null;
   throw new SqlSyntaxError(

@@ -10,6 +10,7 @@ export const policy: Policy = {
   comparisonsNeverFail: false,
   momentsCompareSafely: false,
   copiesOuterConditions: false,
+  listsInSubqueries: false,
   keyGroupsOnlyTables: false,
   ungroupable: null,
   samplesSubqueries: true,

@@ -10,6 +10,7 @@ export const policy: Policy = {
   comparisonsNeverFail: false,
   momentsCompareSafely: true,
   copiesOuterConditions: false,
+  listsInSubqueries: false,
   keyGroupsOnlyTables: false,
   ungroupable: null,
   samplesSubqueries: false,

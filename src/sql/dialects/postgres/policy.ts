@@ -10,6 +10,7 @@ export const policy: Policy = {
   comparisonsNeverFail: false,
   momentsCompareSafely: true,
   copiesOuterConditions: true,
+  listsInSubqueries: false,
   keyGroupsOnlyTables: true,
   ungroupable: {
     types: /^(json|jsonpath|xml|point|line|lseg|box|path|polygon|circle)$/,

@@ -23,6 +23,8 @@ export interface Policy {
   readonly momentsCompareSafely: boolean;
   /** A subquery in FROM is run again for each outer row, and gains by a condition on that row. */
   readonly copiesOuterConditions: boolean;
+  /** The engine lists all the rows of `IN (SELECT …)`, even to test one row. */
+  readonly listsInSubqueries: boolean;
   /** Only a real table's primary key lets a grouped query show the table's other columns. */
   readonly keyGroupsOnlyTables: boolean;
   /** Types that cannot be grouped by, and how a group's one value of such a type is shown under its name. */

@@ -10,6 +10,7 @@ export const policy: Policy = {
   comparisonsNeverFail: true,
   momentsCompareSafely: true,
   copiesOuterConditions: false,
+  listsInSubqueries: true,
   keyGroupsOnlyTables: false,
   ungroupable: null,
   samplesSubqueries: false,
