@@ -1,4 +1,4 @@
-// The whole check (parse, bind, rules, print) beside sqlglot's parsing alone. Nothing caches a query.
+// The whole check (parse, bind, rules, policy, print) beside sqlglot's parsing alone. Nothing caches a query.
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -7,6 +7,7 @@ import { parseContract } from '../dist/contract/load.js';
 import { openDatabase } from '../dist/engines/open-database.js';
 import { createGuard } from '../dist/guard/guard.js';
 import { callerOf } from '../dist/policy/caller.js';
+import { TPCDS_POLICY, TPCH_POLICY } from './guard/policies.js';
 import { type Comparison, formatMs, median } from './measure.js';
 
 const TIMES_FASTER = 15;
@@ -28,8 +29,12 @@ const corpus = (name: string): string[] =>
     .split('\n')
     .map((line) => JSON.parse(line).sql);
 
-/** A check under a table allow-list, a blocked column, a cap on joins and any further `rules`. */
-async function checker(schema: string, blocked: { table: string; column: string }, rules: object[] = []) {
+/** A check under a table allow-list, a blocked column, a cap on joins, and any further `rules` or `access`. */
+async function checker(
+  schema: string,
+  blocked: { table: string; column: string },
+  { rules = [], access }: { rules?: object[]; access?: object } = {},
+) {
   const database = await openDatabase({
     url: 'duckdb::memory:',
     setupSql: corpusFile(`schemas/${schema}.sql`),
@@ -47,9 +52,10 @@ async function checker(schema: string, blocked: { table: string; column: string 
         ...rules,
       ],
     },
+    ...(access && { callers: { attributes: { regions: { type: 'integer', list: true } } }, access }),
   });
+  const caller = callerOf(contract, { principal: PRINCIPAL, attributes: access && { regions: [1, 2] } });
   const guard = createGuard({ contract, catalog, dialect: 'duckdb' });
-  const caller = callerOf(contract, { principal: PRINCIPAL });
   return (sql: string) => {
     const verdict = guard.check(sql, caller);
     if (!verdict.allowed) throw new Error(`the guard refused a query: ${verdict.violations[0]?.message}`);
@@ -165,9 +171,12 @@ export default async function run(): Promise<Comparison[]> {
     },
     'main.customer',
   );
-  const pinned = await checker('tpch', hidden, [segment, rule('stars', { no_select_star: true })]);
+  const pinned = await checker('tpch', hidden, { rules: [segment, rule('stars', { no_select_star: true })] });
   const tpch = await checker('tpch', hidden);
-  const tpcds = await checker('tpcds', { table: 'main.call_center', column: 'cc_tax_percentage' });
+  const tax = { table: 'main.call_center', column: 'cc_tax_percentage' };
+  const tpcds = await checker('tpcds', tax);
+  const tpchPolicy = await checker('tpch', hidden, { access: TPCH_POLICY });
+  const tpcdsPolicy = await checker('tpcds', tax, { access: TPCDS_POLICY });
   const filter = "c_mktsegment = 'BUILDING'";
   const sqlglot = await startSqlglot();
   try {
@@ -175,6 +184,9 @@ export default async function run(): Promise<Comparison[]> {
       await beside(sqlglot, 'a short query with a row rule', pinned, Array(200).fill(SHORT_QUERY)),
       await beside(sqlglot, 'TPC-H', tpch, corpus('tpch')),
       await beside(sqlglot, 'TPC-DS', tpcds, corpus('tpcds')),
+      await beside(sqlglot, 'a short query under a policy', tpchPolicy, Array(200).fill(SHORT_QUERY)),
+      await beside(sqlglot, 'TPC-H under a policy', tpchPolicy, corpus('tpch')),
+      await beside(sqlglot, 'TPC-DS under a policy', tpcdsPolicy, corpus('tpcds')),
       growth('UNION arms', pinned, (size) => times(size, () => `(${SHORT_QUERY})`, ' UNION ALL ')),
       growth(
         'conditions',

@@ -5,7 +5,8 @@ export interface Comparison {
   readonly baseline: string;
   /** The target in words, with the ratio that was measured. */
   readonly target: string;
-  readonly met: boolean;
+  /** Null for a figure that has no target. */
+  readonly met: boolean | null;
 }
 
 export function median(samples: readonly number[]) {

@@ -18,7 +18,8 @@ for (const name of chosen) {
     const comparisons = await benchmark.default();
     console.log('| Measure | Countersign | Baseline | Target | Met |\n|---|---|---|---|---|');
     for (const { name, ours, baseline, target, met } of comparisons) {
-      console.log(`| ${name} | ${ours} | ${baseline} | ${target} | ${met ? 'yes' : '**no**'} |`);
+      const verdict = met === null ? '' : met ? 'yes' : '**no**';
+      console.log(`| ${name} | ${ours} | ${baseline} | ${target} | ${verdict} |`);
     }
   } catch (error) {
     console.log(`Could not run: ${error instanceof Error ? error.message : error}`);
