@@ -22,8 +22,16 @@ export type ReachOf = (table: TableName) => Reach;
 
 export function policyReach(contract: Contract, catalog: Catalog): ReachOf {
   const compiled = compile({ contract, catalog, dialect: catalog.dialect });
-  return function reachOf(name: TableName): Reach {
+  const known = new Map<TableName, Reach>();
+
+  function reachOf(name: TableName): Reach {
     const table = compiled.tables.find(name) ?? name;
+    const reach = known.get(table) ?? follow(table);
+    known.set(table, reach);
+    return reach;
+  }
+
+  function follow(table: TableName): Reach {
     const entries = (compiled.entries.get(table) ?? []).filter(({ broken }) => !broken);
     const pins = termsOf(compiled, UNDER_EVERY_LINE, table).filters.filter(hidesRows);
     const routes = entries.flatMap(({ route }) => route ?? []);
@@ -35,10 +43,14 @@ export function policyReach(contract: Contract, catalog: Catalog): ReachOf {
       ],
       routes,
       tables: [
-        ...entries.flatMap(({ where }) => where?.tables ?? []),
-        ...routes.flatMap((route) => [route.table, ...reachOf(route.table).tables]),
+        ...new Set([
+          ...entries.flatMap(({ where }) => where?.tables ?? []),
+          ...routes.flatMap((route) => [route.table, ...reachOf(route.table).tables]),
+        ]),
       ],
       maskTables: (compiled.masks.get(table) ?? []).flatMap(({ tables = [] }) => tables),
     };
-  };
+  }
+
+  return reachOf;
 }

@@ -7,6 +7,7 @@ import type { Dialect } from '../../sql/dialect.js';
 import type { ColumnMask } from '../table-policy.js';
 import { type BoundRows, bindRows } from './bind-entries.js';
 import { bindMasks } from './bind-masks.js';
+import { checkGroups } from './check-groups.js';
 import { checkRules } from './check-rules.js';
 import { type Breakage, Compiler, type Memory } from './compiler.js';
 import { type ViewReads, viewReader } from './view-reads.js';
@@ -39,6 +40,7 @@ export function compile({ contract, catalog, dialect, lenient = false, memory }:
   const tables = contractTables(contract, catalog);
   const schema = createSchema(dialect, catalog, tables.all);
   const compiler = new Compiler(contract, schema, tables, memory ?? null);
+  checkGroups(compiler);
   checkRules(compiler);
   const rows = bindRows(compiler);
   const masks = bindMasks(compiler);

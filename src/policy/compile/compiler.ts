@@ -1,7 +1,7 @@
 // What the parts of the policy's compiler share.
 import { type Fault, nearest, type Path } from '../../common/yaml/index.js';
 import type { MaskEntry, RowEntry } from '../../contract/access-section.js';
-import type { Contract, Rule } from '../../contract/contract.js';
+import type { AllowedTables, Contract, Rule } from '../../contract/contract.js';
 import type { ContractTables } from '../../contract/contract-tables.js';
 import { placeOf } from '../../contract/places.js';
 import type { Schema } from '../../sql/bind/schema.js';
@@ -9,7 +9,7 @@ import type { TableName } from '../../sql/catalog.js';
 import { columnNamed, fullName, ROW_ALIAS } from '../names.js';
 
 /** Null stands for `shared`, which closes nothing by being wrong. */
-export type Subject = Rule | RowEntry | MaskEntry | null;
+export type Subject = Rule | RowEntry | MaskEntry | AllowedTables | null;
 
 /** A line of the contract that does not bind. Its tables are closed to the callers whom it concerns. */
 export interface Breakage {
@@ -20,8 +20,8 @@ export interface Breakage {
 
 /** What bound under an earlier catalog. Without it, a rename looks like a table that no rule was ever about. */
 export interface Memory {
-  /** The tables that there were when the contract last named none that was missing. */
-  readonly tables: ReadonlySet<string>;
+  /** The tables that there were when the contract last named none that was missing, each with those that it referred to. */
+  readonly tables: ReadonlyMap<string, readonly TableName[]>;
   /** For each line that is about whichever tables have a column, the tables that had it. */
   readonly holders: ReadonlyMap<string, ReadonlySet<string>>;
 }
@@ -59,7 +59,11 @@ export class Compiler {
 
   get memory(): Memory {
     const kept = this.#missesTable ? this.earlier?.tables : undefined;
-    return { tables: kept ?? new Set(this.tables.all.map(fullName)), holders: this.#holders };
+    const withReferences = (table: TableName): [string, TableName[]] => {
+      const { foreignKeys = [], indirectReferences = [] } = this.tables.stored(table) ?? {};
+      return [fullName(table), [...foreignKeys.map(({ references }) => references), ...indirectReferences]];
+    };
+    return { tables: kept ?? new Map(this.tables.all.map(withReferences)), holders: this.#holders };
   }
 
   aliasOf(table: TableName): string {
@@ -90,8 +94,15 @@ export class Compiler {
     if (named.length > 0 || !this.schema.catalog) return named;
     this.#missesTable = true;
     const known = this.earlier?.tables;
-    const newcomers = this.tables.all.filter((table) => known && !known.has(fullName(table)));
-    this.report(subject, path, this.missingTable(written), newcomers);
+    // Dropping a table takes with it the keys by which its rule closed others.
+    const closesReferrers =
+      subject && 'query_check' in subject && subject.query_check?.required_filter_values;
+    const isInDoubt = (table: TableName): boolean =>
+      known
+        ?.get(fullName(table))
+        ?.some((target) => closesReferrers && fullName(target).toLowerCase() === written.toLowerCase()) ??
+      true;
+    this.report(subject, path, this.missingTable(written), known ? this.tables.all.filter(isInDoubt) : []);
     return named;
   }
 

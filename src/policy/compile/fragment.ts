@@ -75,7 +75,16 @@ function bindParsed(
   const holes = new Holes(compiler, bound, placeholders, expressions);
   holes.open(expr);
   const tables = new Map<TableRef, readonly string[]>();
-  for (const scan of bound.scans) if (scan.table) tables.set(scan.ref, printedName(schema, scan.table));
+  for (const { table: scanned, ref } of bound.scans) {
+    const [only, another] = ref.name;
+    if (scanned) tables.set(ref, printedName(schema, scanned));
+    // Only with no catalog. A bare name could be taken for a CTE of the caller's.
+    else if (only && !another)
+      tables.set(ref, [
+        written.schema,
+        only.quote ? only.name : schema.spec.names.unquotedSpelling(only.name),
+      ]);
+  }
 
   const pieces = `(${printExpression(expr, schema.dialect, { tables, expressions })})`.split(HOLE_MARK);
   const read = [...row.slots.values()].filter(({ readAt, output }) => readAt !== -1 && output?.stored);

@@ -15,6 +15,7 @@ import { lookedUpSources, rowByRow } from './looked-up.js';
 import { refuseShadowedWords, refuseTableOnlyForms } from './refusals.js';
 import { type PolicedScan, type RuledScan, scanColumns, scanSubquery } from './scan-subquery.js';
 import { subqueryNames } from './subquery-names.js';
+import { keepWrittenNames } from './written-names.js';
 
 export interface Confined {
   readonly sql: string;
@@ -26,6 +27,7 @@ export interface Confined {
   columnName(engineName: string): string;
 }
 
+/** A table that lacks a blocked column counts too: it may have gained it since the catalog was read. */
 export const isRuled = ({ rows, masks, blocks }: TablePolicy): boolean =>
   rows !== null || masks.size > 0 || blocks.some(isEnforced);
 
@@ -84,6 +86,7 @@ export function confine(
     planned.push(plan);
   }
   const groupKeys = addedGroupKeys(bound, schema, planned, expressions);
+  keepWrittenNames(bound, schema, ruled, expressions);
   return {
     sql: print(bound.query, schema.dialect, { tables, scans, expressions, groupKeys }),
     needsMaskKey: planned.some(({ columns }) => columns?.some(({ mask }) => mask?.entry.mask === 'hash')),

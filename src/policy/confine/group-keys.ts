@@ -97,6 +97,10 @@ class DependentColumns {
 function groupedBy(bound: BoundQuery, block: Block, expr: Expr): readonly Slot[] {
   if (expr.kind === 'construct' && expr.form === 'row')
     return expr.operands.flatMap((each) => groupedBy(bound, block, each));
+  if (expr.kind === 'construct' && expr.form === 'grouping sets') {
+    const [first = [], ...others] = expr.operands.map((each) => groupedBy(bound, block, each));
+    return first.filter((slot) => others.every((set) => set.includes(slot)));
+  }
   if (expr.kind !== 'literal') return bound.references.get(expr) ?? [];
   const shown = bound.outputs.filter(({ relation }) => relation.block === block);
   return shown[Number(expr.value) - 1]?.slots ?? [];

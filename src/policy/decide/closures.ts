@@ -24,6 +24,14 @@ export const uncovered = (table: TableName, cause: string, place: Place | null):
   uncovered: true,
 });
 
+export const tangled = (table: TableName, most: number, place: Place | null): Closure => ({
+  code: 'table-closed',
+  message: `${fullName(table)} is closed: its policy is too large to run. ${ASK_OWNER}`,
+  cause: `Its "through" chains come to over ${most} subqueries. Give a table on the way one entry, or a "where".`,
+  place,
+  uncovered: false,
+});
+
 /** `lacks` says what each entry wants of the caller. */
 export function ungranted(table: TableName, lacks: readonly string[], place: Place | null): Closure {
   const cause = `It takes ${lacks.slice(0, 10).join(', or ')}.`;

@@ -1,4 +1,5 @@
 // How each table stands for the callers of one standpoint: open, cut or closed, and why.
+import { splitColumn } from '../../contract/access-section.js';
 import type { Rule } from '../../contract/contract.js';
 import { ruleNamesTable } from '../../contract/contract-tables.js';
 import { type Place, placeOf } from '../../contract/places.js';
@@ -8,7 +9,7 @@ import type { Compiled } from '../compile/compile.js';
 import type { Breakage } from '../compile/compiler.js';
 import { fullName } from '../names.js';
 import type { Closure, TablePolicy } from '../table-policy.js';
-import { unbound, uncovered, ungranted, unlisted } from './closures.js';
+import { tangled, unbound, uncovered, ungranted, unlisted } from './closures.js';
 import type { Standpoint } from './standpoint.js';
 import { filterOf, hidesRows, isBlockedBy, type Terms, termsOf } from './terms.js';
 import { type Exposure, exposureOf, UNREADABLE } from './view-exposure.js';
@@ -18,7 +19,11 @@ export interface Standing extends Terms, Pick<TablePolicy, 'closure' | 'filtered
   readonly grants: readonly BoundEntry[] | null;
   /** What the caller would need to be granted a row. */
   readonly lacks: readonly string[];
+  /** The subqueries that its `through` chains come to. Each fork doubles all that lies beyond it. */
+  readonly steps: number;
 }
+
+const MOST_STEPS = 1000;
 
 export class Standings {
   /** The tables that `allowed_tables` opens to the caller. */
@@ -36,6 +41,8 @@ export class Standings {
   readonly #closesAll: Place | null;
   /** Tables that only other callers' groups name. */
   readonly #kept: ReadonlySet<TableName>;
+  /** Of the columns that are masked or blocked in any table, lower-cased. */
+  readonly #hiddenNames: ReadonlySet<string>;
   #referrers: ReadonlyMap<TableName, Rule> | undefined;
   #readable: readonly TableName[] | undefined;
 
@@ -46,7 +53,8 @@ export class Standings {
     const { contract, tables, breakages } = compiled;
     this.listed = tables.granted(standpoint.concerns);
     const others = tables.granted((group) => !standpoint.concerns(group));
-    this.#kept = new Set([...others].filter((table) => !this.listed.has(table)));
+    const isUnlisted = (table: TableName): boolean => !this.listed.has(table);
+    this.#kept = new Set([...tables.withDescendants([...others].filter(isUnlisted))].filter(isUnlisted));
     this.rules = contract.semantic.rules.filter(standpoint.concerns);
     const blocking = this.rules.filter(({ enforcement }) => enforcement === 'block');
     const filters = blocking.flatMap((rule) => filterOf(rule, standpoint) ?? []);
@@ -56,10 +64,17 @@ export class Standings {
       ? placeOf(contract, ['access', 'rows'])
       : (everywhere && this.#placeOf(everywhere)) || null;
     this.hasRowRules = filters.length > 0 || this.#closesAll !== null;
-    this.hasColumnRules =
-      blocking.some((rule) => rule.query_check?.blocked_columns?.length) ||
-      (contract.access?.masks ?? []).some(standpoint.concerns);
-    for (const breakage of breakages.filter((each) => closes(each) && standpoint.concerns(each.subject)))
+    const masks = (contract.access?.masks ?? []).filter(standpoint.concerns);
+    const hiddenNames = [
+      ...blocking.flatMap((rule) => rule.query_check?.blocked_columns ?? []),
+      ...masks.map(({ column }) => splitColumn(column).column),
+    ];
+    this.#hiddenNames = new Set(hiddenNames.map((name) => name.toLowerCase()));
+    this.hasColumnRules = hiddenNames.length > 0;
+    // A group of tables is about those whom it keeps out as much as those whom it admits.
+    const concerns = ({ subject }: Breakage): boolean =>
+      (subject !== null && 'tables' in subject) || standpoint.concerns(subject);
+    for (const breakage of breakages.filter((each) => closes(each) && concerns(each)))
       for (const table of breakage.tables) this.#broken.set(table, breakage);
   }
 
@@ -91,6 +106,8 @@ export class Standings {
     const grants = own.filter((_, index) => wants[index]?.length === 0);
     const isWhole = own.length === 0 || grants.some(({ where, route }) => where?.isTrue && !route);
     const lacks = own.length > 0 && grants.length === 0 ? [...new Set(wants.flat())] : [];
+    const routes = isWhole ? [] : grants.flatMap(({ route }) => route ?? []);
+    const steps = routes.reduce((sum, route) => sum + 1 + this.of(route.table).steps, 0);
     const sharedAt = shared.get(table);
     const coversRows = own.length + pins.length > 0;
     const stored = tables.stored(table);
@@ -101,6 +118,7 @@ export class Standings {
     let closure: Closure | null = null;
     if (breakage) closure = unbound(table, breakage);
     else if (lacks.length > 0) closure = ungranted(table, lacks, own[0]?.place ?? null);
+    else if (steps > MOST_STEPS) closure = tangled(table, MOST_STEPS, own[0]?.place ?? null);
     else if (view?.cause) closure = uncovered(table, view.cause, null);
     else if (absent) closure = unlisted(table, absent.column, this.#placeOf(absent.rule));
     else if (!coversRows && !view) closure = this.#uncovered(table, sharedAt !== undefined);
@@ -108,6 +126,7 @@ export class Standings {
       ...terms,
       blocks: view?.blocked.size ? [...terms.blocks, { rule: null, columns: view.blocked }] : terms.blocks,
       closure,
+      steps,
       grants: isWhole ? null : grants,
       lacks: closure && lacks.length === 0 ? ['a change to the contract'] : lacks,
       filtered: pins.length > 0 || !(isWhole || grants.some((entry) => this.#grantsEveryRow(entry))),
@@ -190,9 +209,15 @@ export class Standings {
     const hidesRows = this.#closesAll !== null || this.#valueRules.length + this.#kept.size > 0;
     const reads = this.#viewsUnderWay.has(view) ? null : readsOf(view);
     if (!reads) {
-      const isNamed = named.has(view) || terms.masks.size > 0 || terms.rules.some(namesOneTable);
+      const isNamed =
+        named.has(view) ||
+        terms.rules.some(namesOneTable) ||
+        [...terms.masks.values()].some(({ entry }) => !splitColumn(entry.column).table.endsWith('.*'));
       const values = this.hasColumnRules && !isNamed ? UNREADABLE : null;
-      const columns = values ? view.columns.map(({ name }) => name.toLowerCase()) : [];
+      // With no definition to follow, its columns' names are all that there is to go by.
+      const columns = view.columns
+        .map(({ name }) => name.toLowerCase())
+        .filter((name) => values !== null || this.#hiddenNames.has(name));
       return { rows: hidesRows ? UNREADABLE : null, values, columns };
     }
     this.#viewsUnderWay.add(view);

@@ -66,6 +66,7 @@ export const columns: Columns = {
   rightJoinListsRightFirst: true,
   firstNameWins: false,
   madeUpNamesCanBePlain: true,
+  tableColumnNamedAsWritten: true,
   subqueryNamedAfterSql: false,
 };
 

@@ -66,6 +66,7 @@ export const columns: Columns = {
   rightJoinListsRightFirst: false,
   firstNameWins: false,
   madeUpNamesCanBePlain: true,
+  tableColumnNamedAsWritten: false,
   subqueryNamedAfterSql: false,
 };
 

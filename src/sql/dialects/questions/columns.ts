@@ -28,6 +28,8 @@ export interface Columns {
   readonly firstNameWins: boolean;
   /** A column that has no name here can have any in the engine, not only one such as `sum(x)`. */
   readonly madeUpNamesCanBePlain: boolean;
+  /** `SELECT ID` of a table's `id` gives a column called `ID`, but of a subquery's `id` it does not. */
+  readonly tableColumnNamedAsWritten: boolean;
   /** A subquery with no alias is named after its SQL, as the engine prints it. */
   readonly subqueryNamedAfterSql: boolean;
 }
