@@ -1,8 +1,10 @@
 import type { ExactNumber, ExactObject } from '../common/yaml/exact-number.js';
 import type { AccessSection, CallersSection } from './access-section.js';
 import type { DeclaredWrite } from './declared-write.js';
+import type { PrincipalScope } from './principal-scope.js';
 
 export type * from './declared-write.js';
+export type { PrincipalScope };
 
 /** A contract as loaded: the file's own keys, with every default filled in. Its maps have no prototype. */
 export interface Contract {
@@ -36,14 +38,6 @@ export interface SourceDeclaration {
   /** Always in the yaml format. It wins over `path`. */
   readonly inline: ExactObject | null;
   readonly expected_extras: readonly string[] | null;
-}
-
-/** At most one list of principals is set. An empty list still counts as a list. */
-export interface PrincipalScope {
-  readonly allowed_principals: readonly string[] | null;
-  /** It admits beside `allowed_principals`. */
-  readonly allowed_roles?: readonly string[] | undefined;
-  readonly blocked_principals: readonly string[] | null;
 }
 
 export interface AllowedTables extends PrincipalScope {

@@ -1,5 +1,5 @@
 import type { ExactNumber } from '../common/yaml/exact-number.js';
-import type { PrincipalScope } from './contract.js';
+import type { PrincipalScope } from './principal-scope.js';
 
 export type WriteOperation = 'create' | 'update' | 'delete';
 

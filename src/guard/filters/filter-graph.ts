@@ -42,6 +42,10 @@ export class FilterGraph<Evidence> {
     for (const output of bound.outputs) this.#addOutput(output);
   }
 
+  readComparison(expr: Expr, holds: boolean, conclude: Conclude<Evidence>): void {
+    this.standard.read(this, expr, holds, conclude);
+  }
+
   /** A source's column is restricted, or an output holds only restricted values and nulls. */
   restricted(column: Slot | Output): Claim<Evidence> {
     return this.#claim(this.#restricted, column);

@@ -3,8 +3,7 @@
 import type { BoundQuery, Slot } from '../../sql/bind/bound-query.js';
 import { dialectSpec } from '../../sql/dialects/index.js';
 import type { Binary, Expr, Logical, Subquery } from '../../sql/syntax/tree.js';
-import type { Claim } from './claims.js';
-import type { FilterGraph } from './filter-graph.js';
+import type { Claim, Claims } from './claims.js';
 
 /** Which values pass: some, those above or below a bound, all but some, or null. */
 export type Extent = 'closed' | 'above' | 'below' | 'all but' | 'null';
@@ -12,8 +11,14 @@ export type Extent = 'closed' | 'above' | 'below' | 'all but' | 'null';
 /** Where the condition is true and `claim` holds, `slot` has a restricted value. */
 export type Conclude<Evidence> = (slot: Slot, claim: Claim<Evidence>, extent: Extent) => void;
 
+export interface ConditionReader<Evidence> {
+  readonly bound: BoundQuery;
+  readonly claims: Claims<Evidence>;
+  readComparison(expr: Expr, holds: boolean, conclude: Conclude<Evidence>): void;
+}
+
 export function readCondition<Evidence>(
-  graph: FilterGraph<Evidence>,
+  graph: ConditionReader<Evidence>,
   expr: Expr,
   conclude: Conclude<Evidence>,
   holds = true,
@@ -31,7 +36,7 @@ export function readCondition<Evidence>(
   else if (expr.kind === 'subquery' && expr.form === 'exists') {
     // One level is followed, so that nested subqueries are not read again and again.
     if (holds && !inExists) readExists(graph, expr, conclude);
-  } else graph.standard.read(graph, expr, holds, conclude);
+  } else graph.readComparison(expr, holds, conclude);
 }
 
 /** `(a = b) = TRUE`. In SQLite, `TRUE` can be a column's name. */
@@ -43,7 +48,7 @@ function testsTruth({ dialect }: BoundQuery, { operator, left, right }: Binary):
 
 /** A row passes only if some row of the subquery meets its WHERE, which can speak of the outer columns. */
 function readExists<Evidence>(
-  graph: FilterGraph<Evidence>,
+  graph: ConditionReader<Evidence>,
   subquery: Subquery,
   conclude: Conclude<Evidence>,
 ): void {
@@ -74,7 +79,7 @@ interface Branch<Evidence> {
 
 /** A column is restricted only if every alternative restricts it, and together they do not let all pass. */
 function readAlternatives<Evidence>(
-  graph: FilterGraph<Evidence>,
+  graph: ConditionReader<Evidence>,
   { operands }: Logical,
   conclude: Conclude<Evidence>,
   holds: boolean,

@@ -7,7 +7,7 @@ import { SqlSyntaxError } from '../../sql/syntax/syntax-error.js';
 import type { Expr } from '../../sql/syntax/tree.js';
 import type { Inspection } from '../check.js';
 import { mentionedColumn } from '../filters/scan-column.js';
-import type { Reading } from './relationship-check.js';
+import type { Reading } from './joins.js';
 
 interface FilterColumn {
   readonly table: string | undefined;

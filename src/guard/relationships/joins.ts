@@ -1,4 +1,5 @@
 // The joins of a query, as pairs of sources and the stored columns that they equate.
+import type { Relationship } from '../../semantic/model.js';
 import type { Block, BoundQuery, Scan, Slot, Source } from '../../sql/bind/bound-query.js';
 import { equatedColumns } from '../../sql/bind/equated.js';
 
@@ -73,4 +74,12 @@ export function joinsOf(
     joins: [...joins.values()].flatMap((partners) => [...partners.values()]),
     equal: (a, x, b, y) => root(a, x) === root(b, y),
   };
+}
+
+/** A relationship laid over a join. */
+export interface Reading {
+  readonly relationship: Relationship;
+  readonly from: JoinSide;
+  readonly to: JoinSide;
+  readonly start: number;
 }

@@ -8,20 +8,12 @@ import type { Inspection } from '../check.js';
 import { narrowedColumns } from '../checks/required-filter.js';
 import { type Repeat, warnOfFanOut } from './fan-out.js';
 import { filterColumns, warnOfJoinFilter } from './join-filter.js';
-import { type JoinSide, joinsOf, type QueryJoin } from './joins.js';
+import { joinsOf, type QueryJoin, type Reading } from './joins.js';
 
 interface Declared {
   readonly relationship: Relationship;
   readonly from: TableName;
   readonly to: TableName;
-}
-
-/** A relationship laid over a join. */
-export interface Reading {
-  readonly relationship: Relationship;
-  readonly from: JoinSide;
-  readonly to: JoinSide;
-  readonly start: number;
 }
 
 export function relationshipCheck(
