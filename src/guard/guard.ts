@@ -85,11 +85,17 @@ export function createGuard(options: GuardOptions): Guard {
     for (const check of CHECKS) check(inspection);
     checkRelationships(inspection);
     if (report.blocked) return null;
-    const { sql, needsMaskKey, complete, columnName } = confine(bound, schema, scans, replacements);
+    const { sql, needsMaskKey, needsOurSettings, complete, columnName } = confine(
+      bound,
+      schema,
+      scans,
+      replacements,
+    );
     const nameOf = ({ schema, name }: TableName): TableName => ({ schema, name });
     return {
       sql,
       parameters: needsMaskKey ? maskParameters : NONE,
+      needsOurSettings,
       complete,
       tables: read.map(nameOf),
       filtered: read.filter((table) => access.policyOf(table).filtered).map(nameOf),

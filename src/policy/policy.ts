@@ -1,4 +1,5 @@
 // One contract on one state of a database: the only reading of its rules that there is.
+import { RecentlyUsed } from '../common/recently-used.js';
 import { type Fault, InvalidFileError } from '../common/yaml/index.js';
 import type { ContractTables } from '../contract/contract-tables.js';
 import type { Schema } from '../sql/bind/schema.js';
@@ -15,9 +16,6 @@ import { policyWarnings } from './warnings.js';
 
 export type PolicyOptions = CompileOptions;
 
-const MOST_CALLERS = 1000;
-const MOST_STANDPOINTS = 100;
-
 export class Policy {
   readonly schema: Schema;
   readonly tables: ContractTables;
@@ -27,8 +25,8 @@ export class Policy {
   readonly closedByFaults: readonly TableName[];
   readonly memory: Memory;
   readonly #compiled: Compiled;
-  readonly #accesses = new Map<string, Access>();
-  readonly #standings = new Map<string, Standings>();
+  readonly #accesses = new RecentlyUsed<Access>({ entries: 1000, keyCharacters: 250_000 });
+  readonly #standings = new RecentlyUsed<Standings>({ entries: 100, keyCharacters: 250_000 });
 
   /** It throws an `InvalidFileError` for lines that do not bind, unless it has the memory of a policy that did. */
   constructor(options: PolicyOptions) {
@@ -49,12 +47,11 @@ export class Policy {
   }
 
   accessFor(caller: Caller): Access {
-    return remembered(this.#accesses, MOST_CALLERS, caller.key, () => {
+    return remembered(this.#accesses, caller.key, () => {
       const compiled = this.#compiled;
       const standpoint = standpointOf(compiled.contract, caller, compiled.lenient);
       const standings = remembered(
         this.#standings,
-        MOST_STANDPOINTS,
         standpoint.key,
         () => new Standings(compiled, standpoint),
       );
@@ -78,10 +75,9 @@ export class Policy {
   }
 }
 
-function remembered<Value>(kept: Map<string, Value>, most: number, key: string, make: () => Value): Value {
+function remembered<Value>(kept: RecentlyUsed<Value>, key: string, make: () => Value): Value {
   const known = kept.get(key);
   if (known) return known;
-  if (kept.size >= most) kept.delete(kept.keys().next().value ?? '');
   const value = make();
   kept.set(key, value);
   return value;

@@ -28,6 +28,12 @@ const NEEDS_MASK_KEY: Finding = {
   message: 'This query reads a hashed column, whose key this tool is not given. Use run_query.',
 };
 
+const NEEDS_OUR_SETTINGS: Finding = {
+  code: 'unsupported-syntax',
+  message:
+    "This tool's connection cannot keep this query's expressions from other callers' rows. Use run_query.",
+};
+
 export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadContext): Tool {
   const afterARetry = async (): Promise<Remaining> => (await budget.charge({ retries: 1 })).remaining;
   const failed = async (message: string): Promise<ToolResult> =>
@@ -49,6 +55,7 @@ export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadConte
       const { query, engineError } = inspection;
       if (!query) return engineError === null ? blocked(inspection.violations) : failed(engineError);
       if (query.parameters.length > 0) return blocked([NEEDS_MASK_KEY]);
+      if (query.needsOurSettings) return blocked([NEEDS_OUR_SETTINGS]);
       const unchecked = uncheckable(query, access);
       if (unchecked.length > 0) return blocked(unchecked);
 

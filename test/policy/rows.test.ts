@@ -225,3 +225,14 @@ describeWith(NEEDS.mysql, 'full-text MATCH', () => {
     ).toEqual([[100]]);
   });
 });
+
+describe("a host's own tool on DuckDB", () => {
+  it("is given no query whose fence rests on the gateway's settings", async () => {
+    const { manager } = await openFirm('duckdb', { access: STORES });
+    const chart = manager.guard({ name: 'chart', description: 'Draws.', run: () => 'drawn' });
+    expect((await chart.call({ sql: 'SELECT sum(total) FROM orders' })).data?.output).toBe('drawn');
+    expect((await chart.call({ sql: 'SELECT id FROM orders WHERE 1 / total > 0' })).text).toContain(
+      'Use run_query',
+    );
+  });
+});

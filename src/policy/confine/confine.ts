@@ -21,6 +21,8 @@ export interface Confined {
   readonly sql: string;
   /** It refers to the two parameters of the `hash` mask. */
   readonly needsMaskKey: boolean;
+  /** It keeps failures from telling of hidden rows only on the gateway's own connections. */
+  readonly needsOurSettings: boolean;
   /** False where it lacks a mask, which cannot be printed without the table's columns. Such SQL is not for running. */
   readonly complete: boolean;
   /** The name that the caller's own text would give a column that the engine has named so. */
@@ -52,6 +54,7 @@ export function confine(
     return {
       sql: print(bound.query, schema.dialect, { tables, expressions }),
       needsMaskKey: false,
+      needsOurSettings: false,
       complete: true,
       columnName,
     };
@@ -90,6 +93,7 @@ export function confine(
   return {
     sql: print(bound.query, schema.dialect, { tables, scans, expressions, groupKeys }),
     needsMaskKey: planned.some(({ columns }) => columns?.some(({ mask }) => mask?.entry.mask === 'hash')),
+    needsOurSettings: fenced && schema.spec.policy.fenceNeedsSettings,
     complete: planned.every(({ columns, policy }) => columns !== null || policy.masks.size === 0),
     columnName: (name) => callersColumnName(name, schema, tables, planned, bound),
   };

@@ -3,6 +3,7 @@ import type { Policy } from '../questions/policy.js';
 export const policy: Policy = {
   fence: null,
   fenceNeedsUnion: false,
+  fenceNeedsSettings: false,
   exactText: 'CAST(CAST({} AS STRING) AS BYTES)',
   binaryString: () => '{}',
   plainTextIsExact: 'never',

@@ -4,6 +4,7 @@ import { printing } from './printing.js';
 export const policy: Policy = {
   fence: ' OFFSET 0',
   fenceNeedsUnion: false,
+  fenceNeedsSettings: true,
   exactText: 'encode(CAST({} AS VARCHAR))',
   binaryString: () => '({} COLLATE "C")',
   plainTextIsExact: 'in-tables',

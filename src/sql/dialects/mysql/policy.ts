@@ -3,6 +3,7 @@ import type { Policy } from '../questions/policy.js';
 export const policy: Policy = {
   fence: ' LIMIT 18446744073709551615',
   fenceNeedsUnion: false,
+  fenceNeedsSettings: false,
   exactText: 'CAST(CONVERT({} USING utf8mb4) AS BINARY)',
   binaryString: (catalog) =>
     `(CONVERT({} USING utf8mb4) COLLATE utf8mb4_${catalog?.mariadb ? 'nopad' : '0900'}_bin)`,

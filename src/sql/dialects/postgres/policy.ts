@@ -4,6 +4,7 @@ import { printing } from './printing.js';
 export const policy: Policy = {
   fence: ' OFFSET 0',
   fenceNeedsUnion: true,
+  fenceNeedsSettings: false,
   exactText: '(CAST({} AS text) COLLATE "C")',
   binaryString: () => '({} COLLATE "C")',
   plainTextIsExact: 'always',

@@ -11,6 +11,8 @@ export interface Policy {
   readonly fence: string | null;
   /** The planner tries an outer condition on a column's statistics, which hold hidden values, unless it meets a union. */
   readonly fenceNeedsUnion: boolean;
+  /** The fence holds only on a connection that has some optimizers switched off, as ours have. */
+  readonly fenceNeedsSettings: boolean;
   /** Text in a form that compares byte for byte, whatever its collation or padding. */
   readonly exactText: Form;
   /** A string that brings a binary collation into whatever function or operator takes it. */

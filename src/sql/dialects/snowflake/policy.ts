@@ -3,6 +3,7 @@ import type { Policy } from '../questions/policy.js';
 export const policy: Policy = {
   fence: null,
   fenceNeedsUnion: false,
+  fenceNeedsSettings: false,
   exactText: "COLLATE(CAST({} AS VARCHAR), 'utf8')",
   binaryString: () => "COLLATE({}, 'utf8')",
   plainTextIsExact: 'never',

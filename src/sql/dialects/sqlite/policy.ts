@@ -4,6 +4,7 @@ import { printing } from './printing.js';
 export const policy: Policy = {
   fence: ' LIMIT -1 OFFSET 0',
   fenceNeedsUnion: false,
+  fenceNeedsSettings: false,
   exactText: '({} COLLATE BINARY)',
   binaryString: () => '({} COLLATE BINARY)',
   plainTextIsExact: 'in-tables',
