@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Json } from '../common/json.js';
+import { isPlainObject, type Json } from '../common/json.js';
 import type { Operation } from './affidavit.js';
 import { acceptedState, type DocketEntry } from './entry.js';
 import { CallerError } from './refusal.js';
@@ -46,13 +46,6 @@ export function canonicalNumber(value: number): string {
   const power = Number(exponent);
   const plain = power > 0 ? digits.padEnd(power + 1, '0') : `0.${'0'.repeat(-power - 1)}${digits}`;
   return value < 0 ? `-${plain}` : plain;
-}
-
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
-  // The last test admits an object made in another realm.
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 export function notJson(value: unknown, what: string): CallerError {

@@ -1,4 +1,4 @@
-import { isPlainObject } from './canonical.js';
+import { isPlainObject } from '../common/json.js';
 import { CallerError } from './refusal.js';
 
 /** An exact amount. It is a string so that no store or parser rounds it. */

@@ -1,13 +1,13 @@
+import { isSetNull } from '../codecs/json.js';
 import type { Json, JsonObject } from '../common/json.js';
+import { isPlainObject } from '../common/json.js';
 import type { WriteOperation } from '../contract/declared-write.js';
 import type { Caller } from '../policy/caller.js';
 import type { Field } from '../protocol/affidavit.js';
-import { isPlainObject } from '../protocol/canonical.js';
 import { acceptedState, type DocketEntry } from '../protocol/entry.js';
 import { Refusal } from '../protocol/refusal.js';
 import type { TableName } from '../sql/catalog.js';
 import type { Cell, ColumnSpec } from './values/column-spec.js';
-import { isSetNull } from './values/json-document.js';
 import type { ListedValues } from './values/listed-values.js';
 
 export const ATTACHMENT_FORMAT = { format: 'countersign-write', version: 2 } as const;

@@ -1,7 +1,7 @@
 import { deriveId } from '../protocol/canonical.js';
 import type { WriteAttachment } from './attachment.js';
 import { type Cell, cellNamed } from './values/column-spec.js';
-import { withoutCurrency } from './values/numbers.js';
+import { withoutCurrency } from './values/money.js';
 
 export interface OrderScope {
   readonly queue: string | null;

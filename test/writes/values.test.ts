@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { UnfitValue } from '../../src/codecs/codec.js';
 import type { ColumnType } from '../../src/sql/catalog.js';
-import { type ColumnSpec, UnfitValue } from '../../src/writes/values/column-spec.js';
-import { normalise, storedValue, tryNormalise } from '../../src/writes/values/normalise.js';
+import { parameterOf } from '../../src/writes/target/statements.js';
+import type { ColumnSpec } from '../../src/writes/values/column-spec.js';
+import { normalise, sameValue, storedValue, tryNormalise } from '../../src/writes/values/normalise.js';
 
 const column = (
   family: ColumnType['family'],
@@ -67,21 +69,23 @@ const KEPT: [Name, unknown, unknown][] = [
   ['time', '09:05', '09:05:00'],
   ['timestamp', '2025-03-01 00:30:00.120000', '2025-03-01T00:30:00.12'],
   ['instant', '2025-03-01T00:30:00.000001-0530', '2025-03-01T06:00:00.000001Z'],
-  ['json', { $json: '{"a": 1.50}' }, { a: 1.5 }],
+  ['json', { $json: '{"a":1.5}' }, { a: 1.5 }],
+  ['json', { $json: '{"a": 1.50}' }, { $json: '{"a": 1.50}' }],
+  ['json', 'text', { $json: '"text"' }],
   ['json', { $json: '[9007199254740993]' }, { $json: '[9007199254740993]' }],
-  ['json', { currency: 'EUR', amount: 5 }, { $json: '{"amount":5,"currency":"EUR"}' }],
+  ['json', { currency: 'EUR', amount: 5 }, { $json: '{"currency":"EUR","amount":5}' }],
   ['json', { $json: 'null' }, { $json: 'null' }],
 ];
 
 const REFUSED: [Name, ...unknown[]][] = [
   ['smallint', 32768, 1.5, '1,000', '', true, '0x10', [1], null],
   ['bigint', 2 ** 53],
-  ['price', '1.005', 1000, 0.1 + 0.2, 'NaN'],
+  ['price', '1.005', 1000, 0.1 + 0.2, 'Infinity'],
   ['fraction', 1],
   ['hundreds', 150, 10000],
   ['numeric', 1234567890.1234567],
   ['sqliteDecimal', '12345678901234567.89'],
-  ['money', 5, { amount: 5, currency: 'EUR' }, { amount: '5', currency: 'USD' }],
+  ['money', 5, 'NaN', { amount: 5, currency: 'EUR' }, { amount: '5', currency: 'USD' }],
   ['real', 16777217, 0.123456789, 1e39],
   ['double', '0.12345678901234567891', '1e999'],
   ['varchar', 'abc ', 'a\0', '\ud83d', 1.5, {}],
@@ -91,8 +95,8 @@ const REFUSED: [Name, ...unknown[]][] = [
   ['boolean', 'yes', 2, [true]],
   ['enum', 'NEW', 0],
   ['uuid', 'a0eebc99'],
-  ['date', '2023-02-29', '01/02/2025', '2025-01-02T10:00', '0000-01-01', 20250102],
-  ['time', '24:00', '09:05:00.5'],
+  ['date', '2023-02-29', '01/02/2025', '2025-01-02T10:00', '+002025-01-01', 20250102],
+  ['time', '24:01', '-01:00', '09:05:00.5'],
   ['timestamp', '2025-03-01T00:30:00Z', '2025-03-01T00:30:00.1234'],
   ['instant', '2025-03-01T00:30:00', '2025-03-01T00:30:00+99:00'],
   ['json', [2 ** 60], { $json: '{' }, JSON.parse(`${'['.repeat(500)}${']'.repeat(500)}`)],
@@ -127,7 +131,18 @@ describe('a value for a column', () => {
     expect(storedValue('ab ', COLUMNS.char)).toBe('ab');
     expect(storedValue(Math.fround(0.1), COLUMNS.real)).toBe(0.1);
     expect(storedValue(1.5, COLUMNS.money)).toEqual({ amount: '1.50', currency: 'EUR' });
-    expect(storedValue('"text"', COLUMNS.json)).toBe('text');
+    expect(storedValue('"text"', COLUMNS.json)).toEqual({ $json: '"text"' });
     expect(storedValue(1.005, COLUMNS.price)).toBe(1.005);
+  });
+
+  it('keeps the meaning of a document as the first release stored it', () => {
+    const stored = (text: string) => storedValue(text, COLUMNS.json);
+    expect(sameValue('123', stored('"123"'))).toBe(true);
+    expect(sameValue('123', stored('123'))).toBe(false);
+    expect(sameValue({ a: 1.5, b: [] }, stored('{"b": [], "a": 1.50}'))).toBe(true);
+    expect(sameValue({ $json: '[9007199254740993]' }, stored(' [9007199254740993]'))).toBe(true);
+    expect(sameValue({ $json: '[9007199254740993]' }, stored('[9007199254740992]'))).toBe(false);
+    expect(sameValue(null, stored('null'))).toBe(false);
+    expect(parameterOf({ column: COLUMNS.json, value: '123' })).toBe('"123"');
   });
 });

@@ -1,8 +1,8 @@
+import { SET_NULL } from '../../codecs/json.js';
 import type { Json, JsonObject } from '../../common/json.js';
 import { findNamed } from '../../writes/declarations/bound-write.js';
 import { ReviewError } from '../../writes/review/review-error.js';
 import type { FieldView, ReviewView } from '../../writes/review/review-view.js';
-import { SET_NULL } from '../../writes/values/json-document.js';
 
 export interface AmendmentFlags {
   readonly amend?: readonly string[];

@@ -12,9 +12,13 @@ import {
   DuckDBTypeId as Id,
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
+import { hexBytes } from '../../codecs/bytes.js';
+import { exactFloat32 } from '../../codecs/float.js';
+import { exactInteger } from '../../codecs/integer.js';
+import { isoInstant, isoMoment } from '../../codecs/moments.js';
+import { isoZonedTime } from '../../codecs/time.js';
 import type { Json } from '../../common/json.js';
 import type { ResultColumn } from '../engine.js';
-import { exactFloat32, exactInteger, hexBytes, isoInstant, isoMoment, isoZonedTime } from '../values.js';
 import { wellKnownText } from '../well-known-text.js';
 
 // The driver prints instants in the zone of the process, and with today's offset whatever their date.

@@ -1,7 +1,11 @@
 import mysql, { type FieldPacket, type TypeCast } from 'mysql2';
+import { hexBytes } from '../../codecs/bytes.js';
+import { exactFloat32 } from '../../codecs/float.js';
+import { exactInteger } from '../../codecs/integer.js';
+import { isoInstant, isoMoment } from '../../codecs/moments.js';
+import { trimFraction } from '../../codecs/time.js';
 import type { Json } from '../../common/json.js';
 import type { ResultColumn } from '../engine.js';
-import { exactFloat32, exactInteger, hexBytes, isoInstant, isoMoment, trimFraction } from '../values.js';
 import { wellKnownText } from '../well-known-text.js';
 
 const { Types } = mysql;

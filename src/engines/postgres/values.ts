@@ -1,15 +1,17 @@
 import pg from 'pg';
+import { exactFloat, exactFloat32 } from '../../codecs/float.js';
+import { exactInteger } from '../../codecs/integer.js';
+import { isoInstant, isoMoment } from '../../codecs/moments.js';
+import { isoZonedTime } from '../../codecs/time.js';
 import type { Json } from '../../common/json.js';
 import type { ReadResult, ResultColumn } from '../engine.js';
 import type { Caps } from '../limits.js';
 import { RowCollector } from '../row-collector.js';
-import { exactFloat, exactInteger, isoInstant, isoMoment, isoZonedTime } from '../values.js';
 import type { Answer, Statement } from './link.js';
 
 type Decode = (text: string) => Json;
 type Nested = string | null | Nested[];
 
-const float: Decode = (text) => exactFloat(Number(text));
 const asText: Decode = (text) => text;
 
 /** By the type's output function, which a domain shares with its base type. */
@@ -19,8 +21,8 @@ const DECODERS = new Map<string, Decode>([
   ['int4out', Number],
   ['int8out', exactInteger],
   ['oidout', Number],
-  ['float4out', float],
-  ['float8out', float],
+  ['float4out', (text) => exactFloat32(Number(text))],
+  ['float8out', (text) => exactFloat(Number(text))],
   ['date_out', isoMoment],
   ['timestamp_out', isoMoment],
   ['timestamptz_out', utcInstant],

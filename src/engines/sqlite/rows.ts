@@ -1,9 +1,11 @@
 import type { StatementSyncInstance } from '@photostructure/sqlite';
+import { hexBytes } from '../../codecs/bytes.js';
+import { exactFloat } from '../../codecs/float.js';
+import { exactInteger } from '../../codecs/integer.js';
 import type { Json } from '../../common/json.js';
 import type { ReadResult, ResultColumn } from '../engine.js';
 import type { Caps } from '../limits.js';
 import { RowCollector } from '../row-collector.js';
-import { exactFloat, exactInteger, hexBytes } from '../values.js';
 
 export type Stored = string | bigint | number | Uint8Array | null;
 

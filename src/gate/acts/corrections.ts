@@ -1,7 +1,7 @@
+import { isPlainObject } from '../../common/json.js';
 import type { DocketRow } from '../../docket/row.js';
 import { readRow } from '../../docket/row-rules.js';
 import { checkAmendedNames } from '../../protocol/amendments.js';
-import { isPlainObject } from '../../protocol/canonical.js';
 import type { Amendments } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { checkFieldValue, checkJson } from '../input/json.js';

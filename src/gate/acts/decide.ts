@@ -1,8 +1,9 @@
+import { isPlainObject } from '../../common/json.js';
 import type { DocketRow } from '../../docket/row.js';
 import type { DecideChange } from '../../docket/row-rules.js';
 import { applyAmendments } from '../../protocol/amendments.js';
 import { attestorOf, type PersonAttestor, personOf } from '../../protocol/attestation.js';
-import { canonicalHash, isPlainObject } from '../../protocol/canonical.js';
+import { canonicalHash } from '../../protocol/canonical.js';
 import type { Caller } from '../../protocol/context.js';
 import { type Amendments, type DocketEntry, multiPartyOf } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';

@@ -1,5 +1,6 @@
 import type { Json } from '../../common/json.js';
-import { isPlainObject, notJson } from '../../protocol/canonical.js';
+import { isPlainObject } from '../../common/json.js';
+import { notJson } from '../../protocol/canonical.js';
 import { refuseNumericMoney } from '../../protocol/money.js';
 import { CallerError } from '../../protocol/refusal.js';
 import { LIMITS, limitExceeded } from './limits.js';

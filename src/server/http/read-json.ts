@@ -1,24 +1,21 @@
 import { bodyLimit } from 'hono/body-limit';
-import { ExactNumber } from '../../common/yaml/exact-number.js';
+import { keepDigits, numeralsOf, wouldBeRounded } from '../../common/exact-json.js';
 import type { Exchange } from './context.js';
 import { HttpError } from './http-error.js';
 
 // Otherwise a byte of another encoding would reach the database as U+FFFD.
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g;
-const LONGEST_NUMBER = 400;
 
-/** The request's body, or undefined if it is empty. */
+/** The request's body, or undefined if it is empty. A number that parsing would round keeps its digits. */
 export const readJson = async (c: Exchange, maxSize: number): Promise<unknown> =>
-  parsed(await readText(c, maxSize));
+  parsed(keepDigits(await readText(c, maxSize)));
 
 /** As `readJson`, but it refuses a number that parsing would round. */
 export async function readExactJson(c: Exchange, maxSize: number): Promise<unknown> {
   const text = await readText(c, maxSize);
   const body = parsed(text);
-  for (const [, number] of text.matchAll(STRING_OR_NUMBER))
-    if (number && (number.length > LONGEST_NUMBER || !ExactNumber.parse(number)?.fitsNumber))
-      throw invalid('A number has more digits than a JSON number keeps: send it as a string.');
+  if (numeralsOf(text).some(wouldBeRounded))
+    throw invalid('A number has more digits than a JSON number keeps: send it as a string.');
   return body;
 }
 

@@ -1,4 +1,5 @@
-import { canonicalJson, isPlainObject } from '../../protocol/canonical.js';
+import { isPlainObject } from '../../common/json.js';
+import { canonicalJson } from '../../protocol/canonical.js';
 
 export interface Mismatch {
   /** A path such as `card.fields[1].kind`. */

@@ -1,6 +1,6 @@
 import type { Json } from '../../common/json.js';
+import { isPlainObject } from '../../common/json.js';
 import type { Field } from '../../protocol/affidavit.js';
-import { isPlainObject } from '../../protocol/canonical.js';
 import type { StepResult } from './step-result.js';
 
 /** Lays a call through an adapter out under the keys that a fixture may state. */

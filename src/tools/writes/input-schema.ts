@@ -1,9 +1,9 @@
+import { isMysqlBoolean } from '../../codecs/integer.js';
 import type { Json, JsonObject } from '../../common/json.js';
 import type { Access } from '../../policy/access.js';
 import type { TypeFamily } from '../../sql/catalog.js';
 import { type BoundField, type BoundWrite, dotted, mayRead } from '../../writes/declarations/bound-write.js';
 import type { ColumnSpec } from '../../writes/values/column-spec.js';
-import { isMysqlBoolean } from '../../writes/values/numbers.js';
 
 export const MOST_CITATIONS = 20;
 export const LONGEST_REASON = 2000;

@@ -1,9 +1,10 @@
+import { UnfitValue } from '../../codecs/codec.js';
 import { SetupError } from '../../common/setup-error.js';
 import type { Contract, DeclaredWrite, WriteField } from '../../contract/contract.js';
 import { policyReach, type Reach, type ReachOf } from '../../policy/reach.js';
 import { canonicalJson, sha256 } from '../../protocol/canonical.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
-import { type ColumnSpec, specOf, UnfitValue } from '../values/column-spec.js';
+import { type ColumnSpec, specOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 import { bindField, checkType } from './bind-field.js';
 import { type BoundWrite, dotted } from './bound-write.js';

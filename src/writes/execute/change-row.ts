@@ -126,7 +126,9 @@ export async function changeRow(target: Target, plan: Plan): Promise<Outcome> {
   const waiting = await checkReferences(target, plan, change, references);
   if (operation === 'create') return createRow(target, plan, waiting);
   const statement =
-    operation === 'delete' ? remove(target.dialect, table, key) : update(target.dialect, table, cells, key);
+    operation === 'delete'
+      ? remove(target.dialect, table, key)
+      : update(target.dialect, table, cells, key, plan.expected);
   expectOneRow((await target.execute(...statement)).changed);
   if (operation === 'update') await checkChangedRow(target, plan, { ...change, cells: [] }, waiting, []);
   return APPLIED;

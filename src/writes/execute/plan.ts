@@ -1,3 +1,4 @@
+import { UnfitValue } from '../../codecs/codec.js';
 import { durationMs } from '../../contract/duration.js';
 import type { Access } from '../../policy/access.js';
 import { type Caller, CallerError, callerOf } from '../../policy/caller.js';
@@ -9,7 +10,7 @@ import type { WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
 import type { BoundWrite } from '../declarations/bound-write.js';
 import { WriteFailure } from '../outcome.js';
-import { type Cell, specOf, UnfitValue } from '../values/column-spec.js';
+import { type Cell, specOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 
 /** An approved write, ready for its transaction. */

@@ -1,7 +1,8 @@
-import { isPlainObject } from '../../protocol/canonical.js';
+import { UnfitValue } from '../../codecs/codec.js';
+import { isPlainObject } from '../../common/json.js';
 import { type BoundWrite, findNamed } from '../declarations/bound-write.js';
-import { type Cell, type ColumnSpec, cellNamed, UnfitValue } from '../values/column-spec.js';
-import { tryNormalise } from '../values/normalise.js';
+import { type Cell, type ColumnSpec, cellNamed } from '../values/column-spec.js';
+import { givenValue } from '../values/normalise.js';
 import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal } from '../write-refusal.js';
 
@@ -47,7 +48,7 @@ function readCells(
   return columns.flatMap((column) => {
     if (part === 'key' && !given.has(column)) faults.push(`"key" needs ${column.name}.`);
     if (!given.has(column)) return [];
-    const value = tryNormalise(given.get(column), column);
+    const value = givenValue(given.get(column), column);
     if (!(value instanceof UnfitValue)) return [{ column, value }];
     faults.push(`${column.name} ${value.message}.`);
     return [];

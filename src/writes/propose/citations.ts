@@ -1,10 +1,11 @@
+import { UnfitValue } from '../../codecs/codec.js';
 import type { Json } from '../../common/json.js';
 import type { StoredOrigin } from '../../guard/verdict.js';
 import type { Access } from '../../policy/access.js';
 import type { Catalog } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
 import { type BoundField, dotted, findNamed, sameTable } from '../declarations/bound-write.js';
-import { type Cell, cellNamed, specOf, UnfitValue } from '../values/column-spec.js';
+import { type Cell, cellNamed, specOf } from '../values/column-spec.js';
 import { carryOver, sameValue, storedValue } from '../values/normalise.js';
 import { type EvidenceReader, mismatch, readOneRow } from './evidence-read.js';
 

@@ -9,7 +9,7 @@ import type { Citation } from '../attachment.js';
 import type { BoundField } from '../declarations/bound-write.js';
 import { kindOf } from '../filing.js';
 import type { Cell } from '../values/column-spec.js';
-import { withoutCurrency } from '../values/numbers.js';
+import { withoutCurrency } from '../values/money.js';
 import { WriteRefusal } from '../write-refusal.js';
 
 /** A citation ranks below a source because the agent chose its row. */

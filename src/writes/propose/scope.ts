@@ -1,10 +1,12 @@
 // What the proposer's policy says of a write before any row is read.
+
+import { UnfitValue } from '../../codecs/codec.js';
 import type { Access } from '../../policy/access.js';
 import type { Closure, TablePolicy } from '../../policy/table-policy.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { type BoundWrite, dotted, isObscured } from '../declarations/bound-write.js';
 import { columnsNamed } from '../target/row-change.js';
-import { type Cell, type ColumnSpec, cellStoredIn, specOf, UnfitValue } from '../values/column-spec.js';
+import { type Cell, type ColumnSpec, cellStoredIn, specOf } from '../values/column-spec.js';
 import { type ListedValues, listedValuesOf } from '../values/listed-values.js';
 import { carryOver } from '../values/normalise.js';
 import { WriteRefusal } from '../write-refusal.js';

@@ -1,3 +1,4 @@
+import { UnfitValue } from '../../codecs/codec.js';
 import type { Access } from '../../policy/access.js';
 import { canonicalNumber } from '../../protocol/canonical.js';
 import { print } from '../../sql/print/print.js';
@@ -8,9 +9,9 @@ import type { Citation, SourceReading } from '../attachment.js';
 import { type BoundField, type BoundSource, dotted } from '../declarations/bound-write.js';
 import { cellsOf } from '../target/rows.js';
 import { parameterOf } from '../target/statements.js';
-import { type Cell, type ColumnSpec, cellNamed, UnfitValue } from '../values/column-spec.js';
+import { type Cell, type ColumnSpec, cellNamed } from '../values/column-spec.js';
+import { withoutCurrency } from '../values/money.js';
 import { carryOver, sameValue } from '../values/normalise.js';
-import { withoutCurrency } from '../values/numbers.js';
 import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal } from '../write-refusal.js';
 import type { GivenCells } from './arguments.js';

@@ -1,3 +1,4 @@
+import { UnfitValue } from '../../codecs/codec.js';
 import { ExactNumber } from '../../common/yaml/exact-number.js';
 import type { Condition, StandingOrder } from '../../contract/declared-write.js';
 import type { Policy } from '../../gate/ports.js';
@@ -5,9 +6,9 @@ import { deriveId } from '../../protocol/canonical.js';
 import type { WriteAttachment } from '../attachment.js';
 import { askPeople, requirementOf } from '../filing.js';
 import { type OrderScope, onceKey } from '../once-keys.js';
-import { type Cell, cellNamed, UnfitValue } from '../values/column-spec.js';
+import { type Cell, cellNamed } from '../values/column-spec.js';
+import { withoutCurrency } from '../values/money.js';
 import { sameValue, tryNormalise } from '../values/normalise.js';
-import { withoutCurrency } from '../values/numbers.js';
 import { showBriefly } from '../values/show-value.js';
 
 export interface Candidate extends OrderScope {

@@ -1,3 +1,5 @@
+import { UnfitValue } from '../../codecs/codec.js';
+import { isSetNull, SET_NULL } from '../../codecs/json.js';
 import type { Json } from '../../common/json.js';
 import type { ActFacts, CheckedAmendments } from '../../gate/ports.js';
 import type { EntryView } from '../../gate/requests.js';
@@ -6,11 +8,10 @@ import { Refusal } from '../../protocol/refusal.js';
 import { acceptedCells, readAttachment, type WriteAttachment } from '../attachment.js';
 import { findNamed } from '../declarations/bound-write.js';
 import { onceKeys } from '../once-keys.js';
-import { type Cell, type ColumnSpec, UnfitValue } from '../values/column-spec.js';
-import { isSetNull, SET_NULL } from '../values/json-document.js';
+import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { brokenList } from '../values/listed-values.js';
 import { isStarred } from '../values/mask-shapes.js';
-import { tryNormalise } from '../values/normalise.js';
+import { givenValue } from '../values/normalise.js';
 import { showBriefly } from '../values/show-value.js';
 
 /** The column that a reviewer may correct under this name, if any. */
@@ -54,7 +55,7 @@ export function checkAmendments(
       if (attachment.operation === 'create') corrected.push({ column, value: null });
       normalised.set(name, null);
     } else {
-      const value = tryNormalise(given, column);
+      const value = givenValue(given, column);
       if (value instanceof UnfitValue) faults.push(`${name} ${value.message}.`);
       else if (attachment.masked.includes(name) && isStarred(value))
         faults.push(`${name} is given a mask. Give the real value.`);

@@ -1,9 +1,9 @@
+import { isSetNull } from '../../codecs/json.js';
 import type { Json } from '../../common/json.js';
 import type { Field } from '../../protocol/affidavit.js';
 import { acceptedState, type DocketEntry, multiPartyOf } from '../../protocol/entry.js';
 import type { Source, Tag } from '../../protocol/provenance.js';
 import { isCleared, type WriteAttachment } from '../attachment.js';
-import { isSetNull } from '../values/json-document.js';
 import { amendableColumn } from './amendments.js';
 import type { FieldView } from './review-view.js';
 

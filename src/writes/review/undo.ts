@@ -1,4 +1,6 @@
 // An executed entry holds all that its inverse needs, so an undo is filed from the Docket alone.
+
+import { UnfitValue } from '../../codecs/codec.js';
 import type { Json, JsonObject } from '../../common/json.js';
 import type { EntryView, PreparedField, Proposal } from '../../gate/requests.js';
 import { deriveId } from '../../protocol/canonical.js';
@@ -7,7 +9,7 @@ import { chainOf, type TagClaim } from '../../protocol/provenance.js';
 import { acceptedCells, DELETED_FIELD, storeAttachment, type WriteAttachment } from '../attachment.js';
 import { askPeople, deletedField, kindOf, operationFor } from '../filing.js';
 import { outcomeOf } from '../outcome.js';
-import { type Cell, type ColumnSpec, UnfitValue, valuesOf } from '../values/column-spec.js';
+import { type Cell, type ColumnSpec, valuesOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 
 /** The values that the inverse puts back. */

@@ -1,11 +1,13 @@
 // The rows that a write's values name must be among the proposer's. One that is hidden reads as one that is missing.
+
+import { UnfitValue } from '../../codecs/codec.js';
 import type { Access } from '../../policy/access.js';
 import type { TableName } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import type { BoundWrite, Reference, Referent } from '../declarations/bound-write.js';
-import { type Cell, cellStoredIn, specOf, UnfitValue } from '../values/column-spec.js';
+import { type Cell, cellStoredIn, specOf } from '../values/column-spec.js';
+import { withoutCurrency } from '../values/money.js';
 import { carryOver, sameValue } from '../values/normalise.js';
-import { withoutCurrency } from '../values/numbers.js';
 import { cellsAfter, columnsNamed, inputsOf, type RowChange } from './row-change.js';
 import { findRows, type Target } from './rows.js';
 import { quoteTable } from './statements.js';

@@ -1,4 +1,8 @@
 // The only SQL that changes data. Names come from the catalog, and values are always parameters.
+
+import { codecOf } from '../../codecs/codecs.js';
+import { isSinglePrecision } from '../../codecs/float.js';
+import { printsAnyType } from '../../codecs/printed.js';
 import type { Parameter } from '../../engines/engine.js';
 import type { TablePolicy } from '../../policy/table-policy.js';
 import type { TableName } from '../../sql/catalog.js';
@@ -7,10 +11,8 @@ import { writesSpec } from '../../sql/dialects/index.js';
 import { printExpression } from '../../sql/print/print.js';
 import { quoteName } from '../../sql/print/quote.js';
 import type { Expr } from '../../sql/syntax/tree.js';
-import type { Cell, ColumnSpec } from '../values/column-spec.js';
-import { textOfDocument } from '../values/json-document.js';
-import { printsAnyType } from '../values/normalise.js';
-import { isSinglePrecision, withoutCurrency } from '../values/numbers.js';
+import { type Cell, type ColumnSpec, cellStoredIn } from '../values/column-spec.js';
+import { withoutCurrency } from '../values/money.js';
 
 export type Statement = readonly [sql: string, parameters: readonly Parameter[]];
 
@@ -22,31 +24,7 @@ export const quoteTable = ({ schema, name }: TableName, dialect: Dialect): strin
 
 export function parameterOf({ column, value: given }: Cell): Parameter {
   const value = withoutCurrency(given, column);
-  if (value === null) return null;
-  const { dialect, type } = column;
-  const { storesBooleansAsNumbers, storesDecimalsAsDoubles, readsZones } = writesSpec(dialect);
-  switch (type.family) {
-    case 'json':
-      return textOfDocument(value);
-    case 'binary':
-      return Buffer.from(String(value).slice(2), 'hex');
-    case 'boolean':
-      return storesBooleansAsNumbers ? String(Number(value)) : String(value);
-    case 'float':
-    case 'decimal':
-      // SQLite's own reading of a numeral can be off in the last bit.
-      return storesDecimalsAsDoubles ? Number(value) : String(value);
-    case 'timestamp':
-    case 'timestamptz': {
-      const spaced = String(value).replace('T', ' ');
-      return readsZones ? spaced : spaced.replace('Z', '');
-    }
-    case 'other':
-      // A SQLite column with no type finds a number only by a number.
-      return typeof value === 'number' ? value : String(value);
-    default:
-      return String(value);
-  }
+  return value === null ? null : (codecOf(column).parameter?.(value, column) ?? String(value));
 }
 
 /** Builds one statement, numbering its parameters in the order that they are asked for. */
@@ -180,9 +158,15 @@ export function update(
   table: TableName,
   cells: readonly Cell[],
   key: readonly Cell[],
+  held: readonly Cell[],
 ): Statement {
   const sql = new Builder(dialect);
-  const assignments = cells.map((cell) => `${sql.name(cell.column)} = ${sql.value(cell)}`).join(', ');
+  // A value that the row holds already keeps its spelling, such as the last zero of a numeric's 1.50.
+  const isHeld = ({ column, value }: Cell): boolean =>
+    JSON.stringify(cellStoredIn(held, column.stored)?.value) === JSON.stringify(value);
+  const assignments = cells
+    .map((cell) => `${sql.name(cell.column)} = ${isHeld(cell) ? sql.name(cell.column) : sql.value(cell)}`)
+    .join(', ');
   return [
     `UPDATE${onConflict(dialect)} ${quoteTable(table, dialect)} SET ${assignments} WHERE ${sql.where(key)}`,
     sql.parameters,

@@ -1,16 +1,15 @@
+import type { TypedColumn } from '../../codecs/codec.js';
 import type { Json } from '../../common/json.js';
-import type { CatalogColumn, ColumnType } from '../../sql/catalog.js';
+import type { CatalogColumn } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 
 /** All that is needed to check a value for one column. It is plain JSON, so an entry can carry it. */
-export interface ColumnSpec {
+export interface ColumnSpec extends TypedColumn {
   /** As the contract and the Affidavit spell it. */
   readonly name: string;
   /** As the database spells it. */
   readonly stored: string;
-  readonly dialect: Dialect;
-  readonly type: ColumnType;
   readonly nullable: boolean;
   /** The database derives it from other columns, so a restored row leaves it out. */
   readonly computed: boolean;
@@ -21,11 +20,6 @@ export interface ColumnSpec {
 export interface Cell {
   readonly column: ColumnSpec;
   readonly value: Json;
-}
-
-/** A value that its column would refuse, round or cut. The message follows the column's name. */
-export class UnfitValue extends Error {
-  override name = 'UnfitValue';
 }
 
 export function specOf(

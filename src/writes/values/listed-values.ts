@@ -1,12 +1,14 @@
 // The values that a policy holds a column to. An entry carries them, so that a correction which is sure to
 // fail is refused with only the Docket at hand. The database still judges the whole condition.
+
+import { UnfitValue } from '../../codecs/codec.js';
 import type { Json } from '../../common/json.js';
 import type { TablePolicy } from '../../policy/table-policy.js';
 import type { CatalogTable } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
-import { type Cell, type ColumnSpec, cellStoredIn, specOf, UnfitValue } from './column-spec.js';
+import { type Cell, type ColumnSpec, cellStoredIn, specOf } from './column-spec.js';
+import { withoutCurrency } from './money.js';
 import { sameValue, tryNormalise } from './normalise.js';
-import { withoutCurrency } from './numbers.js';
 
 export interface ListedValues {
   readonly column: ColumnSpec;

@@ -1,5 +1,6 @@
+import { wrappedText } from '../../codecs/json.js';
 import type { Json } from '../../common/json.js';
-import { isPlainObject } from '../../protocol/canonical.js';
+import { isPlainObject } from '../../common/json.js';
 
 const LONGEST_SHOWN = 200;
 
@@ -10,7 +11,9 @@ export function showValue(value: Json): string {
     const { amount, currency } = value;
     if (typeof amount === 'string' && typeof currency === 'string') return `${amount} ${currency}`;
   }
-  return JSON.stringify(value);
+  const text = wrappedText(value)?.replace(/[\t\n\r]/g, ' ');
+  // SQLite lets a JSON column hold any text, which only quotes make safe to show.
+  return text === undefined || /\p{Cc}/u.test(text) ? JSON.stringify(text ?? value) : text;
 }
 
 /** A value inside a sentence. */

@@ -1,6 +1,11 @@
 import type { Writes } from '../questions/writes.js';
 
 export const writes: Writes = {
+  hasEndlessCalendar: true,
+  times: 'to-midnight',
+  nonFiniteFloats: ['NaN', 'Infinity', '-Infinity'],
+  hasNonFiniteDecimals: false,
+  readsShowPadding: false,
   instantRange: null,
   longTextType: 'TEXT',
   tableOptions: '',

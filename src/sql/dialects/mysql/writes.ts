@@ -29,6 +29,11 @@ function typedValue(place: string, { family, scale = 0, collation }: ColumnType)
 }
 
 export const writes: Writes = {
+  hasEndlessCalendar: false,
+  times: 'durations',
+  nonFiniteFloats: [],
+  hasNonFiniteDecimals: false,
+  readsShowPadding: false,
   instantRange: { from: '1970-01-01T00:00:01', to: '2038-01-19T03:14:07' },
   longTextType: 'LONGTEXT',
   tableOptions: 'ENGINE=InnoDB DEFAULT CHARSET=utf8mb4',

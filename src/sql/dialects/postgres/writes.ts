@@ -2,6 +2,11 @@ import type { Writes } from '../questions/writes.js';
 import { printing } from './printing.js';
 
 export const writes: Writes = {
+  hasEndlessCalendar: true,
+  times: 'to-midnight',
+  nonFiniteFloats: ['NaN', 'Infinity', '-Infinity'],
+  hasNonFiniteDecimals: true,
+  readsShowPadding: true,
   instantRange: null,
   longTextType: 'TEXT',
   tableOptions: '',

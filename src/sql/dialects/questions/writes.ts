@@ -2,7 +2,15 @@ import type { ColumnType } from '../../catalog.js';
 
 /** How an engine stores a value, and what a write needs of it. */
 export interface Writes {
-  /** The instants that a column holds, in UTC. Null if it holds the years 1 to 9999. */
+  /** Dates go on before the year 1 and after 9999, as far as `-infinity` and `infinity`. */
+  readonly hasEndlessCalendar: boolean;
+  /** A time is one of the day, may also be `24:00:00`, or is a length of time with a sign. */
+  readonly times: 'of-the-day' | 'to-midnight' | 'durations';
+  readonly nonFiniteFloats: readonly string[];
+  readonly hasNonFiniteDecimals: boolean;
+  /** A read gives a `CHAR(n)` with the spaces that fill it. */
+  readonly readsShowPadding: boolean;
+  /** The instants that a column holds, in UTC. Null if it holds all of the calendar. */
   readonly instantRange: { readonly from: string; readonly to: string } | null;
   readonly longTextType: string;
   /** What makes a new table transactional, and able to hold any text. */

@@ -19,6 +19,11 @@ function typedValue(place: string, { family, collation }: ColumnType): string | 
 }
 
 export const writes: Writes = {
+  hasEndlessCalendar: false,
+  times: 'of-the-day',
+  nonFiniteFloats: ['Infinity', '-Infinity'],
+  hasNonFiniteDecimals: false,
+  readsShowPadding: false,
   instantRange: null,
   longTextType: 'TEXT',
   tableOptions: '',
