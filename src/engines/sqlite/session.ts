@@ -194,5 +194,8 @@ function storedValue(parameter: WireParameter): Stored {
     throw new EngineError('invalid', 'Text for SQLite cannot hold the character U+0000.');
   if (parameter === null || typeof parameter === 'string') return parameter;
   if ('integer' in parameter) return BigInt(parameter.integer);
-  return 'real' in parameter ? Number(parameter.real) : Buffer.from(parameter.base64, 'base64');
+  if ('base64' in parameter) return Buffer.from(parameter.base64, 'base64');
+  const real = Number(parameter.real);
+  // The driver would bind so small a number as 0. Its column's affinity reads the text.
+  return real > 0 && real < Number.EPSILON ? parameter.real : real;
 }
