@@ -37,16 +37,13 @@ async function init(flags: string[], cwd = scratchFolder()) {
   };
 }
 
-/** Uncomments the suggested blocks, as an editor would. */
+/** Uncomments the suggested write, as an editor would. */
 const switchedOn = (text: string) =>
-  text.replace(/^ *# (?:rules|writes):\n(?: *# .*\n)+/gm, (block) => block.replace(/^( *)# /gm, '$1'));
+  text.replace(/^ *# writes:\n(?: *# .*\n)+/gm, (block) => block.replace(/^( *)# /gm, '$1'));
 
 const blockedIn = (text: string) =>
   Object.fromEntries(
-    parseContract(switchedOn(text)).semantic.rules.map((rule) => [
-      rule.table,
-      rule.query_check?.blocked_columns,
-    ]),
+    parseContract(text).semantic.rules.map((rule) => [rule.table, rule.query_check?.blocked_columns]),
   );
 
 for (const engine of [
@@ -75,11 +72,7 @@ for (const engine of [
       const { contract, model, tables, joins, text, file } = await init(['--db', db]);
       expect([tables.length, joins.length]).toEqual([11, 11]);
       expect(joins).toContain(engine.join);
-      expect([contract.semantic.rules, contract.writes, contractWarnings(contract, model)]).toEqual([
-        [],
-        [],
-        [],
-      ]);
+      expect([contract.writes, contractWarnings(contract, model)]).toEqual([[], []]);
       expect(blockedIn(text)[engine.customer]).toEqual(engine.hidden);
       const [write] = parseContract(switchedOn(text)).writes;
       expect([write?.name, write?.table, Object.keys(write?.fields ?? {})]).toEqual([
@@ -102,7 +95,8 @@ for (const engine of [
           '--json',
           `SELECT COUNT(${column}) FROM customer`,
         ]);
-      expect(JSON.parse((await query('email')).stdout).rows).toEqual([[59]]);
+      expect((await query('email')).status).toBe(1);
+      expect(JSON.parse((await query('city')).stdout).rows).toEqual([[59]]);
       writeFileSync(file, switchedOn(text));
       expect([(await query('email')).status, (await query('city')).status]).toEqual([1, 0]);
     });
@@ -287,7 +281,8 @@ describeWith([sharedData('samples')], 'init --from', () => {
 
   it('reads all of AdventureWorks, with its descriptions', async () => {
     const { tables, model } = await from('odcs/postgresql-adventureworks-contract.odcs.yaml');
-    expect(tables).toHaveLength(68);
+    expect(tables).toHaveLength(67);
+    expect(tables).not.toContain('public.password');
     expect(model.tables[0]?.columns[0]).toMatchObject({
       name: 'departmentid',
       description: 'Primary key for Department records.',

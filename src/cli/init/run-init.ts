@@ -3,12 +3,15 @@ import { basename, dirname, join, parse, relative, resolve, sep } from 'node:pat
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '../../common/package.js';
 import { messageOf, SetupError } from '../../common/setup-error.js';
+import { type Closed, closedOf } from '../../contract/starter/closed.js';
 import { importOutline } from '../../contract/starter/import-outline.js';
 import { matchCatalog } from '../../contract/starter/match-catalog.js';
-import { type Outline, outlineOfCatalog } from '../../contract/starter/outline.js';
+import { fullName, type Outline, outlineOfCatalog, outlineOfTable } from '../../contract/starter/outline.js';
 import { starterContract } from '../../contract/starter/starter-contract.js';
 import { parseDatabaseUrl } from '../../engines/database-url.js';
-import { openTarget } from '../../gateway/open-target.js';
+import { readCatalog } from '../../gateway/open-target.js';
+import { viewReader } from '../../policy/compile/view-reads.js';
+import { createSchema } from '../../sql/bind/schema.js';
 import type { Catalog } from '../../sql/catalog.js';
 import { warn } from '../warn.js';
 import { clientEntry, launchFor } from './client-entry.js';
@@ -27,11 +30,14 @@ export async function runInit(flags: InitFlags): Promise<void> {
   const folder = resolve(flags.out);
   const file = join(folder, 'contract.yml');
   const imported = flags.from === undefined ? null : await importOutline(flags.from);
-  const catalog = flags.db === undefined ? null : await readCatalog(flags.db, flags.setup);
+  const catalog = flags.db === undefined ? null : await readCatalog({ db: flags.db, setup: flags.setup });
   const outline = outlineOf(imported, catalog);
   const source = outline.source && { ...outline.source, path: portablePath(folder, outline.source.path) };
+  const readsOf = catalog ? viewReader(createSchema(catalog.dialect, catalog, []), []) : () => null;
+  const closed = closedOf(outline.tables, catalog?.tables.map(outlineOfTable) ?? [], readsOf);
   const starter = starterContract(
     { ...outline, source },
+    closed,
     contractName(flags, catalog, folder),
     schemaLocation(folder),
   );
@@ -39,21 +45,24 @@ export async function runInit(flags: InitFlags): Promise<void> {
 
   const launch = launchFor({ ...flags, contract: file });
   if (flags.json) {
-    console.log(JSON.stringify({ contract: file, ...clientEntry(launch), warnings: outline.warnings }));
+    console.log(
+      JSON.stringify({
+        contract: file,
+        ...clientEntry(launch),
+        warnings: outline.warnings,
+        closed: closedJson(closed),
+      }),
+    );
     return;
   }
   for (const warning of outline.warnings) warn(warning);
-  console.log(nextSteps({ file, outline, starter, dialect: catalog?.dialect ?? null }, launch));
+  console.log(nextSteps({ file, closed, starter, dialect: catalog?.dialect ?? null }, launch));
 }
 
-async function readCatalog(db: string, setup: string | undefined): Promise<Catalog> {
-  const database = await openTarget({ db, setup }, false);
-  try {
-    return await database.engine.catalog();
-  } finally {
-    await database.close();
-  }
-}
+const closedJson = ({ leftOut, blocked }: Closed): object => ({
+  tables: [...leftOut.keys()].map(fullName),
+  columns: [...blocked].flatMap(([table, names]) => names.map((name) => `${fullName(table)}.${name}`)),
+});
 
 function outlineOf(imported: Outline | null, catalog: Catalog | null): Outline {
   const outline = catalog

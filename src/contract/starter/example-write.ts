@@ -1,5 +1,6 @@
+import type { Closed } from './closed.js';
 import { fullName, type OutlineTable } from './outline.js';
-import { sensitiveColumns, wordsOf } from './sensitive-columns.js';
+import { looksSecret, wordsOf } from './sensitive-columns.js';
 import { flowList, scalar } from './yaml-text.js';
 
 const MOST_FIELDS = 3;
@@ -8,9 +9,9 @@ const OFTEN_CORRECTED = new RegExp(`${ADDRESS_PART.source}|status|note`, 'i');
 const ABOUT_PEOPLE = /customer|client|contact|account/i;
 
 /** The lines of a `writes` block that works on one of these tables, or none if no table can take an update. */
-export function exampleWrite(tables: readonly OutlineTable[]): string[] {
+export function exampleWrite({ allowed: tables, blocked }: Closed): string[] {
   const [best] = tables
-    .map((table) => ({ table, fields: correctableColumns(table) }))
+    .map((table) => ({ table, fields: correctableColumns(table, blocked.get(table) ?? []) }))
     .filter(({ fields }) => fields.length > 0)
     .sort((a, b) => appeal(b.table, b.fields) - appeal(a.table, a.fields));
   if (!best) return [];
@@ -24,7 +25,7 @@ export function exampleWrite(tables: readonly OutlineTable[]): string[] {
     `    key: ${flowList(table.primaryKey)}`,
     '    fields:',
     ...fields.map((field) => {
-      const copies = copiesOf(field, table, tables);
+      const copies = copiesOf(field, table, tables, blocked);
       return `      ${scalar(field)}: ${copies.length > 0 ? `{ evidence_from: ${flowList(copies)} }` : '{}'}`;
     }),
     '    review: { expires_in: 1d }',
@@ -32,7 +33,12 @@ export function exampleWrite(tables: readonly OutlineTable[]): string[] {
 }
 
 /** Columns such as an invoice's `BillingCity`, which an agent could cite for its customer's `City`. */
-function copiesOf(field: string, table: OutlineTable, tables: readonly OutlineTable[]): string[] {
+function copiesOf(
+  field: string,
+  table: OutlineTable,
+  tables: readonly OutlineTable[],
+  blocked: Closed['blocked'],
+): string[] {
   if (!ADDRESS_PART.test(field)) return [];
   const ending = ` ${wordsOf(field).join(' ')}`;
   return tables
@@ -41,9 +47,7 @@ function copiesOf(field: string, table: OutlineTable, tables: readonly OutlineTa
     )
     .flatMap((child) =>
       child.columns
-        .filter(
-          ({ name }) => wordsOf(name).join(' ').endsWith(ending) && !sensitiveColumns(child).includes(name),
-        )
+        .filter(({ name }) => wordsOf(name).join(' ').endsWith(ending) && !blocked.get(child)?.includes(name))
         .map(({ name }) => `${fullName(child)}.${name}`),
     );
 }
@@ -55,10 +59,10 @@ function appeal(table: OutlineTable, fields: readonly string[]): number {
   );
 }
 
-/** None is a key or a suggested blocked column, so the write also works with those rules switched on. */
-function correctableColumns(table: OutlineTable): string[] {
+/** None is a key or blocked. A table with secrets is a table of accounts, where a change can grant access. */
+function correctableColumns(table: OutlineTable, blocked: readonly string[]): string[] {
   const { live, primaryKey } = table;
-  const blocked = sensitiveColumns(table);
+  if (blocked.some(looksSecret)) return [];
   if (live?.kind !== 'table' || !live.transactional || fullName(table).split('.').length > 2) return [];
   if (primaryKey.length === 0 || primaryKey.some((column) => blocked.includes(column))) return [];
   const spared = new Set([

@@ -1,20 +1,24 @@
 import { groupBy } from '../../semantic/collections.js';
+import type { Closed } from './closed.js';
 import { exampleWrite } from './example-write.js';
 import { inlineModel } from './inline-model.js';
 import { fullName, type Outline, type OutlineTable } from './outline.js';
-import { sensitiveColumns, wordsOf } from './sensitive-columns.js';
+import { wordsOf } from './sensitive-columns.js';
 import { flowList, indented, scalar, switchedOff } from './yaml-text.js';
 
 export interface Starter {
   readonly text: string;
-  readonly suggestsRules: boolean;
   readonly suggestsWrite: boolean;
 }
 
-/** A contract that works as it stands, with rules and a write that are ready to switch on. */
-export function starterContract(outline: Outline, name: string, schemaLocation: string): Starter {
-  const rules = suggestedRules(outline.tables);
-  const write = exampleWrite(outline.tables);
+/** A contract that works as it stands, with a write that is ready to switch on. */
+export function starterContract(
+  outline: Outline,
+  closed: Closed,
+  name: string,
+  schemaLocation: string,
+): Starter {
+  const write = exampleWrite(closed);
   const lines = [
     `# yaml-language-server: $schema=${schemaLocation}`,
     '',
@@ -24,13 +28,19 @@ export function starterContract(outline: Outline, name: string, schemaLocation: 
     'version: "1.0"',
     '',
     'semantic:',
-    ...indented(2, [...allowedTables(outline.tables), '', ...rules, ...source(outline)]),
+    ...indented(2, [
+      ...allowedTables(closed.allowed),
+      '',
+      ...leftOut(closed),
+      ...rules(closed),
+      ...source({ ...outline, tables: closed.allowed }),
+    ]),
     '',
     'resources:',
     '  max_query_time_seconds: 30',
     ...(write.length > 0 ? [...WRITE_INTRODUCTION, ...switchedOff(write)] : []),
   ];
-  return { text: `${lines.join('\n')}\n`, suggestsRules: rules.length > 0, suggestsWrite: write.length > 0 };
+  return { text: `${lines.join('\n')}\n`, suggestsWrite: write.length > 0 };
 }
 
 const WRITE_INTRODUCTION = [
@@ -41,11 +51,10 @@ const WRITE_INTRODUCTION = [
 ];
 
 function allowedTables(tables: readonly OutlineTable[]): string[] {
-  const item = ({ name, live }: OutlineTable): string =>
-    `      - ${scalar(name)}${live?.kind === 'view' ? '  # a view: rules on the tables behind it do not cover it' : ''}`;
+  const item = ({ name }: OutlineTable): string => `      - ${scalar(name)}`;
   return [
     '# The agent can read these and nothing else. Remove what it does not need.',
-    'allowed_tables:',
+    tables.length > 0 ? 'allowed_tables:' : 'allowed_tables: []',
     ...[...groupBy(tables, (table) => [table.schema])].flatMap(([schema, members]) => [
       `  - schema: ${scalar(schema)}`,
       '    tables:',
@@ -54,10 +63,17 @@ function allowedTables(tables: readonly OutlineTable[]): string[] {
   ];
 }
 
-function suggestedRules(tables: readonly OutlineTable[]): string[] {
-  const rules = tables.flatMap((table) => {
-    const columns = sensitiveColumns(table);
-    if (columns.length === 0) return [];
+function leftOut({ leftOut: tables }: Closed): string[] {
+  if (tables.size === 0) return [];
+  return [
+    '# These are left out. To open one, add it above, and a view under access.shared too.',
+    ...Array.from(tables, ([table, reason]) => `#   ${scalar(fullName(table))} (${reason})`),
+    '',
+  ];
+}
+
+function rules({ blocked }: Closed): string[] {
+  const lines = [...blocked].flatMap(([table, columns]) => {
     return [
       `  - name: ${scalar(['hide', ...wordsOf(table.name), 'columns'].join('_'))}`,
       `    description: ${scalar(`Personal or secret columns of ${table.name} may not be read.`)}`,
@@ -67,12 +83,12 @@ function suggestedRules(tables: readonly OutlineTable[]): string[] {
       `      blocked_columns: ${flowList(columns)}`,
     ];
   });
-  if (rules.length === 0) return [];
+  if (lines.length === 0) return [];
   return [
-    '# These columns look personal or secret, and the agent CAN READ THEM until you uncomment the block',
-    '# below. No data was looked at, so check for others.',
-    '',
-    ...switchedOff(['rules:', ...rules]),
+    '# These columns look personal or secret, so the agent cannot read them. Remove a name to open it.',
+    '# No data was looked at, so check for others.',
+    'rules:',
+    ...lines,
     '',
   ];
 }
