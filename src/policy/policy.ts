@@ -1,6 +1,7 @@
 // One contract on one state of a database: the only reading of its rules that there is.
+
 import { RecentlyUsed } from '../common/recently-used.js';
-import { type Fault, InvalidFileError } from '../common/yaml/index.js';
+import type { Fault } from '../common/yaml/index.js';
 import type { ContractTables } from '../contract/contract-tables.js';
 import type { Schema } from '../sql/bind/schema.js';
 import type { TableName } from '../sql/catalog.js';
@@ -12,6 +13,7 @@ import { closes, Standings } from './decide/standings.js';
 import { standpointOf } from './decide/standpoint.js';
 import { type Probe, probesOf } from './probes.js';
 import { suggestedLines } from './suggest.js';
+import { UnboundPolicyError } from './unbound-policy.js';
 import { policyWarnings } from './warnings.js';
 
 export type PolicyOptions = CompileOptions;
@@ -28,7 +30,7 @@ export class Policy {
   readonly #accesses = new RecentlyUsed<Access>({ entries: 1000, keyCharacters: 250_000 });
   readonly #standings = new RecentlyUsed<Standings>({ entries: 100, keyCharacters: 250_000 });
 
-  /** It throws an `InvalidFileError` for lines that do not bind, unless it has the memory of a policy that did. */
+  /** It throws an `UnboundPolicyError` for lines that do not bind, unless it has the memory of a policy that did. */
   constructor(options: PolicyOptions) {
     this.#compiled = compile(options);
     const breakages = this.#compiled.breakages.filter(closes);
@@ -37,7 +39,7 @@ export class Policy {
       breakages.toReversed().map(({ fault }) => [JSON.stringify(fault.path), fault]),
     );
     this.faults = [...firstOfEach.values()].reverse();
-    if (this.faults.length > 0 && !options.memory) throw new InvalidFileError(this.faults);
+    if (this.faults.length > 0 && !options.memory) throw new UnboundPolicyError(this.faults);
     this.closedByFaults = [
       ...new Set(breakages.flatMap(({ subject, tables }) => (subject ? [...tables] : []))),
     ];

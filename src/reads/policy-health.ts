@@ -1,15 +1,17 @@
 // Whether a policy holds on its database: at start, and after the schema changes.
-import { type Fault, formatFault, InvalidFileError } from '../common/yaml/fault.js';
+
+import { type Fault, formatFault } from '../common/yaml/fault.js';
 import type { Engine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
 import { hashParameters, MASK_KEY_VARIABLE } from '../policy/mask-key.js';
 import { fullName } from '../policy/names.js';
 import type { Policy } from '../policy/policy.js';
+import { UnboundPolicyError } from '../policy/unbound-policy.js';
 import { DEFAULT_READ_LIMITS } from './read-limits.js';
 
 const MOST_NAMED = 20;
 
-/** Has the engine plan the contract's own SQL. It throws an `InvalidFileError` for what will not run. */
+/** Has the engine plan the contract's own SQL. It throws an `UnboundPolicyError` for what will not run. */
 export async function probePolicy(
   policy: Policy,
   engine: Engine,
@@ -34,7 +36,7 @@ export async function probePolicy(
       faults.push({ ...place, message, remedy: "Correct it, or grant the gateway's role what it reads." });
     }
   }
-  if (faults.length > 0) throw new InvalidFileError(faults);
+  if (faults.length > 0) throw new UnboundPolicyError(faults);
 }
 
 /** What to tell the operator of a new schema, or null if it changes nothing about what binds. */

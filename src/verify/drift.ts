@@ -3,6 +3,7 @@ import { contractTables } from '../contract/contract-tables.js';
 import { groupBy, uniqueBy } from '../semantic/collections.js';
 import type { SemanticModel, SemanticTable } from '../semantic/model.js';
 import { foldName } from '../semantic/names.js';
+import { partsOf } from '../semantic/sql-text.js';
 import type { Catalog, CatalogColumn, TableName } from '../sql/catalog.js';
 
 /** Something that the contract or its semantic layer names, and the database lacks. */
@@ -88,13 +89,28 @@ export function findDrift(contract: Contract, model: SemanticModel, catalog: Cat
     counts.columnsChecked += columns.length;
     for (const drift of columnDrifts(columns, live)) drifts.push({ ...place, ...drift });
   }
+  const isAllowed = new Set(allowed.map(keyOf));
+  for (const { table, columns } of model.relationships.flatMap(({ from, to }) => [from, to])) {
+    const [name = '', schema = ''] = partsOf(table).reverse();
+    const live = tables.columnsOf({ schema, name });
+    const place = { schema, table: name };
+    if (!live && wildcards.has(foldName(schema))) drifts.push({ kind: 'missing_table', ...blank, ...place });
+    if (!live || !isAllowed.has(keyOf({ schema, name }))) continue;
+    // A join is followed in any letter case.
+    for (const drift of columnDrifts(columns, live))
+      if (drift.kind === 'missing_column') drifts.push({ ...place, ...drift });
+  }
   if (declared.size > 0 && !allowed.some((table) => declared.has(keyOf(table))))
     unchecked.push({
       schema: null,
       table: null,
       reason: 'The contract allows none of the tables that the semantic layer describes. Check their schema.',
     });
-  return driftReport(drifts, unchecked, counts);
+  return driftReport(
+    uniqueBy(drifts, (drift) => foldName(placeOf(drift))),
+    unchecked,
+    counts,
+  );
 }
 
 const storedColumns = (table: SemanticTable | undefined): string[] => [

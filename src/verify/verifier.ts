@@ -17,6 +17,7 @@ import { type ReconciliationReport, reconcileDeclared } from './metrics/reconcil
 import { type AnswerOptions, type AnswerReport, checkAnswers } from './passes/check-answers.js';
 import type { Inspector } from './passes/judge-example.js';
 import { ValidationReport } from './passes/validate.js';
+import { checkWrites, type StartUpReport } from './start-up.js';
 import type { RunOptions, Target } from './target.js';
 
 export interface StaleOptions {
@@ -46,6 +47,8 @@ export interface Verifier extends StaticVerifier {
   /** The same for each metric that has `reconcile`. */
   reconcileMetrics(options?: RunOptions): Promise<ReconciliationReport>;
   checkSchemaDrift(): Promise<DriftReport>;
+  /** Whether the declared writes fit the database, as a gateway checks at start. */
+  checkStartUp(): Promise<StartUpReport>;
   close(): Promise<void>;
 }
 
@@ -105,6 +108,7 @@ export function createVerifier(target: Target & Subject, close: () => Promise<vo
     reconcileDecomposition: async (metric, options) =>
       reconcile(target, await reconcilingGuard(target), metric, options),
     reconcileMetrics: (options = {}) => reconcileDeclared(target, options),
+    checkStartUp: async () => checkWrites(contract, await reader.catalog()),
     checkSchemaDrift: () =>
       reader.catalog().then(
         (catalog) => findDrift(contract, model, catalog),

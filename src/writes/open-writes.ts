@@ -8,7 +8,6 @@ import { type Caller, inScope } from '../policy/caller.js';
 import { deriveId } from '../protocol/canonical.js';
 import { CallerError, Refusal } from '../protocol/refusal.js';
 import type { Reader } from '../reads/reader.js';
-import { LEDGER_TABLE } from '../sql/catalog.js';
 import type { Storage } from '../stores/storage.js';
 import { StorageError } from '../stores/storage-error.js';
 import type { WriteCaller, WriteContext } from './context.js';
@@ -19,7 +18,7 @@ import { Executor } from './execute/executor.js';
 import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
 import type { WriteRequest } from './propose/arguments.js';
 import { propose } from './propose/propose.js';
-import { openLedger } from './target/ledger.js';
+import { ledgerFault, openLedger } from './target/ledger.js';
 import { createWriteGate } from './write-gate.js';
 import { WriteRefusal, type WriteRefusalCode } from './write-refusal.js';
 import { statusForAgent, type WriteStatus } from './write-status.js';
@@ -79,14 +78,8 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const { contract, contractDigest, reader, writer, storage, clock, reviewUrl, onError } = options;
   const catalog = await reader.catalog();
   const declared = bindAll(contract, catalog);
-  const isUnsafeLedger = catalog.tables.some(
-    ({ schema, name, transactional }) =>
-      name === LEDGER_TABLE && catalog.searchPath.includes(schema) && !transactional,
-  );
-  if (isUnsafeLedger)
-    throw new SetupError(
-      `The ledger ${LEDGER_TABLE} has no transactions. Move it to an engine such as InnoDB.`,
-    );
+  const unsafeLedger = ledgerFault(catalog);
+  if (unsafeLedger) throw new SetupError(unsafeLedger);
   const databaseId = await openLedger(writer, clock.now());
   const queue = deriveId({ databaseId, contract: contract.name });
   const gate = createWriteGate(storage.docket, clock);

@@ -1,15 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it, vi } from 'vitest';
-import {
-  CONTRACT,
-  CUSTOMERS,
-  chainShop,
-  changeSchema,
-  LONG_ID,
-  namesIn,
-  SALARIES,
-} from '../support/chain-shop.js';
+import { CUSTOMERS, chainShop, changeSchema, LONG_ID, namesIn, SALARIES } from '../support/chain-shop.js';
 import { countersign } from '../support/cli.js';
 import { connectMcp } from '../support/mcp-client.js';
 
@@ -129,15 +121,6 @@ it('tells the operator of mcp when a change of the schema closes a table', async
   changeSchema(db, 'ALTER TABLE customers RENAME store_id TO shop_id');
   expect((await call('run_query', { sql: CUSTOMERS })).text).toContain('table-closed');
   await vi.waitFor(() => expect(log()).toContain('Closed until it does: main.customers'), 30_000);
-});
-
-it('fails verify on a policy that does not bind, with its file and line', async () => {
-  const broken = await chainShop(CONTRACT.replace('store_id IN', 'storeid IN'));
-  const examples = fileWith('plain.json', [{ sql: 'SELECT price FROM main.products' }]);
-  expect(await countersign(['verify', ...broken.flags, '--examples', examples])).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/contract\.yml:13.*storeid/),
-  });
 });
 
 it("lists a token's roles and attributes, which no variable adds to", async () => {

@@ -7,7 +7,7 @@ export function addEvalCommand(program: Command): void {
   const command = program
     .command('eval')
     .description("grade an agent's saved attempts, with no database and no model")
-    .addOption(examplesFlag())
+    .addOption(examplesFlag().makeOptionMandatory())
     .addOption(flag('--attempts <files...>', 'written by mcp --record').makeOptionMandatory())
     .addOption(
       flag('--min-pass-rate <x>', 'the share of attempts that must pass, from 0 to 1')

@@ -8,7 +8,7 @@ export interface ReportFlags {
 }
 
 export const examplesFlag = (): Option =>
-  flag('--examples <file>', 'the corpus of questions, queries and certified answers').makeOptionMandatory();
+  flag('--examples <file>', 'the corpus of questions, queries and certified answers');
 
 export const withReportFlags = (command: Command): Command =>
   command

@@ -49,7 +49,7 @@ export async function publish(
     console.log(
       flags.json
         ? JSON.stringify({ ok, ...json })
-        : [examples, sections.map(sectionText).join('\n'), ending].join('\n\n'),
+        : [...(rows.length > 0 ? [examples] : []), sections.map(sectionText).join('\n'), ending].join('\n\n'),
     );
   }
 }

@@ -1,4 +1,6 @@
+import { formatFault } from '../../common/yaml/fault.js';
 import { openVerifier, type VerifierOptions } from '../../gateway/open-verifier.js';
+import { UnboundPolicyError } from '../../policy/unbound-policy.js';
 import type { Tolerances } from '../../verify/compare/tolerance.js';
 import { hasAssertion } from '../../verify/corpus/example.js';
 import { loadExamples } from '../../verify/corpus/load.js';
@@ -10,15 +12,17 @@ import {
   driftSection,
   reconciliationSection,
   staleSection,
+  startUpSection,
   validationSection,
 } from '../../verify/reports/sections.js';
+import { startUpReport } from '../../verify/start-up.js';
 import { warn } from '../warn.js';
 import type { ReportFlags } from './flags.js';
 import { withProgress } from './progress.js';
 import { publish } from './publish.js';
 
 export interface VerifyFlags extends VerifierOptions, ReportFlags, Tolerances {
-  readonly examples: string;
+  readonly examples?: string;
   readonly requireAnswers?: boolean;
   readonly staleAfterDays?: number;
   readonly failOnStale?: boolean;
@@ -32,8 +36,9 @@ interface ExampleJson {
 
 export async function runVerify(flags: VerifyFlags): Promise<void> {
   const { relTol, absTol, staleAfterDays, failOnStale = false } = flags;
-  const corpus = await loadExamples(flags.examples);
-  const verifier = await openVerifier(flags);
+  const corpus = flags.examples === undefined ? [] : await loadExamples(flags.examples);
+  const verifier = await openVerifier(flags).catch((error: unknown) => reportUnbound(error, flags));
+  if (!verifier) return;
   try {
     verifier.warnings.forEach(warn);
     const validation = await withProgress('Validating', (run) => verifier.validateExamples(corpus, run));
@@ -42,6 +47,7 @@ export async function runVerify(flags: VerifyFlags): Promise<void> {
     );
     const reconciliation = await withProgress('Reconciling', verifier.reconcileMetrics);
     const drift = await verifier.checkSchemaDrift();
+    const startUp = await verifier.checkStartUp();
     const stale = verifier.findStale({ staleAfterDays });
 
     const accuracy: Section =
@@ -57,19 +63,34 @@ export async function runVerify(flags: VerifyFlags): Promise<void> {
           ...examples.map(({ id, validation, answer }) => [id, validation, answer ?? '-']),
         ],
         sections: [
-          validationSection(validation),
+          startUpSection(startUp),
+          flags.examples === undefined
+            ? { ...validationSection(validation), verdict: 'skipped', headline: 'no --examples' }
+            : validationSection(validation),
           accuracy,
           reconciliationSection(reconciliation),
           driftSection(drift),
           staleSection(stale, failOnStale),
         ],
-        json: { examples, details: detailsJson(validation, answers), reconciliation, drift, stale },
+        json: { examples, details: detailsJson(validation, answers), startUp, reconciliation, drift, stale },
       },
       flags,
     );
   } finally {
     await verifier.close();
   }
+}
+
+/** A policy that does not bind is a finding, for the report. Nothing else can be checked under it. */
+async function reportUnbound(error: unknown, flags: VerifyFlags): Promise<null> {
+  if (!(error instanceof UnboundPolicyError)) throw error;
+  const startUp = startUpReport(error.faults.map(formatFault));
+  const sections = [startUpSection(startUp)];
+  await publish(
+    { command: 'countersign verify', overview: [[]], sections, json: { examples: [], startUp } },
+    flags,
+  );
+  return null;
 }
 
 function examplesJson(validation: ValidationReport, answers: AnswerReport): ExampleJson[] {

@@ -1,4 +1,5 @@
 import type { ExactNumber, ExactObject } from '../../common/yaml/exact-number.js';
+import type { FindingCode } from '../../guard/codes.js';
 
 /** A number or null is a value. Text or a boolean is a key. */
 export type ExpectedCell = ExactNumber | null | string | boolean;
@@ -15,6 +16,8 @@ export interface Example {
   readonly roles: readonly string[];
   /** Each value as text, so that a long id keeps every digit. */
   readonly attributes: Readonly<Record<string, readonly string[]>>;
+  /** The query must be refused, with this code if one is given. */
+  readonly expect_blocked: boolean | FindingCode;
   readonly expected: ExactNumber | null;
   readonly expected_rows: ExpectedRows | null;
   readonly ordered: boolean;

@@ -9,6 +9,7 @@ import {
   nearest,
   number,
   object,
+  oneOf,
   optional,
   quoted,
   readShape,
@@ -21,6 +22,7 @@ import {
   type YamlFile,
   yamlFromValue,
 } from '../../common/yaml/index.js';
+import { FINDING_CODES } from '../../guard/codes.js';
 import { checkRows, expectedNumber, expectedRows } from './assertions.js';
 import { type Example, hasAssertion } from './example.js';
 
@@ -38,6 +40,17 @@ const attributeValues: Shape<string[]> = {
   },
 };
 
+const refusalCode = oneOf(...FINDING_CODES);
+
+const expectedRefusal: Shape<Example['expect_blocked']> = {
+  schema: {},
+  read: (node, at) =>
+    (node.kind === 'scalar' && /^(true|false|yes|no|on|off)$/i.test(node.text) ? boolean : refusalCode).read(
+      node,
+      at,
+    ),
+};
+
 const KEYS = {
   id: optional(text),
   question: withDefault(text, ''),
@@ -46,6 +59,7 @@ const KEYS = {
   tenant: optional(name),
   roles: withDefault(list(name), []),
   attributes: withDefault(record(attributeValues), {}),
+  expect_blocked: withDefault(expectedRefusal, false),
   expected: optional(expectedNumber),
   expected_rows: optional(expectedRows),
   ordered: withDefault(boolean, false),
@@ -84,6 +98,8 @@ function checkExample(row: Example, at: Cursor): void {
   if (row.sql.trim() === '') at.fault('The query is blank.', 'Write it, or remove the example.', 'sql');
   if (row.expected && row.expected_rows)
     at.fault('An example has "expected" or "expected_rows", never both.', 'Remove one.', 'expected_rows');
+  if (row.expect_blocked && hasAssertion(row))
+    at.fault('A refused query has no answer.', 'Remove the answer, or "expect_blocked".', 'expect_blocked');
   if (row.expected_rows) checkRows(row.expected_rows, row.ordered, at);
   else if (row.ordered)
     at.fault('Only "expected_rows" has an order.', 'Add it, or remove "ordered".', 'ordered');

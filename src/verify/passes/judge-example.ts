@@ -1,7 +1,9 @@
 // Pass 1 for one row. Nothing here runs a query.
+
 import { messageOf } from '../../common/setup-error.js';
 import type { Contract } from '../../contract/contract.js';
 import { EngineError } from '../../engines/engine-error.js';
+import type { FindingCode } from '../../guard/codes.js';
 import type { CheckedQuery, Finding } from '../../guard/verdict.js';
 import { callerOf } from '../../policy/caller.js';
 import type { Inspection, ReadRequest } from '../../reads/read-outcome.js';
@@ -31,6 +33,7 @@ export interface Inspector {
 }
 
 const UNPARSEABLE = ['parse-error', 'unsupported-syntax'];
+const SLIPS = ['parse-error', 'unknown-column'];
 const UNANSWERED = ['connection', 'timeout', 'cancelled', 'conflict'];
 
 const messages = (findings: readonly Finding[]): string[] => findings.map(({ message }) => message);
@@ -51,6 +54,7 @@ export async function judgeExample(
     const { sql } = example;
     const caller = callerOf(contract, exampleCaller(example));
     const { query, violations, warnings, engineError, engineChecked } = await inspect({ sql, caller });
+    if (example.expect_blocked) return judgeRefusal(example.expect_blocked, violations, engineChecked);
     const unparsed = violations.find(({ code }) => UNPARSEABLE.includes(code));
     if (unparsed) return await planUnparsed(planner, { sql, caller }, unparsed.message);
     // The guard answers for the engine, from the live catalog, where a table has blocked columns.
@@ -67,6 +71,28 @@ export async function judgeExample(
   } catch (error) {
     return unchecked(messageOf(error));
   }
+}
+
+/** A slip in the example's own text is refused too, and would prove nothing about the contract. */
+function judgeRefusal(
+  expected: true | FindingCode,
+  violations: readonly Finding[],
+  engineChecked: boolean,
+): Judgement {
+  const codes = [...new Set(violations.map(({ code }) => code))];
+  const isMet = codes.some((code) => (expected === true ? !SLIPS.includes(code) : code === expected));
+  const wanted = expected === true ? 'by the contract' : `as ${expected}`;
+  const reason =
+    codes.length === 0
+      ? 'It should be refused, and the guard allows it.'
+      : `It should be refused ${wanted}, and is refused as ${codes.join(', ')}: ${violations[0]?.message}`;
+  return {
+    status: isMet ? 'valid' : 'violation',
+    reasons: isMet ? [] : [reason],
+    warnings: [],
+    contractChecked: true,
+    engineChecked,
+  };
 }
 
 /** Later lines repeat the query as the guard printed it, which its author would not recognise. */

@@ -4,6 +4,7 @@ import type { ReconciliationReport } from '../metrics/reconcile-declared.js';
 import type { AnswerReport } from '../passes/check-answers.js';
 import type { ConformanceReport, PassRate } from '../passes/evaluate.js';
 import type { ValidationReport } from '../passes/validate.js';
+import type { StartUpReport } from '../start-up.js';
 import { counted, type Line, type Section, tally, verdictOf } from './section.js';
 
 const OUTCOMES: Readonly<Record<string, Line['outcome']>> = {
@@ -64,6 +65,14 @@ export const driftSection = ({
     ),
     ...unchecked.map((each) => line(placeOf(each) || 'all tables', 'unchecked', each.reason)),
   ],
+});
+
+export const startUpSection = ({ ok, faults }: StartUpReport): Section => ({
+  title: 'Start-up',
+  verdict: verdictOf(ok),
+  headline: ok ? 'the rules and writes fit the database' : counted(faults.length, 'fault'),
+  columns: ['Fault', 'Status'],
+  lines: faults.map((fault, index) => line(`fault ${index + 1}`, 'unbound', fault)),
 });
 
 export const staleSection = (stale: readonly StaleFinding[], fails: boolean): Section => ({

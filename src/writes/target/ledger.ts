@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import type { WriteEngine } from '../../engines/engine.js';
 import { EngineError } from '../../engines/engine-error.js';
-import { LEDGER_TABLE } from '../../sql/catalog.js';
+import { type Catalog, LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { inTarget, type Target } from './rows.js';
@@ -127,4 +127,15 @@ export async function openLedger(writer: WriteEngine, now: Date): Promise<string
       );
     }
   }
+}
+
+/** Why the ledger that the database has could not make a write happen once, or null. */
+export function ledgerFault({ tables, searchPath }: Catalog): string | null {
+  const isUnsafe = tables.some(
+    ({ schema, name, transactional }) =>
+      name === LEDGER_TABLE && searchPath.includes(schema) && !transactional,
+  );
+  return isUnsafe
+    ? `The ledger ${LEDGER_TABLE} has no transactions. Move it to an engine such as InnoDB.`
+    : null;
 }
