@@ -59,6 +59,9 @@ const CHECKS: readonly ((inspection: Inspection) => void)[] = [
   checkPivotValues,
 ];
 
+/** In characters. A caller's values are printed again for each scan. */
+const MOST_PRINTED_VALUES = 4_000_000;
+
 /** It throws an `InvalidFileError` for a policy that does not bind, unless it replaces one that did. */
 export function createGuard(options: GuardOptions): Guard {
   const { contract, catalog, dialect, relationships = [], maskKey } = options;
@@ -84,6 +87,11 @@ export function createGuard(options: GuardOptions): Guard {
     const inspection: Inspection = { bound, schema, access, isBuilt, scans, rules, report, replacements };
     for (const check of CHECKS) check(inspection);
     checkRelationships(inspection);
+    if (access.caller.key.length * scans.length > MOST_PRINTED_VALUES) {
+      const message =
+        'Your access policy is too long to repeat for this many reads of tables. Read each once, in a CTE.';
+      report.refuse('query-too-large', message, null);
+    }
     if (report.blocked) return null;
     const { sql, needsMaskKey, needsOurSettings, complete, columnName } = confine(
       bound,

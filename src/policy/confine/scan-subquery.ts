@@ -56,7 +56,7 @@ export function scanColumns(
 
 const NULL = build.literal('null', 'NULL');
 const FALSE = build.literal('boolean', 'FALSE');
-const ANY_ROW = [build.selectItem(build.literal('number', '1'), build.identifier('policy_row'))];
+const ANY_ROW = [build.selectItem(build.literal('number', '1'), build.identifier('policy row'))];
 const EVERY_COLUMN = [build.selectItem(build.star(build.NONE, 0))];
 
 export function scanSubquery(plan: RuledScan, schema: Schema): DerivedTable {
