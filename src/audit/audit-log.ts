@@ -44,6 +44,7 @@ export interface CallEvent {
 export interface AuditQuery {
   readonly tenant: string;
   readonly kinds?: readonly AuditKind[] | undefined;
+  readonly principal?: string | undefined;
   readonly limit: number;
   /** The `next` of the page before. */
   readonly before?: number | undefined;

@@ -40,3 +40,10 @@ function cutShort(detail: JsonObject): JsonObject {
   });
   return cut.length === 0 ? detail : { ...Object.fromEntries(kept), cut: Object.fromEntries(cut) };
 }
+
+/** Where a record's text goes on after its time, counted from 1. */
+export const AFTER_TIME = '{"at":"2000-01-01T00:00:00.000Z",'.length + 1;
+
+/** What follows the kind in the text of each of one principal's records. */
+export const principalPart = (tenant: string, principal: string): string =>
+  `,${JSON.stringify({ tenant, principal }).slice(1, -1)},`;

@@ -51,6 +51,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
     const { contract, model } = reading;
     const storage = await openStorage(settings.docket ?? defaultDocketUrl(contract.file), { clock });
     closers.push(() => storage.close());
+    await storage.tokens.noteContract(contract.name);
     if (!reading.database.writer && (await hasOpenEntries(storage.docket, contract.name, clock.now())))
       reading = await reopenForWrites(reading, readingOptions);
     const { database, reader, warnings } = reading;

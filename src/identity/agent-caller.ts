@@ -9,9 +9,14 @@ export class UnfitCredential extends Error {
   override name = 'UnfitCredential';
 }
 
-/** One credential may serve several contracts, so an attribute that this one does not declare is ignored. */
+/** A JWT may serve several contracts, so an attribute that this one does not declare is ignored. */
 export function agentCaller(contract: Contract, agent: Identity): Caller {
   const { name: principal, tenant, roles } = agent;
+  const { contracts = [contract.name] } = agent;
+  if (contracts.length !== 1 || contracts[0] !== contract.name)
+    throw new UnfitCredential(
+      `${contracts.length === 1 ? 'This token is for another contract.' : 'This token names no contract, and its Docket serves several.'} Make one for this gateway with "countersign token create --agent NAME --contract FILE".`,
+    );
   // A role can bring a caller under a rule, so one that cannot be read is not passed over.
   if (agent.hasUnreadRoles && namedRoles(contract).size > 0)
     throw new UnfitCredential(

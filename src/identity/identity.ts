@@ -12,6 +12,8 @@ export interface Identity {
   readonly attributes: Readonly<Record<string, unknown>>;
   /** A JWT's roles claim holds something other than names, so `roles` may lack some. */
   readonly hasUnreadRoles?: boolean;
+  /** The contracts that an agent's stored token could be meant for. It opens a gateway only if that is one. */
+  readonly contracts?: readonly string[];
   /** The stored token that this identity rests on, if any. */
   readonly tokenId: string | null;
   readonly expiresAt: string | null;
@@ -26,6 +28,8 @@ export interface TokenRequest {
   readonly roles?: readonly string[] | undefined;
   /** For an agent alone. */
   readonly attributes?: StoredAttributes | undefined;
+  /** The name of the contract that an agent's token is for. */
+  readonly contract?: string | undefined;
   /** With none, the token lasts until it is revoked. */
   readonly ttlMs?: number | undefined;
 }
@@ -40,6 +44,7 @@ export interface TokenSummary {
   readonly tenant: string;
   readonly roles: readonly string[];
   readonly attributes: StoredAttributes;
+  readonly contract: string | null;
   readonly status: 'active' | 'expired' | 'revoked';
   readonly createdAt: string;
   readonly expiresAt: string | null;
@@ -50,6 +55,8 @@ export interface Tokens {
   create(request: TokenRequest): Promise<{ readonly id: string; readonly token: string }>;
   /** Null for a token that is unknown, expired or revoked. */
   identify(token: string): Promise<Identity | null>;
+  /** Notes that a gateway serves this contract from the Docket. */
+  noteContract(name: string): Promise<void>;
   list(tenant?: string): Promise<TokenSummary[]>;
   /** False if there is no such token. Revoking twice changes nothing. */
   revoke(id: string): Promise<boolean>;

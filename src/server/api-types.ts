@@ -60,7 +60,7 @@ export interface LiveEvents {
 /** A read's `detail` has `tool`, `rowCount`, and `sql` or `schema` and `table`. A refusal's has `kind` and `code`. */
 export type LogRecord = AuditRecord;
 
-/** `GET /api/log`, newest first. It takes `kind` (a comma-separated list; `read,refusal` by default), `limit` and `cursor`. */
+/** `GET /api/log`, newest first. It takes `kind` (a comma-separated list; `read,refusal` by default), `principal`, `limit` and `cursor`. */
 export type LogPage = Page<LogRecord>;
 
 /** The first of a list that may be long. */

@@ -7,6 +7,7 @@ import { BLOCKED_OR_FAILED } from '../exit-status.js';
 import { type DocketFlags, docketUrl, withDocket, withDocketFlags } from '../open-docket.js';
 import { flag, jsonFlag, tenantFlag } from '../options.js';
 import { table } from '../terminal.js';
+import { warn } from '../warn.js';
 
 interface CreateFlags extends DocketFlags, CallerFlags {
   readonly reviewer?: string;
@@ -37,6 +38,8 @@ export function addTokenCommand(program: Command): void {
         );
       }
       const created = await withDocket(flags, { create: true }, (storage) => storage.tokens.create(request));
+      if (request.role === 'agent' && request.contract === undefined)
+        warn('With no --contract, this token works only while its Docket serves one contract.');
       console.log(flags.json ? JSON.stringify(created) : created.token);
     });
 
@@ -82,15 +85,29 @@ async function requestOf(flags: CreateFlags): Promise<TokenRequest> {
   const ttlMs = expiresIn === undefined ? undefined : durationMs(expiresIn);
   if (ttlMs !== undefined && !(ttlMs > 0))
     throw new SetupError('--expires-in takes a number and a unit, such as 30m, 12h or 90d.');
-  return { role: reviewer === undefined ? 'agent' : 'reviewer', name, tenant, roles, attributes, ttlMs };
+  if (reviewer !== undefined) return { role: 'reviewer', name, tenant, roles, ttlMs };
+  const { loadContract } = await import('../../contract/load.js');
+  const contract = flags.contract === undefined ? undefined : (await loadContract(flags.contract)).name;
+  return { role: 'agent', name, tenant, roles, attributes, contract, ttlMs };
 }
 
 function tableOf(tokens: readonly TokenSummary[]): string {
   if (tokens.length === 0) return 'There are no tokens. Make one with "countersign token create".';
-  const heading = ['ID', 'ROLE', 'NAME', 'TENANT', 'STATUS', 'CREATED', 'EXPIRES', 'ROLES', 'ATTRIBUTES'];
+  const heading = [
+    'ID',
+    'ROLE',
+    'NAME',
+    'TENANT',
+    'STATUS',
+    'CREATED',
+    'EXPIRES',
+    'ROLES',
+    'ATTRIBUTES',
+    'CONTRACT',
+  ];
   return table(
     heading,
-    tokens.map(({ id, role, name, tenant, status, createdAt, expiresAt, roles, attributes }) => [
+    tokens.map(({ id, role, name, tenant, status, createdAt, expiresAt, roles, attributes, contract }) => [
       id,
       role,
       name,
@@ -102,6 +119,7 @@ function tableOf(tokens: readonly TokenSummary[]): string {
       Object.entries(attributes)
         .map(([key, values]) => `${key}=${values.join(',')}`)
         .join(' ') || '-',
+      contract ?? '-',
     ]),
   );
 }

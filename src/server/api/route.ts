@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { suggest } from '../../common/yaml/nearest.js';
 import type { Identity } from '../../identity/identity.js';
 import { admit } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';
@@ -50,6 +51,7 @@ export function route<Who extends Access, Query extends z.ZodObject, Body extend
     ...described,
     async serve(c, site) {
       const caller = access === 'public' ? null : await admit(c, site, access);
+      if (caller) refuseStrayParameters(c, query);
       const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
       const request = {
         c,
@@ -62,6 +64,22 @@ export function route<Who extends Access, Query extends z.ZodObject, Body extend
       return answer instanceof Response ? answer : c.json(answer);
     },
   };
+}
+
+/** One that was ignored would pass for a filter that matched everything. */
+function refuseStrayParameters(c: Exchange, query: z.ZodObject | undefined): void {
+  const known = Object.keys(query?.shape ?? {});
+  for (const [name, values] of Object.entries(c.req.queries())) {
+    const remedy = known.length > 0 ? suggest(name, known) : 'This route takes none.';
+    if (!known.includes(name))
+      throw new HttpError(
+        400,
+        'invalid-request',
+        `Unknown parameter ${JSON.stringify(name.slice(0, 100))}. ${remedy}`,
+      );
+    if (values.length > 1)
+      throw new HttpError(400, 'invalid-request', `${name} is given twice. Give it once.`);
+  }
 }
 
 function checked(schema: z.ZodType, input: unknown): unknown {

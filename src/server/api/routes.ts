@@ -38,6 +38,7 @@ export const ROUTES: readonly Route[] = [
         .describe(`Comma-separated, from ${AUDIT_KINDS.join(', ')}`)
         .transform((list) => list.split(','))
         .pipe(z.array(z.enum(AUDIT_KINDS))),
+      principal: z.string().max(1000).optional().describe("Only this agent's or reviewer's records"),
       limit: pageSize,
       cursor: z
         .string()
@@ -46,8 +47,14 @@ export const ROUTES: readonly Route[] = [
         .optional(),
     }),
     answer: 'LogPage',
-    async handle({ site, caller: { tenant }, query: { kind, limit, cursor } }): Promise<LogPage> {
-      const { items, next } = await site.storage.audit.list({ tenant, kinds: kind, limit, before: cursor });
+    async handle({ site, caller: { tenant }, query: { kind, principal, limit, cursor } }): Promise<LogPage> {
+      const { items, next } = await site.storage.audit.list({
+        tenant,
+        kinds: kind,
+        principal,
+        limit,
+        before: cursor,
+      });
       return { items, cursor: next === null ? null : String(next) };
     },
   }),

@@ -9,6 +9,7 @@ import {
   type Verification,
 } from '../../audit/audit-log.js';
 import { Batcher } from '../../audit/batcher.js';
+import { AFTER_TIME, principalPart } from '../../audit/chain.js';
 import { verifyChain } from '../../audit/verify-chain.js';
 import type { Clock } from '../../common/clock.js';
 import type { Database } from '../sql/database.js';
@@ -49,7 +50,7 @@ export class SqlAuditLog implements AuditLog {
     if (queued) while (await this.database.transaction(() => seal(this.database, [])));
   }
 
-  async list({ tenant, kinds = AUDIT_KINDS, limit, before }: AuditQuery): Promise<AuditPage> {
+  async list({ tenant, kinds = AUDIT_KINDS, principal, limit, before }: AuditQuery): Promise<AuditPage> {
     if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE) {
       throw new RangeError(`A page of the audit log holds from 1 to ${LARGEST_PAGE} records.`);
     }
@@ -57,10 +58,14 @@ export class SqlAuditLog implements AuditLog {
       throw new RangeError("The audit log's cursor must be the `next` of an earlier page.");
     }
     await this.flush();
+    const ofPrincipal = (kind: string): string => {
+      const part = `'"kind":"${kind}"' || CAST($4 AS text)`;
+      return principal === undefined ? '' : `AND substr(content, ${AFTER_TIME}, length(${part})) = ${part}`;
+    };
     // One short index scan for each kind, so that a rare kind is found as fast as a common one.
     const scans = AUDIT_KINDS.filter((kind) => kinds.includes(kind)).map(
       (kind) => `SELECT * FROM (SELECT seq, hash, content FROM countersign.audit
-        WHERE tenant = $1 AND kind = '${kind}' AND seq < $2 ORDER BY seq DESC LIMIT $3) AS of_${kind}`,
+        WHERE tenant = $1 AND kind = '${kind}' AND seq < $2 ${ofPrincipal(kind)} ORDER BY seq DESC LIMIT $3) AS of_${kind}`,
     );
     if (scans.length === 0) return { items: [], next: null };
     const rows = await this.database.all<{ seq: number; hash: string; content: string }>(
@@ -68,6 +73,7 @@ export class SqlAuditLog implements AuditLog {
       keyOf(tenant),
       before ?? Number.MAX_SAFE_INTEGER,
       limit + 1,
+      ...(principal === undefined ? [] : [principalPart(tenant, principal)]),
     );
     const items: AuditRecord[] = rows
       .slice(0, limit)

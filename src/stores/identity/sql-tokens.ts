@@ -7,7 +7,7 @@ import { checkNames } from '../../identity/names.js';
 import { hashOfSecret, newSecret } from '../../identity/secrets.js';
 import { enqueue } from '../audit/append.js';
 import { type Database, query } from '../sql/database.js';
-import { keyOf } from '../sql/key-of.js';
+import { keyOf, keyOrNull, textOfKey } from '../sql/key-of.js';
 import { deadlineAfter, instantOrNull } from './instants.js';
 
 interface TokenRow {
@@ -17,12 +17,13 @@ interface TokenRow {
   readonly tenant: string;
   readonly roles: string;
   readonly attributes: string;
+  readonly contract: string | null;
   readonly created_at: number;
   readonly expires_at: number | null;
   readonly revoked_at: number | null;
 }
 
-const COLUMNS = 'id, role, name, tenant, roles, attributes, created_at, expires_at, revoked_at';
+const COLUMNS = 'id, role, name, tenant, roles, attributes, contract, created_at, expires_at, revoked_at';
 
 export class SqlTokens implements Tokens {
   constructor(
@@ -37,6 +38,7 @@ export class SqlTokens implements Tokens {
     tenant,
     roles = [],
     attributes = {},
+    contract,
     ttlMs,
   }: TokenRequest): Promise<{ id: string; token: string }> {
     checkNames({ name, tenant, roles });
@@ -50,6 +52,7 @@ export class SqlTokens implements Tokens {
       tenant,
       roles: JSON.stringify([...new Set(roles)]),
       attributes: JSON.stringify(attributes),
+      contract: keyOrNull(contract ?? null),
       created_at: now.getTime(),
       expires_at: ttlMs === undefined ? null : deadlineAfter(now, ttlMs),
       revoked_at: null,
@@ -69,7 +72,23 @@ export class SqlTokens implements Tokens {
     );
     if (!row) return null;
     const { id, role, name, tenant, roles, attributes, status, expiresAt } = summaryOf(row, this.clock.now());
-    return status === 'active' ? { role, name, tenant, roles, attributes, tokenId: id, expiresAt } : null;
+    if (status !== 'active') return null;
+    const identity = { role, name, tenant, roles, attributes, tokenId: id, expiresAt };
+    if (role !== 'agent') return identity;
+    return { ...identity, contracts: row.contract === null ? await this.#someContracts() : [textOfKey(row.contract)] };
+  }
+
+  /** Two are enough to show that a token which names none is ambiguous. */
+  async #someContracts(): Promise<string[]> {
+    const rows = await this.database.all<{ name: string }>('SELECT name FROM countersign.contracts LIMIT 2');
+    return rows.map(({ name }) => textOfKey(name));
+  }
+
+  async noteContract(name: string): Promise<void> {
+    await this.database.all(
+      'INSERT INTO countersign.contracts (name) VALUES ($1) ON CONFLICT DO NOTHING',
+      keyOf(name),
+    );
   }
 
   async list(tenant?: string): Promise<TokenSummary[]> {
@@ -98,7 +117,7 @@ export class SqlTokens implements Tokens {
 }
 
 function summaryOf(
-  { id, role, name, tenant, roles, attributes, created_at, expires_at, revoked_at }: TokenRow,
+  { id, role, name, tenant, roles, attributes, contract, created_at, expires_at, revoked_at }: TokenRow,
   now: Date,
 ): TokenSummary {
   const isExpired = expires_at !== null && now.getTime() >= expires_at;
@@ -110,6 +129,7 @@ function summaryOf(
     tenant,
     roles: JSON.parse(roles),
     attributes: JSON.parse(attributes),
+    contract: contract && textOfKey(contract),
     status,
     createdAt: new Date(created_at).toISOString(),
     expiresAt: instantOrNull(expires_at),
@@ -127,6 +147,7 @@ const tokenEvent = (action: 'created' | 'revoked', row: TokenRow, now: Date): Au
     action,
     tokenId: row.id,
     role: row.role,
+    ...(row.contract !== null && { contract: textOfKey(row.contract) }),
     expiresAt: instantOrNull(row.expires_at),
     ...claimsDetail({ roles: JSON.parse(row.roles), attributes: JSON.parse(row.attributes) }),
   },

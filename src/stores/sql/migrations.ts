@@ -164,6 +164,8 @@ const first: Migration = (dialect) => {
 const rolesAndAttributes: Migration = () => `
   ALTER TABLE countersign.tokens ADD COLUMN roles text NOT NULL DEFAULT '[]';
   ALTER TABLE countersign.tokens ADD COLUMN attributes text NOT NULL DEFAULT '{}';
+  ALTER TABLE countersign.tokens ADD COLUMN contract text;
+  CREATE TABLE countersign.contracts (name text PRIMARY KEY);
   ALTER TABLE countersign.sign_ins ADD COLUMN roles text NOT NULL DEFAULT '[]';`;
 
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
