@@ -70,7 +70,10 @@ async function fill(url: string) {
   const ana = { role: 'reviewer', name: 'ana', tenant: 'acme', roles: ['finance'] } as const;
   const { token } = await tokens.create({ ...ana, ttlMs: HOUR });
   const agent = { role: 'agent', name: 'bot', tenant: 'acme', roles: ['manager'] } as const;
-  const agentToken = (await tokens.create({ ...agent, attributes: { store_ids: ['1', '2'] } })).token;
+  const agentToken = (
+    await tokens.create({ ...agent, contract: 'shop', attributes: { store_ids: ['1', '2'] } })
+  ).token;
+  await tokens.noteContract('shop');
   const link = await signIns.createLink(ana);
   const session = (await signIns.redeemLink(await signIns.createLink(ana)))?.secret;
   await budgets.charge('support', { retries: 1, tokens: 2, costUsd: 0.5 }, now, 0);
