@@ -20,8 +20,9 @@ export function callersColumnName(
   schema: Schema,
   tables: Tables,
   planned: readonly RuledScan[],
-  bound?: BoundQuery,
+  bound: BoundQuery,
 ): string {
+  if (schema.spec.columns.textName === 'up-to-next-token') return withoutOurQuotes(name, schema, bound);
   if (!schema.spec.columns.subqueryNamedAfterSql || !/\(SELECT |policy_scan_/.test(name)) return name;
   let restored = withoutSubqueries(name);
   const spelt = (parts: readonly { readonly name: string }[]): string =>
@@ -30,7 +31,7 @@ export function callersColumnName(
       .join('.');
   for (const { scan, name: alias } of planned) {
     if (!alias?.name.startsWith(SCAN_ALIAS)) continue;
-    const spellings = [...(bound?.qualifiers ?? [])]
+    const spellings = [...bound.qualifiers]
       .filter(([, { source }]) => source === scan.source)
       .map(([ref, { count }]) => spelt((ref.kind === 'star' ? ref.qualifier : ref.parts).slice(0, count)));
     restored = restored
@@ -38,6 +39,16 @@ export function callersColumnName(
       .replace(new RegExp(`\\b${alias.name}(?=\\.)`, 'g'), () => spellings[0] ?? '');
   }
   return withWrittenTables(restored, schema, tables);
+}
+
+/** SQLite names a column that a FULL JOIN merges after its text, quotes and all. */
+function withoutOurQuotes(name: string, { spec }: Schema, { references, result }: BoundQuery): string {
+  if (PLAIN_NAME.test(name) || result.outputs.some((output) => output.name === name)) return name;
+  for (const ref of references.keys()) {
+    const only = ref.kind === 'column' && ref.parts.length === 1 ? ref.parts[0] : undefined;
+    if (only?.quote === '' && spec.printing.quoteName(only.name) === name) return only.name;
+  }
+  return name;
 }
 
 /** Each scan's subquery becomes the table that it reads. Its alias is kept only if the caller gave it. */
@@ -64,7 +75,9 @@ function withWrittenTables(name: string, { spec }: Schema, tables: Tables): stri
   let restored = name;
   for (const [table, fullName] of tables) {
     const rendered = fullName.map((part) => `(${either(part)})`).join('\\.');
-    const ownName = table.alias ? '' : `(?: AS (?:${either(table.name.at(-1)?.name ?? '')})(?![\\w$"]))?`;
+    const alias = ` AS (?:${either((table.alias?.name ?? table.name.at(-1))?.name ?? '')})(?![\\w$"])`;
+    // The alias tells apart two scans of one table, which may have been written differently.
+    const ownName = table.alias ? `(?=${alias})` : `(?:${alias})?(?! AS )`;
     const reference = new RegExp(`(?<=(?:FROM|JOIN|,) \\(*)${rendered}(?![\\w.$"])${ownName}`, 'g');
     restored = restored.replace(reference, (_match, ...found: string[]) =>
       table.name

@@ -50,7 +50,7 @@ export function confine(
   for (const [ref, text] of bound.quotedStrings) if (!expressions.has(ref)) expressions.set(ref, text);
   const ruled = all.filter(({ policy }) => isRuled(policy));
   if (ruled.length === 0) {
-    const columnName = (name: string): string => callersColumnName(name, schema, tables, []);
+    const columnName = (name: string): string => callersColumnName(name, schema, tables, [], bound);
     return {
       sql: print(bound.query, schema.dialect, { tables, expressions }),
       needsMaskKey: false,

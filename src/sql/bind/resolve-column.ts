@@ -142,7 +142,8 @@ function searchDotted(search: Search, level: Scope, first: Identifier): boolean 
     search.ambiguous ||= search.slots === null && hasRivalItem(binder, level, ref.parts[1]?.key ?? '', false);
   if (level.names) offerRows(search, level.names, ref.parts.length);
   if (!binder.schema.catalog && namesOuterSource(search, level)) return false;
-  return searchBare(search, level, first, false);
+  // Where the column has no such field, the engine goes on to an outer table of the column's name.
+  return searchBare(search, level, first, false) && outerSources(search, level).length === 0;
 }
 
 /** Whether the engine surely takes a column that it has found, and looks no further. */
@@ -157,12 +158,17 @@ function settles(search: Search, { keysOnly, block }: Scope, found: readonly Slo
 const mayBeAbsent = ({ output }: Slot): boolean =>
   output?.stored === null && output.slots.length === 0 && output.relation.hidden.includes(output);
 
-function namesOuterSource({ binder, ref }: Search, level: Scope): boolean {
+function outerSources({ binder, ref }: Search, level: Scope): Source[] {
   const sources: Source[] = [];
   for (let outer = level.parent; outer && sources.length === 0; outer = outer.parent)
     for (let count = 1; count < ref.parts.length && outer.names; count++)
       findSources(binder, outer.names, ref.parts, count, sources);
-  if (sources.length === 0) return false;
+  return sources;
+}
+
+function namesOuterSource(search: Search, level: Scope): boolean {
+  const { binder, ref } = search;
+  if (outerSources(search, level).length === 0) return false;
   const found: Slot[] = [];
   if (level.names) findColumns(binder, level.names, (ref.parts[0] as Identifier).key, found);
   for (const slot of found) readSlot(slot, ref.start, 1);

@@ -285,6 +285,7 @@ blocked-column dp SELECT x FROM people p, unnest(ARRAY[p.ssn]) t(x) WHERE ${ACME
 blocked-column d SELECT main.people ${PEOPLE}
 blocked-column d SELECT people.to_json() ${PEOPLE}
 blocked-column d SELECT ssn.upper() ${PEOPLE}
+blocked-column d SELECT (SELECT COUNT(*) FROM plans WHERE label.ssn = 's1') FROM people label WHERE ${ACME}
 blocked-column d SELECT main.upper() , main.to_json() FROM people main WHERE ${ACME}
 blocked-column d SELECT * EXCLUDE (name) ${PEOPLE}
 blocked-column d SELECT * EXCLUDE (l.ssn) FROM people p, plans l WHERE ${ACME}
