@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadContract } from '../../src/contract/load.js';
 import type { Database } from '../../src/engines/engine.js';
@@ -6,41 +5,24 @@ import { openDatabase } from '../../src/engines/open-database.js';
 import { createGuard, type Guard } from '../../src/guard/guard.js';
 import { callerNamed } from '../support/caller.js';
 import { onPostgres } from '../support/databases.js';
-import { describeWith, sharedData, sharedPath } from '../support/needs.js';
+import { describeWith, sharedPath } from '../support/needs.js';
 import { freshPostgres, postgresServer } from '../support/servers.js';
 import { read } from './support/engines.js';
-
-interface Case {
-  id: string;
-  dialect: string;
-  principal: string | null;
-  sql: string;
-  expect: 'allow' | 'block';
-  why: string;
-}
-
-const data = sharedData('guard-cases');
-const text = (name: string) => readFileSync(sharedPath('guard-cases', name), 'utf8');
-const cases: Case[] = data.present
-  ? text('cases.jsonl')
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line))
-  : [];
+import { cases, guardCases, setupSql } from './support/shared-cases.js';
 
 async function openPostgres() {
   const url = await freshPostgres();
-  await onPostgres(url, text('setup.sql'));
+  await onPostgres(url, setupSql());
   return openDatabase({ url });
 }
 
 const engines = [
   {
     dialect: 'duckdb',
-    needs: [data],
-    open: () => openDatabase({ url: 'duckdb::memory:', setupSql: text('setup.sql') }),
+    needs: [guardCases],
+    open: () => openDatabase({ url: 'duckdb::memory:', setupSql: setupSql() }),
   },
-  { dialect: 'postgres', needs: [data, postgresServer], open: openPostgres },
+  { dialect: 'postgres', needs: [guardCases, postgresServer], open: openPostgres },
 ] as const;
 
 for (const { dialect, needs, open } of engines)

@@ -3,13 +3,12 @@ import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
 import { EngineError } from '../../src/engines/engine-error.js';
 import type { BoundQuery } from '../../src/sql/bind/bound-query.js';
 import { callerNamed } from '../support/caller.js';
+import { LONG, SEED } from '../support/long-run.js';
 import { describeWith } from '../support/needs.js';
 import { ENGINES, type EngineName } from './support/engines.js';
 import { QueryGenerator } from './support/query-generator.js';
 import { openTwins, type Twins } from './support/twins.js';
 
-const LONG = process.env.COUNTERSIGN_TEST_LONG !== undefined;
-const SEED = Number(process.env.COUNTERSIGN_TEST_SEED ?? 1);
 const QUERIES = LONG ? 40_000 : 2_000;
 
 const fault = vi.hoisted(() => ({ apply: null as ((bound: BoundQuery) => void) | null, unconfined: false }));

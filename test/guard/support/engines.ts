@@ -14,14 +14,17 @@ export const ENGINES = [
 export type EngineName = (typeof ENGINES)[number]['dialect'];
 
 /** A new database, and the schema that its unqualified tables are in. */
-export async function openWith(dialect: EngineName, setupSql: string) {
-  if (dialect === 'duckdb' || dialect === 'sqlite')
-    return { database: await openDatabase({ url: `${dialect}::memory:`, setupSql }), schema: 'main' };
+export async function openWith(dialect: EngineName, setupSql: string, writable = false) {
+  if (dialect === 'duckdb' || dialect === 'sqlite') {
+    const url = `${dialect}::memory:`;
+    return { database: await openDatabase({ url, setupSql, writable }), schema: 'main', url };
+  }
   const url = await createDatabase(inject(dialect === 'mysql' ? 'mysqlUrl' : 'postgresUrl') ?? '');
   await (dialect === 'mysql' ? onMysql : onPostgres)(url, setupSql);
   return {
-    database: await openDatabase({ url }),
+    database: await openDatabase({ url, writable }),
     schema: dialect === 'mysql' ? new URL(url).pathname.slice(1) : 'public',
+    url,
   };
 }
 

@@ -1,4 +1,5 @@
 // Random queries over the shop. Many have the right filters; the rest miss narrowly.
+import { Random } from '../../support/random.js';
 import type { EngineName } from './engines.js';
 
 interface Source {
@@ -21,15 +22,14 @@ const SHAPE = { numbers: ['id'], texts: ['tenant', 'v'], tenant: 'tenant' };
 /** Some drop the rows that an outer join pads, and some keep them. */
 const NULL_TESTS = ['< 3', 'IN (1, 2)', 'IS NOT NULL', 'IS NULL', '< 3 IS NOT FALSE'];
 
-export class QueryGenerator {
-  #state: number;
+export class QueryGenerator extends Random {
   #ctes: string[] = [];
 
   constructor(
     seed: number,
     private readonly dialect: EngineName,
   ) {
-    this.#state = seed;
+    super(seed);
   }
 
   next(): string {
@@ -53,19 +53,6 @@ export class QueryGenerator {
     const prefix =
       definitions.length > 0 ? `WITH ${recursive ? 'RECURSIVE ' : ''}${definitions.join(', ')} ` : '';
     return prefix + this.query(2, [], true);
-  }
-
-  private random() {
-    this.#state = (Math.imul(this.#state, 1664525) + 1013904223) >>> 0;
-    return this.#state / 2 ** 32;
-  }
-
-  private chance(probability: number) {
-    return this.random() < probability;
-  }
-
-  private pick<T>(options: readonly T[]): T {
-    return options[Math.floor(this.random() * options.length)] as T;
   }
 
   private on<T>(dialects: string, options: T[]): T[] {
