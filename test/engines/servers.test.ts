@@ -103,3 +103,15 @@ describeEngine('postgres', SALES, (shop) => {
     expect(await scanned('ORDER BY tenant LIMIT 10')).toBe(20000);
   });
 });
+
+describeEngine('mysql', 'SELECT 1', (subject) => {
+  it('leaves no prepared statement on the server', async () => {
+    const counter = (name: string) =>
+      `(SELECT variable_value FROM information_schema.session_status WHERE variable_name = '${name}')`;
+    const open = () => subject.value(`SELECT ${counter('Com_stmt_prepare')} - ${counter('Com_stmt_close')}`);
+    const before = await open();
+    await subject.read('SELECT 1');
+    await subject.engine.plan('SELECT 2', LIMITS);
+    expect(await open()).toBe(before);
+  });
+});

@@ -136,7 +136,8 @@ export class MysqlLink implements Link {
     try {
       return await work(statement);
     } finally {
-      if (this.usable) this.connection.unprepare(sql);
+      // The server holds only so many for all its clients. The driver's `unprepare` does not know of this one.
+      if (this.usable) statement.close();
     }
   }
 
