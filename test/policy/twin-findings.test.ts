@@ -1,10 +1,10 @@
 // Differences from a twin that generated queries once found, each in its smallest form.
 import { expect, it } from 'vitest';
-import { NEEDS } from '../engines/subjects.js';
+import { type EngineName, NEEDS } from '../engines/subjects.js';
 import { describeWith } from '../support/needs.js';
 import { ask, FIRM, openFirm, STORES } from './firm.js';
 
-async function columnsOf(engine: 'duckdb' | 'sqlite', sql: string) {
+async function columnsOf(engine: EngineName, sql: string) {
   const { manager } = await openFirm(engine, { access: STORES });
   return (await manager.call('run_query', { sql })).data?.columns;
 }
@@ -24,6 +24,13 @@ it('names an item after its own scan of a table that is written two ways, in Duc
 
 it('gives a column that a FULL JOIN merges its plain name, in SQLite', async () => {
   expect(await columnsOf('sqlite', 'SELECT id FROM orders FULL JOIN customers USING (id)')).toEqual(['id']);
+});
+
+describeWith(NEEDS.postgres, 'PostgreSQL', () => {
+  it('names a whole row after its table, where the policy has renamed the scan', async () => {
+    const sql = 'SELECT CAST(orders.* AS TEXT) FROM orders WHERE public.orders.id IN (SELECT id FROM orders)';
+    expect(await columnsOf('postgres', sql)).toEqual(['orders']);
+  });
 });
 
 describeWith(NEEDS.mysql, 'MariaDB', () => {

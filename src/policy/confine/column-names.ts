@@ -23,6 +23,9 @@ export function callersColumnName(
   bound: BoundQuery,
 ): string {
   if (schema.spec.columns.textName === 'up-to-next-token') return withoutOurQuotes(name, schema, bound);
+  // PostgreSQL names a whole row after its table's alias.
+  const row = name.startsWith(SCAN_ALIAS) && planned.find((plan) => plan.name?.name === name);
+  if (row) return row.scan.source.name?.name ?? name;
   if (!schema.spec.columns.subqueryNamedAfterSql || !/\(SELECT |policy_scan_/.test(name)) return name;
   let restored = withoutSubqueries(name);
   const spelt = (parts: readonly { readonly name: string }[]): string =>

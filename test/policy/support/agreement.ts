@@ -38,7 +38,7 @@ export const readsClosed = (policy: Policy, { tables }: RandomQuery) =>
   [...tables].some((table) => isClosed(policy, table));
 
 export function mayRefuse(
-  { policy, layout }: World,
+  { policy }: World,
   query: RandomQuery,
   { codes, message }: Outcome & { kind: 'refusal' },
 ) {
@@ -53,7 +53,8 @@ export function mayRefuse(
       case 'filter-value-not-allowed':
         return policy.pinned.some((table) => query.tables.has(table));
       case 'unsupported-syntax':
-        return layout.dialect === 'duckdb' && spellsTableTwoWays(query) && message.includes('whole row');
+        // A table whose columns are written with their schema can need a new name, which a whole row cannot take.
+        return /\}\.\w+\./.test(query.sql) && message.includes('whole row');
       default:
         return false;
     }
