@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { SetupError } from '../common/setup-error.js';
+import { parseServerUrl, type ServerUrl } from './connect/server-url.js';
 
 export interface FileLocation {
   readonly dialect: 'duckdb' | 'sqlite';
@@ -8,23 +9,11 @@ export interface FileLocation {
   readonly path: string | null;
 }
 
-export interface ServerLocation {
-  readonly dialect: 'postgres' | 'mysql';
-  readonly url: string;
-}
-
-export type DatabaseLocation = FileLocation | ServerLocation;
+export type DatabaseLocation = FileLocation | ServerUrl;
 
 const FILE_SCHEMES = new Map<string, FileLocation['dialect']>([
   ['duckdb', 'duckdb'],
   ['sqlite', 'sqlite'],
-]);
-
-const SERVER_SCHEMES = new Map<string, ServerLocation['dialect']>([
-  ['postgres', 'postgres'],
-  ['postgresql', 'postgres'],
-  ['mysql', 'mysql'],
-  ['mariadb', 'mysql'],
 ]);
 
 /** Throws a `SetupError` that does not repeat the URL, since a malformed one can hide a password anywhere. */
@@ -34,18 +23,11 @@ export function parseDatabaseUrl(url: string): DatabaseLocation {
   const fileDialect = FILE_SCHEMES.get(scheme);
   if (fileDialect) return { dialect: fileDialect, path: filePath(scheme, rest) };
 
-  const dialect = SERVER_SCHEMES.get(scheme);
-  if (!dialect || !rest.startsWith('//'))
-    throw new SetupError(
-      'The database URL is not understood. Use duckdb:PATH, sqlite:PATH, postgres://USER@HOST/NAME or mysql://USER@HOST/NAME.',
-    );
-  // `user@/name?host=/run/postgresql` names a socket, and has no host for the URL parser to find.
-  const parsed = URL.parse(`${dialect}:${rest.replace('@/', '@localhost/')}`);
-  if (parsed?.hash !== '' || parsed.pathname.includes('@'))
-    throw new SetupError(
-      `The database URL is malformed. Write ${dialect}://USER:PASSWORD@HOST:PORT/NAME, and percent-encode any / ? # or @ in the password.`,
-    );
-  return { dialect, url: `${dialect}:${rest}` };
+  const server = parseServerUrl(url);
+  if (server) return server;
+  throw new SetupError(
+    'The database URL is not understood. Use duckdb:PATH, sqlite:PATH, postgres://USER@HOST/NAME or mysql://USER@HOST/NAME.',
+  );
 }
 
 function filePath(scheme: string, rest: string): string | null {
@@ -60,8 +42,9 @@ function filePath(scheme: string, rest: string): string | null {
 /** The URL with any password replaced by `***`. */
 export function redactUrl(url: string): string {
   return url
-    .replace(/([?&]\w*(?:password|passphrase|pwd)\d?=)[^&]*/gi, '$1***')
-    .replace(/^(\s*[\w+]+:\/\/[^:/]*):.*@/s, '$1:***@');
+    .replace(/([?&](?:[\w-]*(?:password|passphrase|pwd)\d?|[\w-]*%[\w%-]*)=)[^&]*/gi, '$1***')
+    .replace(/([?&]ssl=)[^&]*(?:key|passphrase)[^&]*/gi, '$1***')
+    .replace(/^(\s*[\w+:]+:\/\/[^:/]*):.*@/s, '$1:***@');
 }
 
 /** The same database, named so that the working directory does not matter. */

@@ -100,6 +100,12 @@ export interface WriteEngine {
   close(): Promise<void>;
 }
 
+/** One role on a server. */
+export interface Server {
+  openReader(): Promise<Engine>;
+  openWriter(): Promise<WriteEngine>;
+}
+
 export interface DatabaseOptions {
   readonly url: string;
   /** SQL that fills an in-memory database before the read-only wall goes up. */

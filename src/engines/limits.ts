@@ -1,6 +1,10 @@
 import type { CallOptions, ReadOptions } from './engine.js';
 
-export const CONNECT_TIMEOUT_MS = 5000;
+/** Unless the URL says otherwise. A hosted database that has gone to sleep takes a while to wake. */
+export const CONNECT_TIMEOUT_MS = 30_000;
+
+/** How long a server is asked to stop a query. */
+export const CANCEL_TIMEOUT_MS = 5000;
 
 /** How long a write waits for another's lock before it fails as a `conflict`. */
 export const LOCK_TIMEOUT_MS = 10_000;

@@ -1,19 +1,12 @@
 import { messageOf, SetupError } from '../common/setup-error.js';
+import type { ServerDialect, ServerUrl } from './connect/server-url.js';
 import { checkDatabaseFile, type FileOptions } from './database-file.js';
-import {
-  type DatabaseLocation,
-  type FileLocation,
-  parseDatabaseUrl,
-  redactUrl,
-  type ServerLocation,
-} from './database-url.js';
-import type { Database, DatabaseOptions, Engine, WriteEngine } from './engine.js';
-
-type Sides = Pick<Database, 'engine' | 'writer'>;
+import { type DatabaseLocation, type FileLocation, parseDatabaseUrl, redactUrl } from './database-url.js';
+import type { Database, DatabaseOptions, Server } from './engine.js';
 
 interface ServerDriver {
-  openReader(url: string): Promise<Engine>;
-  openWriter(url: string): Promise<WriteEngine>;
+  /** Reads the URL, and throws for what it does not honour. */
+  serverAt(url: ServerUrl): Server;
 }
 
 interface FileDriver {
@@ -25,7 +18,7 @@ const FILE_DRIVERS: Record<FileLocation['dialect'], () => Promise<FileDriver>> =
   sqlite: () => import('./sqlite/open.js'),
 };
 
-const SERVER_DRIVERS: Record<ServerLocation['dialect'], () => Promise<ServerDriver>> = {
+const SERVER_DRIVERS: Record<ServerDialect, () => Promise<ServerDriver>> = {
   postgres: () => import('./postgres/open.js'),
   mysql: () => import('./mysql/open.js'),
 };
@@ -46,27 +39,22 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     const { openFile } = await FILE_DRIVERS[location.dialect]();
     return explained(options.url, openFile({ path: location.path, writable, setupSql }));
   }
-  const driver = await SERVER_DRIVERS[location.dialect]();
-  const writeUrl = options.writable && 'url' in writeLocation ? writeLocation.url : null;
-  const { engine, writer } = await openServer(driver, location.url, writeUrl);
-  return { engine, writer, close: async () => void (await Promise.all([engine.close(), writer?.close()])) };
-}
-
-const fileOf = (location: DatabaseLocation): string | null | undefined =>
-  'path' in location ? location.path : undefined;
-
-async function openServer(driver: ServerDriver, url: string, writeUrl: string | null): Promise<Sides> {
-  const engine = await explained(url, driver.openReader(url));
+  const { serverAt } = await SERVER_DRIVERS[location.dialect]();
+  const [reading, writing] = [serverAt(location), serverAt(writeLocation as ServerUrl)];
+  const engine = await explained(options.url, reading.openReader());
   try {
-    return {
-      engine,
-      writer: writeUrl === null ? null : await explained(writeUrl, driver.openWriter(writeUrl)),
-    };
+    const writer = options.writable
+      ? await explained(options.writeUrl ?? options.url, writing.openWriter())
+      : null;
+    return { engine, writer, close: async () => void (await Promise.all([engine.close(), writer?.close()])) };
   } catch (error) {
     await engine.close();
     throw error;
   }
 }
+
+const fileOf = (location: DatabaseLocation): string | null | undefined =>
+  'path' in location ? location.path : undefined;
 
 async function explained<T>(url: string, opening: Promise<T>): Promise<T> {
   try {
@@ -74,6 +62,6 @@ async function explained<T>(url: string, opening: Promise<T>): Promise<T> {
   } catch (error) {
     if (error instanceof SetupError) throw error;
     const cause = messageOf(error).split('\n', 1).join('').replace(/\.$/, '');
-    throw new SetupError(`Cannot open ${redactUrl(url)}: ${cause}.`);
+    throw new SetupError(`Cannot open ${redactUrl(url.trim())}: ${cause}.`);
   }
 }

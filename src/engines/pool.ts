@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { messageOf } from '../common/setup-error.js';
 import type { CallOptions } from './engine.js';
 import { EngineError, StaleConnectionError } from './engine-error.js';
@@ -12,7 +13,16 @@ export interface Link {
 }
 
 const cancelled = (): EngineError => new EngineError('cancelled', 'The query was cancelled.');
+const busy = (waitMs: number): EngineError =>
+  new EngineError('connection', `No connection came free in ${waitMs / 1000} s.`);
 const closed = (): EngineError => new EngineError('connection', 'The database has been closed.');
+
+export interface PoolOptions {
+  /** A connection that has been idle this long is closed. */
+  readonly idleMs?: number;
+  /** A caller that has waited this long for its turn fails. */
+  readonly waitMs?: number;
+}
 
 /** A bounded set of connections, opened on demand. Callers past the bound wait their turn. */
 export class Pool<L extends Link> {
@@ -21,12 +31,16 @@ export class Pool<L extends Link> {
   private readonly idle: L[] = [];
   private readonly waiting = new Set<() => void>();
   private taken = 0;
-  private isClosed = false;
+  private readonly idleTimers = new Map<L, NodeJS.Timeout>();
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly size: number,
-    private readonly connect: () => Promise<L>,
-  ) {}
+    private readonly connect: (closing: AbortSignal) => Promise<L>,
+    private readonly options: PoolOptions = {},
+  ) {
+    setMaxListeners(0, this.closing.signal);
+  }
 
   /** Lends a connection. The timeout starts when the work does, so a queue makes nobody fail. */
   async use<T>(options: CallOptions, work: (link: L) => Promise<T>): Promise<T> {
@@ -48,7 +62,7 @@ export class Pool<L extends Link> {
       link = await this.open();
       return await supervised(link, options, work);
     } finally {
-      if (link?.usable) this.idle.push(link);
+      if (link?.usable) this.rest(link);
       if (link && !link.usable) void this.retire(link).then(() => this.pass());
       else this.pass();
     }
@@ -60,22 +74,25 @@ export class Pool<L extends Link> {
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
+    this.closing.abort(closed());
     await Promise.all([...this.links].map((link) => this.retire(link)));
   }
 
   private turn(signal: AbortSignal | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
-      const leave = (): void => {
+      const leave = (error?: EngineError): void => {
         this.waiting.delete(wake);
-        reject(cancelled());
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', cancel);
+        if (error) reject(error);
+        else resolve();
       };
-      const wake = (): void => {
-        signal?.removeEventListener('abort', leave);
-        resolve();
-      };
+      const wake = (): void => leave();
+      const cancel = (): void => leave(cancelled());
+      const { waitMs } = this.options;
+      const timer = waitMs && setTimeout(() => leave(busy(waitMs)), waitMs);
       this.waiting.add(wake);
-      signal?.addEventListener('abort', leave, { once: true });
+      signal?.addEventListener('abort', cancel);
     });
   }
 
@@ -87,6 +104,21 @@ export class Pool<L extends Link> {
     } else this.taken--;
   }
 
+  private rest(link: L): void {
+    this.idle.push(link);
+    if (this.options.idleMs === undefined) return;
+    const expire = (): void => {
+      const position = this.idle.indexOf(link);
+      if (position === -1) return;
+      this.idle.splice(position, 1);
+      void this.retire(link);
+    };
+    this.idleTimers.set(
+      link,
+      this.idleTimers.get(link)?.refresh() ?? setTimeout(expire, this.options.idleMs).unref(),
+    );
+  }
+
   private reuse(): L | undefined {
     for (let link = this.idle.pop(); link; link = this.idle.pop()) {
       if (link.usable && !this.outdated.has(link)) return link;
@@ -96,11 +128,11 @@ export class Pool<L extends Link> {
   }
 
   private async open(): Promise<L> {
-    if (this.isClosed) throw closed();
-    const link = await this.connect().catch((error: unknown) => {
+    if (this.closing.signal.aborted) throw closed();
+    const link = await this.connect(this.closing.signal).catch((error: unknown) => {
       throw new EngineError('connection', messageOf(error), { cause: error });
     });
-    if (this.isClosed) {
+    if (this.closing.signal.aborted) {
       await link.close();
       throw closed();
     }
@@ -109,6 +141,8 @@ export class Pool<L extends Link> {
   }
 
   private async retire(link: L): Promise<void> {
+    clearTimeout(this.idleTimers.get(link));
+    this.idleTimers.delete(link);
     await link.close();
     this.links.delete(link);
   }

@@ -3,7 +3,14 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
-import { findProgram, type LocalServer, startMariadb, startPostgres } from './local-servers.js';
+import {
+  findProgram,
+  findRecentProgram,
+  type LocalServer,
+  startMariadb,
+  startMysql,
+  startPostgres,
+} from './local-servers.js';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -15,9 +22,13 @@ declare module 'vitest' {
 
 export default async function setup(project: TestProject) {
   const started: LocalServer[] = [];
-  const serverUrl = async (variable: string, program: string, start: () => Promise<LocalServer>) => {
+  const serverUrl = async (
+    variable: string,
+    program: string | undefined,
+    start: () => Promise<LocalServer>,
+  ) => {
     if (process.env[variable]) return process.env[variable];
-    if (!findProgram(program)) return null;
+    if (!program) return null;
     const server = await start();
     started.push(server);
     return server.url;
@@ -25,8 +36,16 @@ export default async function setup(project: TestProject) {
   const scratchRoot = mkdtempSync(join(tmpdir(), 'countersign-test-'));
   chmodSync(scratchRoot, 0o755);
   project.provide('scratchRoot', scratchRoot);
-  project.provide('postgresUrl', await serverUrl('COUNTERSIGN_TEST_POSTGRES', 'initdb', startPostgres));
-  project.provide('mysqlUrl', await serverUrl('COUNTERSIGN_TEST_MYSQL', 'mariadbd', startMariadb));
+  project.provide(
+    'postgresUrl',
+    await serverUrl('COUNTERSIGN_TEST_POSTGRES', findProgram('initdb'), startPostgres),
+  );
+  project.provide(
+    'mysqlUrl',
+    project.vite.config.mode === 'mysql'
+      ? await serverUrl('COUNTERSIGN_TEST_MYSQL', findRecentProgram('mysqld'), startMysql)
+      : await serverUrl('COUNTERSIGN_TEST_MYSQL', findProgram('mariadbd'), startMariadb),
+  );
   return async () => {
     await Promise.all(started.map((server) => server.stop()));
     await rm(scratchRoot, { recursive: true, force: true });

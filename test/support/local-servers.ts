@@ -11,6 +11,10 @@ import mysql from 'mysql2/promise';
 
 export interface LocalServer {
   readonly url: string;
+  /** What a URL names to reach it with no TCP. */
+  readonly socket: string;
+  /** Starts it again on the same data, with these settings besides its usual ones. */
+  restart(settings?: Record<string, string>): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -27,6 +31,15 @@ export function findProgram(name: string) {
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
+/** MySQL's programs and a recent `psql`, which cannot be installed beside Debian's MariaDB and PostgreSQL. */
+export function findRecentProgram(name: string) {
+  const folder = process.env.COUNTERSIGN_TEST_PROGRAMS;
+  return folder && existsSync(join(folder, name)) ? join(folder, name) : undefined;
+}
+
+const flags = (settings: Record<string, string>) =>
+  Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
+
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -35,7 +48,7 @@ export async function freePort() {
   return port;
 }
 
-export async function startPostgres(): Promise<LocalServer & { restart(): Promise<void> }> {
+export async function startPostgres(): Promise<LocalServer> {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-postgres-'));
   chmodSync(folder, 0o777);
   const data = join(folder, 'data');
@@ -47,13 +60,14 @@ export async function startPostgres(): Promise<LocalServer & { restart(): Promis
     execFileSync(command, rest, { cwd: folder, stdio: 'pipe' });
   };
   const settings = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=400`;
-  const control = (action: string) =>
-    run('pg_ctl', '-l', join(folder, 'log'), '-m', 'fast', '-o', settings, '-w', action);
+  const control = (action: string, more: string[] = []) =>
+    run('pg_ctl', '-l', join(folder, 'log'), '-m', 'fast', '-o', [settings, ...more].join(' '), '-w', action);
   run('initdb', '-A', 'trust', '-U', 'postgres', '-E', 'UTF8', '--no-locale', '--no-sync');
   control('start');
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
-    restart: async () => control('restart'),
+    socket: folder,
+    restart: async (more = {}) => control('restart', flags(more)),
     stop: async () => {
       control('stop');
       await rm(folder, { recursive: true });
@@ -61,29 +75,54 @@ export async function startPostgres(): Promise<LocalServer & { restart(): Promis
   };
 }
 
-export async function startMariadb(): Promise<LocalServer> {
-  const folder = mkdtempSync(join(tmpdir(), 'countersign-mariadb-'));
-  const port = await freePort();
-  const common = ['--no-defaults', `--user=${userInfo().username}`, `--datadir=${join(folder, 'data')}`];
-  execFileSync('mariadb-install-db', [...common, '--auth-root-authentication-method=normal'], {
-    stdio: 'pipe',
-  });
-  const server = spawn(
-    findProgram('mariadbd') ?? 'mariadbd',
-    [...common, '--bind-address=127.0.0.1', `--port=${port}`, `--socket=${join(folder, 'socket')}`],
-    { stdio: 'ignore' },
+export const startMariadb = () =>
+  startMysqlServer(findProgram('mariadbd') ?? 'mariadbd', [], (common) =>
+    execFileSync('mariadb-install-db', [...common, '--auth-root-authentication-method=normal'], {
+      stdio: 'pipe',
+    }),
   );
-  const exited = once(server, 'exit');
+
+export function startMysql() {
+  const program = findRecentProgram('mysqld') ?? 'mysqld';
+  return startMysqlServer(program, ['--mysqlx=OFF', '--skip-log-bin'], (common) =>
+    execFileSync(program, [...common, '--initialize-insecure'], { stdio: 'pipe' }),
+  );
+}
+
+async function startMysqlServer(
+  program: string,
+  own: string[],
+  install: (common: string[]) => unknown,
+): Promise<LocalServer> {
+  const folder = mkdtempSync(join(tmpdir(), 'countersign-mysql-'));
+  const port = await freePort();
+  const socket = join(folder, 'socket');
   const url = `mysql://root@127.0.0.1:${port}/mysql`;
-  while (!(await answers(url))) {
-    if (server.exitCode !== null) throw new Error(`mariadbd exited with status ${server.exitCode}`);
-    await sleep(100);
-  }
-  return {
-    url,
-    stop: async () => {
+  const common = ['--no-defaults', `--user=${userInfo().username}`, `--datadir=${join(folder, 'data')}`];
+  install(common);
+  const start = async (more: string[]) => {
+    const place = ['--bind-address=127.0.0.1', `--port=${port}`, `--socket=${socket}`];
+    const server = spawn(program, [...common, ...place, ...own, ...more], { stdio: 'ignore' });
+    const exited = once(server, 'exit');
+    while (!(await answers(url))) {
+      if (server.exitCode !== null) throw new Error(`${program} exited with status ${server.exitCode}`);
+      await sleep(100);
+    }
+    return async () => {
       server.kill();
       await exited;
+    };
+  };
+  let end = await start([]);
+  return {
+    url,
+    socket,
+    restart: async (more = {}) => {
+      await end();
+      end = await start(flags(more));
+    },
+    stop: async () => {
+      await end();
       await rm(folder, { recursive: true });
     },
   };

@@ -1,19 +1,25 @@
-import type { Socket } from 'node:net';
-import mysql, {
-  type Connection,
-  type FieldPacket,
-  type PrepareStatementInfo,
-  type ResultSetHeader,
-} from 'mysql2';
+import type { ConnectionOptions, FieldPacket, PrepareStatementInfo, ResultSetHeader } from 'mysql2';
+import { connectMysql, type MysqlConnection } from '../connect/mysql.js';
+import type { MysqlAddress } from '../connect/mysql-address.js';
 import type { Parameter, ReadResult, StatementResult } from '../engine.js';
 import { type EngineError, notAQuery, StaleConnectionError } from '../engine-error.js';
-import { type Caps, CONNECT_TIMEOUT_MS, UNCAPPED, wireLimit } from '../limits.js';
+import { CANCEL_TIMEOUT_MS, type Caps, UNCAPPED, wireLimit } from '../limits.js';
 import type { Link } from '../pool.js';
 import { RowCollector } from '../row-collector.js';
 import { mysqlError } from './errors.js';
 import { decodeValue, resultColumn, typeCast } from './values.js';
 
 const SERVER = `concat(@@hostname, ':', @@port)`;
+
+const DRIVER_OPTIONS: ConnectionOptions = {
+  flags: ['-LOCAL_FILES', '-IGNORE_SPACE', '-MULTI_STATEMENTS'],
+  rowsAsArray: true,
+  supportBigNumbers: true,
+  bigNumberStrings: true,
+  dateStrings: true,
+  jsonStrings: true,
+  typeCast,
+};
 
 export class MysqlLink implements Link {
   usable = true;
@@ -22,29 +28,23 @@ export class MysqlLink implements Link {
   /** Fails the call in hand. The driver leaves some unanswered when their socket closes. */
   private abandon: ((error: EngineError) => void) | undefined;
   private closing: Promise<void> | undefined;
-  private readonly connection: Connection & { stream: Socket };
 
-  private constructor(private readonly url: string) {
-    this.connection = mysql.createConnection({
-      uri: url,
-      connectTimeout: CONNECT_TIMEOUT_MS,
-      flags: ['-LOCAL_FILES', '-IGNORE_SPACE', '-MULTI_STATEMENTS'],
-      keepAliveInitialDelay: 30_000,
-      rowsAsArray: true,
-      supportBigNumbers: true,
-      bigNumberStrings: true,
-      dateStrings: true,
-      jsonStrings: true,
-      typeCast,
-    }) as Connection & { stream: Socket };
+  private constructor(
+    private readonly address: MysqlAddress,
+    private readonly connection: MysqlConnection,
+  ) {
     this.connection.on('error', (error) => {
       this.abandon?.(mysqlError(error, 'run'));
       void this.close();
     });
   }
 
-  static async connect(url: string, sessionSettings?: string): Promise<MysqlLink> {
-    const link = new MysqlLink(url);
+  static async connect(
+    address: MysqlAddress,
+    sessionSettings?: string,
+    signal?: AbortSignal,
+  ): Promise<MysqlLink> {
+    const link = new MysqlLink(address, await connectMysql({ ...address, signal }, DRIVER_OPTIONS));
     try {
       const [[version, server] = []] = await link.command(`SELECT version(), ${SERVER}`);
       link.mariadb = /mariadb/i.test(String(version));
@@ -121,7 +121,7 @@ export class MysqlLink implements Link {
 
   /** A server goes on with a query whose client has left. */
   private async kill(): Promise<void> {
-    const other = await MysqlLink.connect(this.url);
+    const other = await MysqlLink.connect({ ...this.address, connectTimeoutMs: CANCEL_TIMEOUT_MS });
     // Behind a load balancer, our thread's number may be another client's on another server.
     const killing =
       other.server === this.server ? other.command(`KILL ${this.connection.threadId}`) : undefined;

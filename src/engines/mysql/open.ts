@@ -1,5 +1,7 @@
 import { namedRows } from '../catalog-parts.js';
-import type { CallOptions, Engine, WriteEngine } from '../engine.js';
+import { type MysqlAddress, mysqlAddress } from '../connect/mysql-address.js';
+import type { ServerUrl } from '../connect/server-url.js';
+import type { CallOptions, Engine, Server, WriteEngine } from '../engine.js';
 import {
   backstopMs,
   LOCK_TIMEOUT_MS,
@@ -33,8 +35,18 @@ const DDL_COUNTERS = `SHOW GLOBAL STATUS WHERE variable_name REGEXP '^Com_(creat
 const setVariables = (parameters: readonly string[], value: '?' | 'NULL'): string =>
   `SET ${parameters.map((_, index) => `@countersign_${index + 1} = ${value}`).join(', ')}`;
 
-export async function openReader(url: string): Promise<Engine> {
-  const pool = new Pool(SERVER_READERS, () => MysqlLink.connect(url, READ_SESSION));
+const poolOf = (address: MysqlAddress, size: number, sessionSettings: string): Pool<MysqlLink> =>
+  new Pool(Math.min(size, address.maxConnections), (signal) =>
+    MysqlLink.connect(address, sessionSettings, signal),
+  );
+
+export function serverAt(url: ServerUrl): Server {
+  const address = mysqlAddress(url);
+  return { openReader: () => openReader(address), openWriter: () => openWriter(address) };
+}
+
+async function openReader(address: MysqlAddress): Promise<Engine> {
+  const pool = poolOf(address, SERVER_READERS, READ_SESSION);
   await pool.use(OWN_CALL, async () => {});
 
   const readOnly = <T>(
@@ -105,8 +117,8 @@ export async function openReader(url: string): Promise<Engine> {
   };
 }
 
-export const openWriter = (url: string): Promise<WriteEngine> =>
-  pooledWriter('mysql', new Pool(SERVER_WRITERS, () => MysqlLink.connect(url, WRITE_SESSION)), {
+const openWriter = (address: MysqlAddress): Promise<WriteEngine> =>
+  pooledWriter('mysql', poolOf(address, SERVER_WRITERS, WRITE_SESSION), {
     begin: async (link) => {
       await link.start('SET TRANSACTION ISOLATION LEVEL READ COMMITTED');
       await link.command('START TRANSACTION');

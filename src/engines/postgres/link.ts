@@ -1,8 +1,9 @@
-import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
+import type pg from 'pg';
+import { connectPostgres, type PostgresSession } from '../connect/postgres.js';
+import type { PostgresAddress } from '../connect/postgres-address.js';
 import { EngineError, StaleConnectionError } from '../engine-error.js';
-import { CONNECT_TIMEOUT_MS } from '../limits.js';
+import { CANCEL_TIMEOUT_MS } from '../limits.js';
 import type { Link } from '../pool.js';
 import { postgresError } from './errors.js';
 
@@ -25,8 +26,6 @@ export interface Answer {
   flooded: boolean;
 }
 
-const CANCEL_REQUEST = 80877102;
-
 export class PostgresLink implements Link {
   usable = true;
   /** No pooler shares its session, which therefore keeps settings and plans. */
@@ -36,25 +35,14 @@ export class PostgresLink implements Link {
   private namesUsed = 0;
   private busy = false;
   private closing: Promise<void> | undefined;
+  private readonly client: pg.Client;
 
-  private constructor(private readonly client: pg.Client) {
-    client.on('error', () => void this.close());
+  private constructor(private readonly session: PostgresSession) {
+    this.client = session.client.on('error', () => void this.close());
   }
 
-  static async connect(url: string): Promise<PostgresLink> {
-    const client = new pg.Client({
-      connectionString: url,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      fallback_application_name: 'countersign',
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 30_000,
-    });
-    const link = new PostgresLink(client);
-    await client.connect().catch(async (error: unknown) => {
-      await link.close();
-      throw error;
-    });
-    return link;
+  static async connect(address: PostgresAddress): Promise<PostgresLink> {
+    return new PostgresLink(await connectPostgres(address));
   }
 
   /** Sends all the statements in one round trip, and answers with the result of the one at `wanted`. */
@@ -154,10 +142,8 @@ export class PostgresLink implements Link {
     });
   }
 
-  /** A pooler such as PgBouncer makes up the process id that it gives its client. */
-  async isDirect(): Promise<boolean> {
-    const { rows } = await this.send([{ text: 'SELECT pg_catalog.pg_backend_pid()' }]);
-    return 'processID' in this.client && rows[0]?.[0] === String(this.client.processID);
+  isDirect(): Promise<boolean> {
+    return this.session.isDirect();
   }
 
   close(): Promise<void> {
@@ -168,32 +154,14 @@ export class PostgresLink implements Link {
 
   private async end(): Promise<void> {
     const { connection } = this.client;
-    // The server forgets a cancellation that falls between two steps of a round trip, so it is repeated.
-    const deadline = performance.now() + CONNECT_TIMEOUT_MS;
+    // A server does not notice a closed socket until it next writes, so it has to be told.
+    // It forgets a cancellation that falls between two steps of a round trip, so it is repeated.
+    const deadline = performance.now() + CANCEL_TIMEOUT_MS;
     for (let pause = 5; this.busy && performance.now() < deadline; pause = Math.min(2 * pause, 200)) {
-      await this.cancel();
+      await this.session.cancel();
       await sleep(pause);
     }
     connection.end();
     connection.stream.destroy();
-  }
-
-  /** A server does not notice a closed socket until it next writes, so it has to be told. */
-  private cancel(): Promise<void> {
-    const { host, port, processID, secretKey, connection } = this.client as pg.Client &
-      Record<'processID' | 'secretKey', number>;
-    const request = Buffer.alloc(16);
-    for (const [index, word] of [16, CANCEL_REQUEST, processID, secretKey].entries())
-      request.writeInt32BE(word, 4 * index);
-    // A host name may stand for several servers, and only one has the query.
-    const address = 'remoteAddress' in connection.stream && connection.stream.remoteAddress;
-    return new Promise((resolve) => {
-      const socket = host.startsWith('/')
-        ? connect(`${host}/.s.PGSQL.${port}`)
-        : connect(port, String(address || host));
-      socket.setTimeout(CONNECT_TIMEOUT_MS, () => socket.destroy());
-      socket.on('error', () => {}).on('close', () => resolve());
-      socket.resume().write(request);
-    });
   }
 }

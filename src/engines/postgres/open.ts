@@ -1,6 +1,8 @@
 import pg from 'pg';
 import type { Catalog } from '../../sql/catalog.js';
-import type { CallOptions, Engine, Parameter, StatementResult, WriteEngine } from '../engine.js';
+import { type PostgresAddress, postgresAddress } from '../connect/postgres-address.js';
+import type { ServerUrl } from '../connect/server-url.js';
+import type { CallOptions, Engine, Parameter, Server, StatementResult, WriteEngine } from '../engine.js';
 import { EngineError } from '../engine-error.js';
 import { OWN_CALL, SERVER_READERS, SERVER_WRITERS, UNCAPPED, wireLimit } from '../limits.js';
 import { Pool } from '../pool.js';
@@ -33,10 +35,15 @@ const withParameters = (text: string, { parameters = [] }: CallOptions): Stateme
   types: parameters.map(() => TEXT),
 });
 
-export async function openReader(url: string): Promise<Engine> {
+export function serverAt(url: ServerUrl): Server {
+  const address = postgresAddress(url);
+  return { openReader: () => openReader(address), openWriter: () => openWriter(address) };
+}
+
+async function openReader(address: PostgresAddress): Promise<Engine> {
   let searchPath = '';
-  const pool = new Pool(SERVER_READERS, async () => {
-    const link = await PostgresLink.connect(url);
+  const pool = new Pool(Math.min(SERVER_READERS, address.maxConnections), async (signal) => {
+    const link = await PostgresLink.connect({ ...address, signal });
     try {
       searchPath ||= (await link.send([{ text: 'SHOW search_path' }])).rows[0]?.[0] ?? '';
       await pinSession(link, searchPath);
@@ -137,10 +144,10 @@ async function rolledBackOnFailure<T>(link: PostgresLink, work: Promise<T>): Pro
   }
 }
 
-export function openWriter(url: string): Promise<WriteEngine> {
+function openWriter(address: PostgresAddress): Promise<WriteEngine> {
   const decoder = new ResultDecoder();
-  const pool = new Pool(SERVER_WRITERS, async () => {
-    const link = await PostgresLink.connect(url);
+  const pool = new Pool(Math.min(SERVER_WRITERS, address.maxConnections), async (signal) => {
+    const link = await PostgresLink.connect({ ...address, signal });
     link.pinned = await link.isDirect().catch(async (error: unknown) => {
       await link.close();
       throw error;

@@ -1,4 +1,5 @@
 import { messageOf, SetupError } from '../../common/setup-error.js';
+import { parseServerUrl, UrlError } from '../../engines/connect/server-url.js';
 import { StorageError } from '../storage-error.js';
 import type { Database } from './database.js';
 import { migrate } from './migrate.js';
@@ -12,6 +13,7 @@ export async function openDatabase(url: string, create: boolean): Promise<Databa
     return database;
   } catch (error) {
     await database?.close();
+    if (error instanceof UrlError) throw new SetupError(`The Docket's URL ${error.fault}`);
     if (error instanceof SetupError) throw error;
     const fault =
       error instanceof StorageError ? error.message : `The Docket cannot be opened: ${messageOf(error)}`;
@@ -20,8 +22,9 @@ export async function openDatabase(url: string, create: boolean): Promise<Databa
 }
 
 async function connect(url: string, create: boolean): Promise<Database> {
-  if (/^postgres(ql)?:\/\//i.test(url))
-    return new (await import('./postgres-database.js')).PostgresDatabase(url);
+  const server = parseServerUrl(url);
+  if (server?.dialect === 'postgres')
+    return new (await import('./postgres-database.js')).PostgresDatabase(server);
   if (/^(memory:|sqlite::memory:)$/i.test(url)) {
     if (create) return (await import('./open-sqlite.js')).openInMemory();
     throw new SetupError(

@@ -1,113 +1,100 @@
-import pg from 'pg';
-import { SetupError } from '../../common/setup-error.js';
+import { type PostgresAddress, postgresAddress } from '../../engines/connect/postgres-address.js';
+import type { ServerUrl } from '../../engines/connect/server-url.js';
+import { LONGEST_TIMEOUT_MS } from '../../engines/limits.js';
+import { Pool } from '../../engines/pool.js';
 import { StorageError } from '../storage-error.js';
 import type { Database, GroupedQuery, SqlValue, Statement, Work } from './database.js';
+import { PostgresConnection, STATEMENT_TIMEOUT_MS } from './postgres-connection.js';
 import { PostgresGroups } from './postgres-groups.js';
 import { listen } from './postgres-listener.js';
 
-// The guards rely on read committed. An acknowledged commit is on disk whatever the server's default is, and
-// a process that freezes in a transaction does not hold its locks for long.
-const SESSION_SETTINGS = `
-  SET default_transaction_isolation = 'read committed';
-  SET idle_in_transaction_session_timeout = '30s';
-  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+const CONNECTIONS = 10;
+const IDLE_MS = 10_000;
 
 export class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
   readonly label: string;
-  readonly #config: pg.ClientConfig;
-  readonly #pool: pg.Pool;
-  readonly #statementNames = new Map<string, string>();
-  readonly #groups = new PostgresGroups((query) => this.#run(this.#pool, query));
+  readonly #address: PostgresAddress;
+  readonly #pool: Pool<PostgresConnection>;
+  readonly #inHand = new Set<Promise<unknown>>();
+  readonly #groups = new PostgresGroups((query) => this.#alone(query));
 
-  constructor(url: string) {
-    const parsed = URL.parse(url);
-    // A `/`, `?` or `#` in a password ends the authority early, and leaves the `@` after it.
-    if (!parsed || `${parsed.pathname}${parsed.hash}`.includes('@') || /^\?[^=]*@/.test(parsed.search)) {
-      throw new SetupError(
-        "The Docket's URL is not valid. Write postgres://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode any special character in the password.",
-      );
-    }
-    this.label = `postgres://${parsed.host}${parsed.pathname}`;
-    const types = new pg.TypeOverrides();
-    // Our big integers are sequence numbers, counts and milliseconds: all are exact as doubles.
-    types.setTypeParser(pg.types.builtins.INT8, Number);
-    this.#config = {
-      connectionString: url,
-      fallback_application_name: 'countersign',
-      connectionTimeoutMillis: 10_000,
-      query_timeout: 60_000,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
-      types,
-    };
-    this.#pool = new pg.Pool({
-      ...this.#config,
-      allowExitOnIdle: true,
-      onConnect: (client) => client.query(SESSION_SETTINGS),
-    });
-    // A lost connection fails the query in hand and leaves the pool. Unheard, its event would end the process.
-    this.#pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  constructor(url: ServerUrl) {
+    const address = postgresAddress(url);
+    const servers = address.servers.map(
+      ({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`,
+    );
+    this.label = `postgres://${servers}/${address.startup.database}`;
+    this.#address = address;
+    this.#pool = new Pool(
+      Math.min(CONNECTIONS, address.maxConnections),
+      (signal) => PostgresConnection.open({ ...address, signal }),
+      {
+        idleMs: IDLE_MS,
+        waitMs: STATEMENT_TIMEOUT_MS,
+      },
+    );
   }
 
   all<Row>(text: string, ...values: SqlValue[]): Promise<Row[]> {
-    return this.#run(this.#pool, { text, values }) as Promise<Row[]>;
+    return this.#alone({ text, values }) as Promise<Row[]>;
   }
 
   grouped<Row>(query: GroupedQuery): Promise<Row | undefined> {
     return this.#groups.add(query) as Promise<Row | undefined>;
   }
 
-  async transaction<Result>(work: () => Work<Result>): Promise<Result> {
-    const client = await this.#pool.connect().catch((error) => {
-      throw new StorageError(this.label, error);
-    });
-    try {
-      await this.#run(client, { script: 'BEGIN' });
+  transaction<Result>(work: () => Work<Result>): Promise<Result> {
+    return this.#use(async (connection) => {
+      await connection.begin().catch(this.#unavailable);
       const steps = work();
       let step = steps.next();
-      while (!step.done) step = steps.next(await this.#run(client, step.value));
-      await this.#run(client, { script: 'COMMIT' });
-      client.release();
+      while (!step.done) step = steps.next(await connection.run(step.value).catch(this.#unavailable));
+      await connection.run({ script: 'COMMIT' }).catch(this.#unavailable);
       return step.value;
-    } catch (error) {
-      // Closing the connection rolls back, even where a ROLLBACK would never be answered.
-      client.release(true);
-      throw error;
-    }
+    });
   }
 
   watch(wake: () => void): () => void {
-    return listen(this.#config, wake);
+    return listen(this.#address, wake);
   }
 
   async close(): Promise<void> {
     await this.#groups.drain();
-    if (!this.#pool.ending) await this.#pool.end();
+    await Promise.allSettled(this.#inHand);
+    await this.#pool.close();
   }
 
-  async #run(client: pg.Pool | pg.PoolClient, statement: Statement): Promise<unknown[]> {
+  #alone(statement: Statement): Promise<unknown[]> {
+    return this.#use((connection) => connection.runAlone(statement).catch(this.#unavailable));
+  }
+
+  async #use<Result>(work: (connection: PostgresConnection) => Promise<Result>): Promise<Result> {
+    let hasBegun = false;
+    const result = this.#pool.use({ timeoutMs: LONGEST_TIMEOUT_MS }, async (connection) => {
+      hasBegun = true;
+      connection.setBusy(true);
+      try {
+        return await work(connection);
+      } catch (error) {
+        // Closing the connection rolls back, even where a ROLLBACK would never be answered.
+        await connection.close();
+        throw error;
+      } finally {
+        connection.setBusy(false);
+      }
+    });
+    this.#inHand.add(result);
     try {
-      return (await client.query(this.#configOf(statement))).rows;
+      return await result;
     } catch (error) {
-      throw new StorageError(this.label, error);
+      throw hasBegun ? error : new StorageError(this.label, error);
+    } finally {
+      this.#inHand.delete(result);
     }
   }
 
-  #configOf(statement: Statement): pg.QueryConfig {
-    if ('script' in statement) return { text: statement.script };
-    if ('rows' in statement) {
-      const { table, rows } = statement;
-      const columns = Object.keys(rows[0] ?? {});
-      return this.#configOf({
-        text: `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM json_populate_recordset(NULL::${table}, $1)`,
-        values: [JSON.stringify(rows)],
-      });
-    }
-    const name = this.#statementNames.get(statement.text) ?? `countersign_${this.#statementNames.size}`;
-    this.#statementNames.set(statement.text, name);
-    return { name, text: statement.text, values: [...statement.values] };
-  }
+  readonly #unavailable = (error: unknown): never => {
+    throw new StorageError(this.label, error);
+  };
 }
-
-function ignore(): void {}

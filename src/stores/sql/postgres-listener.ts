@@ -1,4 +1,6 @@
-import pg from 'pg';
+import type pg from 'pg';
+import { connectPostgres } from '../../engines/connect/postgres.js';
+import type { PostgresAddress } from '../../engines/connect/postgres-address.js';
 
 const POLL_MS = 1000;
 
@@ -6,30 +8,37 @@ const POLL_MS = 1000;
  * Calls `wake` on each NOTIFY, and every second besides: a notification sent while the connection is down is
  * lost, and some proxies pass none on.
  */
-export function listen(config: pg.ClientConfig, wake: () => void): () => void {
+export function listen(address: PostgresAddress, wake: () => void): () => void {
+  const stopping = new AbortController();
   let current: pg.Client | null = null;
+  let isWanted = true;
 
-  const drop = (client: pg.Client | null): void => {
-    if (current === client) current = null;
-    client?.end().catch(() => {});
-  };
-  const connect = (): void => {
-    const client = new pg.Client(config);
+  const hear = async (): Promise<void> => {
+    const { client } = await connectPostgres({ ...address, signal: stopping.signal });
     current = client;
-    client.on('notification', wake).on('error', () => drop(client));
-    client
-      .connect()
-      .then(() => client.query('LISTEN countersign'))
-      .then(wake, () => drop(client));
+    stopping.signal.throwIfAborted();
+    const lost = new Promise<void>((resolve) => client.on('end', resolve).on('error', () => resolve()));
+    client.on('notification', wake);
+    await client.query('LISTEN countersign');
+    wake();
+    await lost;
+  };
+  const drop = (): void => void current?.end().catch(() => {});
+  const connect = async (): Promise<void> => {
+    isWanted = false;
+    await hear().catch(() => {});
+    drop();
+    isWanted = true;
   };
 
-  connect();
+  void connect();
   const timer = setInterval(() => {
-    if (!current) connect();
+    if (isWanted) void connect();
     wake();
   }, POLL_MS).unref();
   return () => {
     clearInterval(timer);
-    drop(current);
+    stopping.abort();
+    drop();
   };
 }
