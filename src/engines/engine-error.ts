@@ -15,6 +15,9 @@ export type EngineFault =
   /** Failed while it ran. The message may quote a stored value. */
   | 'runtime';
 
+/** A message can quote a value of any size. */
+const LONGEST_MESSAGE = 2000;
+
 /** A database's failure, sorted into a kind that means the same in every engine. */
 export class EngineError extends Error {
   override readonly name = 'EngineError';
@@ -24,7 +27,7 @@ export class EngineError extends Error {
     message: string,
     options?: ErrorOptions,
   ) {
-    super(message, options);
+    super(message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message, options);
   }
 }
 

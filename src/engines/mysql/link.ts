@@ -7,6 +7,7 @@ import { CANCEL_TIMEOUT_MS, type Caps, UNCAPPED, wireLimit } from '../limits.js'
 import type { Link } from '../pool.js';
 import { RowCollector } from '../row-collector.js';
 import { mysqlError } from './errors.js';
+import { isComputedBit, throughTable } from './stored-bits.js';
 import { decodeValue, resultColumn, typeCast } from './values.js';
 
 const SERVER = `concat(@@hostname, ':', @@port)`;
@@ -76,10 +77,16 @@ export class MysqlLink implements Link {
   /** `SELECT … INTO OUTFILE` writes a file even in a read-only transaction. It has no result columns. */
   read(sql: string, caps: Caps, explain = false): Promise<ReadResult> {
     return this.prepared(sql, async (statement) => {
-      if (!('columns' in statement && Array.isArray(statement.columns) && statement.columns.length > 0))
-        throw notAQuery();
-      if (!explain) return this.run(statement, [], caps);
-      return this.prepared(`EXPLAIN FORMAT=TRADITIONAL ${sql}`, (plan) => this.run(plan, [], caps));
+      const fields: FieldPacket[] =
+        'columns' in statement && Array.isArray(statement.columns) ? statement.columns : [];
+      if (fields.length === 0) throw notAQuery();
+      if (explain)
+        return this.prepared(`EXPLAIN FORMAT=TRADITIONAL ${sql}`, (plan) => this.run(plan, [], caps));
+      if (!fields.some(isComputedBit)) return this.run(statement, [], caps);
+      const result = await this.prepared(throughTable(sql, fields.length, caps), (own) =>
+        this.run(own, [], caps),
+      );
+      return { ...result, columns: fields.map(resultColumn) };
     });
   }
 

@@ -6,6 +6,7 @@ import { EngineError, StaleConnectionError } from '../engine-error.js';
 import { CANCEL_TIMEOUT_MS } from '../limits.js';
 import type { Link } from '../pool.js';
 import { postgresError } from './errors.js';
+import { WireMeter } from './wire-meter.js';
 
 export interface Statement {
   readonly text: string;
@@ -69,19 +70,21 @@ export class PostgresLink implements Link {
         .slice(start, end)
         .map((): Answer => ({ fields: [], rows: [], tag: '', flooded: false }));
       const parsing: { readonly index: number; readonly name: string; readonly text: string }[] = [];
-      let [parsed, completed, received] = [0, 0, 0];
+      let [parsed, completed] = [0, 0];
+      const meter = new WireMeter();
       const current = (): Answer | undefined => answers[completed - start];
       const onParsed = (): void => {
         const statement = parsing[parsed++];
         if (statement?.name) this.prepared.set(statement.text, statement.name);
       };
       const onData = (chunk: Buffer): void => {
-        received += chunk.length;
-        if (received <= wireLimit || completed >= end) return;
+        if (wireLimit === Infinity) return;
+        meter.count(chunk);
+        if (Math.max(meter.rowBytes, meter.otherBytes) <= wireLimit || completed >= end) return;
         for (const answer of answers) answer.flooded = true;
         void this.close();
         stream.destroy();
-        finish();
+        finish(meter.rowBytes > wireLimit ? undefined : meter.failure());
       };
       const finish = (error?: EngineError): void => {
         this.busy = false;

@@ -14,7 +14,8 @@ import { readCatalog } from './catalog.js';
 import { sqliteError } from './errors.js';
 import { defineHmac } from './hmac.js';
 import type { Calls, Opening, WireParameter } from './messages.js';
-import { collectRows, type Stored } from './rows.js';
+import { collectRows, type Prepared, type Stored } from './rows.js';
+import { withMarkedText } from './whole-text.js';
 
 type RequestOf<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
 
@@ -33,7 +34,9 @@ const CACHED_STATEMENTS = 100;
 /** One connection, inside its own process. */
 export class Session implements Calls {
   private readonly database: DatabaseSyncInstance;
-  private readonly statements = new Map<string, StatementSyncInstance>();
+  private readonly statements = new Map<string, Prepared>();
+  /** The schema version that `statements` were prepared under. */
+  private preparedUnder = '';
   private readonly inode: number;
   private versionStatement: StatementSyncInstance | undefined;
   private trusted = false;
@@ -51,28 +54,31 @@ export class Session implements Calls {
       this.database.setAuthorizer((action, name) =>
         this.trusted || isReading(action, name) ? SQLITE_OK : SQLITE_DENY,
       );
+      this.preparedUnder = this.schemaVersion();
     }
   }
 
-  read({ sql, parameters, maxRows, maxBytes, withSchemaVersion }: RequestOf<'read'>): ReadResult {
+  read(request: RequestOf<'read'>): ReadResult {
+    const { sql, parameters, maxRows, maxBytes, withSchemaVersion } = request;
     // A statement keeps the values last bound to it, so only a call that binds as many may have it again.
     const key = `${parameters.length} ${sql}`;
-    const statement = this.statements.get(key) ?? this.query(sql);
+    let prepared = this.statements.get(key);
     this.statements.delete(key);
     let result: ReadResult;
     try {
-      result = collectRows(statement, placed(sql, parameters), {
+      prepared ??= this.marking(this.query(sql));
+      result = collectRows(prepared, placed(sql, parameters), {
         maxRows: maxRows ?? Infinity,
         maxBytes: maxBytes ?? Infinity,
       });
     } catch (error) {
-      // SQLite prepares again when the schema has changed, so this may be a name that is gone.
-      this.query(sql);
+      if (this.noticeSchemaChange()) return this.read(request);
       throw error;
     }
+    if (this.noticeSchemaChange()) return this.read(request);
     if (this.statements.size >= CACHED_STATEMENTS) this.statements.clear();
-    this.statements.set(key, statement);
-    return withSchemaVersion ? { ...result, schemaVersion: this.storedVersion() } : result;
+    this.statements.set(key, prepared);
+    return withSchemaVersion ? { ...result, schemaVersion: this.preparedUnder } : result;
   }
 
   prepare({ sql }: RequestOf<'prepare'>): null {
@@ -119,9 +125,12 @@ export class Session implements Calls {
     if (!this.database.isTransaction)
       throw new EngineError('runtime', 'The transaction has been rolled back.');
     const statement = this.statement(sql);
+    const prepared = /^\s*select\b/i.test(sql)
+      ? this.marking(statement)
+      : { statement, columns: statement.columns(), marksText: false };
     const counts = this.database.prepare('SELECT total_changes() AS total, changes() AS last');
     const before = counts.get().total;
-    const { columns, rows } = collectRows(statement, parameters.map(storedValue), UNCAPPED);
+    const { columns, rows } = collectRows(prepared, parameters.map(storedValue), UNCAPPED);
     const { total, last } = counts.get();
     return { columns, rows, changed: total === before ? 0 : last };
   }
@@ -129,6 +138,27 @@ export class Session implements Calls {
   close(): null {
     if (this.database.isOpen) this.database.close();
     return null;
+  }
+
+  /** A query's columns are known from when it was prepared, so under another schema it must be prepared again. */
+  private noticeSchemaChange(): boolean {
+    if (this.storedVersion() === this.preparedUnder) return false;
+    this.preparedUnder = this.schemaVersion();
+    this.statements.clear();
+    return true;
+  }
+
+  private marking(query: StatementSyncInstance): Prepared {
+    const columns = query.columns();
+    const sql = query.sourceSQL;
+    const end = sql.includes(';')
+      ? roughTokens(sql, 'sqlite').find(([text]) => text === ';')?.index
+      : undefined;
+    return {
+      statement: this.statement(withMarkedText(sql.slice(0, end), columns.length)),
+      columns,
+      marksText: true,
+    };
   }
 
   private storedVersion(): string {
