@@ -2,7 +2,7 @@
 import type { BoundQuery, Scan } from '../../sql/bind/bound-query.js';
 import type { Schema } from '../../sql/bind/schema.js';
 import * as build from '../../sql/syntax/build.js';
-import type { DerivedTable, Expr, Identifier, SelectItem } from '../../sql/syntax/tree.js';
+import type { DerivedTable, Expr, FromItem, Identifier, SelectItem } from '../../sql/syntax/tree.js';
 import { isBlockedBy } from '../decide/terms.js';
 import type { ColumnMask, TablePolicy } from '../table-policy.js';
 import { printed, storedItem } from './printed.js';
@@ -33,19 +33,22 @@ export interface RuledScan extends PolicedScan {
 /** Only those that the query could mean: a fence makes the engine fetch all, and a role may be granted only some. */
 export function scanColumns(
   bound: BoundQuery,
-  { catalog }: Schema,
+  { catalog, spec }: Schema,
   scan: Scan,
   policy: TablePolicy,
 ): ScanColumn[] | null {
   if (!catalog) return null;
   const { relation, slots } = scan.source;
+  // Leaving one out would change the numbers in the names of its namesakes.
+  const needsAll = spec.columns.numbersNamesakesInJoins && hasBracketedJoin(scan.source.block.select.from);
   const columns: ScanColumn[] = [];
   const { strayNames } = bound;
   const strayKeys = strayNames.length > 0 ? new Set<string | null>(strayNames.map(({ key }) => key)) : null;
   for (const outputs of [relation.outputs, relation.hidden])
     for (const output of outputs) {
       const { stored, key } = output;
-      if (!stored || !(slots.has(output) || strayKeys?.has(key))) continue;
+      const isNeeded = slots.has(output) || strayKeys?.has(key) || (needsAll && outputs === relation.outputs);
+      if (!stored || !isNeeded) continue;
       const { name } = stored;
       const mask = policy.masks.size > 0 ? policy.masks.get(name.toLowerCase()) : undefined;
       const blocked = policy.blocks.length > 0 && isBlockedBy(policy.blocks, name);
@@ -53,6 +56,9 @@ export function scanColumns(
     }
   return columns;
 }
+
+const hasBracketedJoin = (from: FromItem | null): boolean =>
+  from?.kind === 'join' && (from.alias !== null || from.right.kind === 'join' || hasBracketedJoin(from.left));
 
 const NULL = build.literal('null', 'NULL');
 const FALSE = build.literal('boolean', 'FALSE');

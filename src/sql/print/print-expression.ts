@@ -54,11 +54,12 @@ function bare(out: Printer, node: Expr): string {
       return literal(out, node);
     case 'binary': {
       const { left, operator } = node;
-      // Every engine groups these from the left, and their chains can be long.
+      // Their chains can be long. Every engine groups them from the left, but MariaDB after an interval.
       const chained =
         left.kind === 'binary' &&
         left.operator === operator &&
         (operator === '+' || operator === '||') &&
+        !(left.left.kind === 'construct' && left.left.form === 'interval') &&
         !out.expressions?.has(left);
       return `${chained ? bare(out, left) : operand(out, left)} ${operator} ${operand(out, node.right)}`;
     }
@@ -128,6 +129,7 @@ function cast(out: Printer, { form, operand: value, type }: Cast): string {
 }
 
 function subquery(out: Printer, node: Subquery): string {
+  if (node.form === 'argument') return query(out, node.query);
   const left = node.operand ? `${operand(out, node.operand)} ${node.operator && `${node.operator} `}` : '';
   return `${left}${node.form === 'scalar' ? '' : `${node.form.toUpperCase()} `}(${query(out, node.query)})`;
 }

@@ -1,3 +1,4 @@
+import { withoutCollation } from '../syntax/names.js';
 import type { Cte, GroupBy, Query, QueryBody, Select, SelectItem, SetOperation } from '../syntax/tree.js';
 import { orderItem, windowSpec } from './print-call.js';
 import { expression, template } from './print-expression.js';
@@ -90,9 +91,8 @@ export function selectItem(out: Printer, item: SelectItem): string {
   return name === null ? sql : `${sql} AS ${out.spec.printing.quoteName(name)}`;
 }
 
-/** SQLite names a double-quoted string after its text, quotes included. */
-function quotedStringName(out: Printer, { expr }: SelectItem): string | null {
-  if (!out.spec.scopes.unknownQuotedNameIsString || expr.kind !== 'column') return null;
-  const replacement = out.expressions?.get(expr);
-  return replacement?.kind === 'literal' ? out.spec.printing.quoteName(replacement.value) : null;
+function quotedStringName(out: Printer, { expr, stringName }: SelectItem): string | null {
+  return stringName !== undefined && out.expressions?.get(withoutCollation(expr))?.kind === 'literal'
+    ? stringName
+    : null;
 }

@@ -163,8 +163,8 @@ export interface Call {
 export interface Subquery {
   readonly kind: 'subquery';
   readonly start: number;
-  /** `NOT EXISTS` is a `NOT` over `exists`. `SOME` is `any`. */
-  readonly form: 'scalar' | 'exists' | 'array' | 'in' | 'not in' | 'any' | 'all';
+  /** `NOT EXISTS` is a `NOT` over `exists`. `SOME` is `any`. `argument` is that of `JSON_ARRAY(SELECT …)`. */
+  readonly form: 'scalar' | 'exists' | 'array' | 'argument' | 'in' | 'not in' | 'any' | 'all';
   /** The left side of `in`, `not in`, `any` and `all`. */
   readonly operand: Expr | null;
   /** The comparison of `any` and `all`, or `''`. */

@@ -8,6 +8,11 @@ const MYSQL_KEPT_TEXT = /^[^\p{Cc}\u{10000}-\u{10ffff}]{0,64}$/u;
 /** The form in which the engine compares a column's or an alias's name. */
 export const nameKey = (name: string, dialect: Dialect): string => dialectSpec(dialect).names.key(name);
 
+export const withoutCollation = (expr: Expr): Expr =>
+  expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]
+    ? withoutCollation(expr.operands[0])
+    : expr;
+
 /** The name of an item's output column. Null for a star, and where only the engine knows it. */
 export function outputName(item: SelectItem, dialect: Dialect): string | null {
   const { expr } = item;

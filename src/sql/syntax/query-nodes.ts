@@ -34,6 +34,8 @@ export interface SelectItem {
   readonly alias: Identifier | null;
   /** The name that the engine takes from the text of an item with no alias. It is printed as an alias. */
   readonly textName: string | null;
+  /** Its name if it is a double-quoted name that SQLite turns out to read as a string. */
+  readonly stringName?: string;
 }
 
 export interface GroupBy {

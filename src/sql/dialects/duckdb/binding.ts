@@ -63,6 +63,7 @@ export const columns: Columns = {
   functionKeepsOwnName: true,
   dropsSurplusNames: true,
   unnestNamesItsColumn: true,
+  numbersNamesakesInJoins: false,
   rightJoinListsRightFirst: false,
   firstNameWins: true,
   madeUpNamesCanBePlain: false,

@@ -63,6 +63,7 @@ export const columns: Columns = {
   functionKeepsOwnName: false,
   dropsSurplusNames: false,
   unnestNamesItsColumn: false,
+  numbersNamesakesInJoins: false,
   rightJoinListsRightFirst: true,
   firstNameWins: false,
   madeUpNamesCanBePlain: true,

@@ -63,6 +63,7 @@ export const columns: Columns = {
   functionKeepsOwnName: false,
   dropsSurplusNames: false,
   unnestNamesItsColumn: true,
+  numbersNamesakesInJoins: false,
   rightJoinListsRightFirst: false,
   firstNameWins: false,
   madeUpNamesCanBePlain: true,

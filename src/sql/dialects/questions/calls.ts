@@ -33,8 +33,8 @@ export interface Calls {
   readonly hasMatchAndConvert: boolean;
   /** `DATE_PART(YEAR FROM d)` and `EXTRACT(YEAR, d)`. */
   readonly datePartIsExtract: boolean;
-  /** `JSON_OBJECT('a': 1)` */
-  readonly jsonObjectTakesPairs: boolean;
+  /** `JSON_OBJECT('a': 1)`, `JSON_ARRAY(SELECT …)`, `x FORMAT JSON`, `PASSING x AS name`. */
+  readonly hasJsonConstructors: boolean;
   readonly substringTakesSimilar: boolean;
   /** The column is named after the part as it was written. */
   readonly extractKeepsSpelling: boolean;

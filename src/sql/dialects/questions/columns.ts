@@ -32,4 +32,6 @@ export interface Columns {
   readonly tableColumnNamedAsWritten: boolean;
   /** A subquery with no alias is named after its SQL, as the engine prints it. */
   readonly subqueryNamedAfterSql: boolean;
+  /** In a join in parentheses, the second column that is named `a` becomes `a:1`. */
+  readonly numbersNamesakesInJoins: boolean;
 }

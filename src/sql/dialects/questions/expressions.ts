@@ -59,4 +59,6 @@ export interface Expressions {
   readonly hasHashPositions: boolean;
   /** `lambda x: …` */
   readonly hasLambdaKeyword: boolean;
+  /** To MariaDB `INTERVAL 1 DAY + d > e` is `INTERVAL 1 DAY + (d > e)`. */
+  readonly leadingIntervalTakesInOperators: boolean;
 }

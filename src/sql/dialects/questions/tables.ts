@@ -37,6 +37,8 @@ export interface Tables {
   readonly hasInheritanceMarks: boolean;
   /** `(t) AS x` */
   readonly aliasedParenthesesMakeSubquery: boolean;
+  /** In `a, (t AS x)` the table is known as `t`. */
+  readonly parenthesesDropAlias: boolean;
   /** `(t AS x) AS y` */
   readonly outerAliasReplacesInner: boolean;
   /** `t PARTITION (p)` */

@@ -123,8 +123,14 @@ function readNumber(sql: string, start: number, lexical: Lexical): Token {
     end = start + (((radix && matchAt(radix, sql, start)) ?? matchAt(decimal, sql, start))?.[0].length ?? 0);
   }
   const text = sql.slice(start, end);
-  if (isNameStart(sql.charCodeAt(end)) && !lexical.aliasMayTouchNumber) {
-    if (lexical.namesMayStartWithDigit && /^\w+$/.test(text)) return readWord(sql, start, lexical);
+  const touchesName =
+    isNameStart(sql.charCodeAt(end)) || (lexical.namesMayStartWithDigit && sql[end] === '$');
+  // `0b12` is a name in MySQL, not 0b1 and 2.
+  if (lexical.namesMayStartWithDigit && isDigit(sql.charCodeAt(end))) return readWord(sql, start, lexical);
+  if (touchesName && !lexical.aliasMayTouchNumber) {
+    // Once it has an exponent it is a number: MySQL reads `1e1_0` as 1e1 with the alias _0.
+    if (lexical.namesMayStartWithDigit && /^(?:\d+|0[xb]\w+)$/.test(text))
+      return readWord(sql, start, lexical);
     // The dot in BigQuery's `project-1.dataset`.
     if (lexical.pathMayContinueAfterNumber && text.endsWith('.'))
       return token('number', text.slice(0, -1), '', start, end - 1);

@@ -1,6 +1,7 @@
 import { NONE } from '../build.js';
 import type { Alias, Identifier } from '../tree.js';
 import type { Cursor } from './cursor.js';
+import { atJsonFormat } from './json.js';
 import { MYSQL_ALIAS_BYTES } from './text-name.js';
 
 export const columnNames = (p: Cursor): Identifier[] => p.parenthesized(() => columnName(p, nameOrString(p)));
@@ -26,7 +27,7 @@ export function aliasName(p: Cursor): Identifier | null {
   const { type, word } = p.token;
   const isName =
     type === 'quoted' ||
-    (type === 'word' && (explicit || !p.keywords.notBareAliases.has(word))) ||
+    (type === 'word' && (explicit || !(p.keywords.notBareAliases.has(word) || atJsonFormat(p)))) ||
     (type === 'string' && p.spec.names.mayBeStrings && (explicit || !p.grammar.queries.stringAliasNeedsAs));
   if (!isName) return explicit ? p.fail('an alias') : null;
   const name = p.identifier(p.next());

@@ -26,12 +26,22 @@ export function operators(p: Cursor, floor: number): Expr {
     )
       p.fail('parentheses before this operator');
     previous = p.grammar.expressions.quantifierBindsLikeConcat && atQuantifier(p, 1) ? 0 : power;
+    const followsInterval = left.kind === 'construct' && left.form === 'interval';
     left = infix(p, left, power);
+    if (followsInterval) refuseOperatorAfterInterval(p);
     if (p.at('::')) left = postfixes(p, left);
     p.grow();
   }
   p.ascend(outer);
   return left;
+}
+
+function refuseOperatorAfterInterval(p: Cursor): void {
+  if (
+    p.grammar.expressions.leadingIntervalTakesInOperators &&
+    infixPower(p) > (p.precedence.infix.get('AND') ?? 0)
+  )
+    p.unsupported('An operator after INTERVAL … + x', 'Write x + INTERVAL …, or use parentheses.');
 }
 
 /** The level of `||` and of every operator that has none of its own. */

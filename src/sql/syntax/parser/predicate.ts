@@ -14,6 +14,7 @@ import {
 import type { Expr } from '../tree.js';
 import type { Cursor } from './cursor.js';
 import { expression, expressionAbove, operators } from './expression.js';
+import { uniqueKeys } from './json.js';
 import { stringLiteral } from './literal.js';
 import { atSubquery, parenthesizedQuery } from './query.js';
 import { tableName } from './table.js';
@@ -80,13 +81,10 @@ export function isPredicate(p: Cursor, left: Expr, power: number): Expr {
     return isTest ? unary(`${is} ${right.value}`, left, left.start, true) : binary(is, left, right);
   }
   if (p.grammar.expressions.hasIsJsonAndNormalized) {
-    if (p.accept('JSON'))
-      return unary(
-        `${is} JSON ${p.acceptAny('VALUE', 'SCALAR', 'ARRAY', 'OBJECT')}`.trimEnd(),
-        left,
-        left.start,
-        true,
-      );
+    if (p.accept('JSON')) {
+      const test = `${is} JSON ${p.acceptAny('VALUE', 'SCALAR', 'ARRAY', 'OBJECT')}`.trimEnd();
+      return unary(test + uniqueKeys(p), left, left.start, true);
+    }
     const form = p.acceptAny('NFC', 'NFD', 'NFKC', 'NFKD');
     if (form) is += ` ${form}`;
     if (form || p.at('NORMALIZED'))

@@ -17,7 +17,7 @@ import { expression } from './expression.js';
 import { fromClause } from './join.js';
 import { refuseSideEffects } from './query.js';
 import { sampleClause } from './sample.js';
-import { textName } from './text-name.js';
+import { stringName, textName } from './text-name.js';
 import { windowDefinition } from './window.js';
 
 /** They steer MySQL's planner and caches, and change no result. */
@@ -85,7 +85,9 @@ function namedItem(p: Cursor): SelectItem {
   const { start } = p.token;
   const item = aliasedItem(p);
   if (item.alias || p.spec.columns.textName === 'none') return item;
-  return selectItem(item.expr, null, textName(p, item.expr, start));
+  const named = selectItem(item.expr, null, textName(p, item.expr, start));
+  const asString = named.textName === null ? stringName(p, item.expr, start) : null;
+  return asString === null ? named : { ...named, stringName: asString };
 }
 
 function groupBy(p: Cursor): GroupBy {

@@ -3,6 +3,7 @@ import type { Call, Expr } from '../tree.js';
 import type { Cursor } from './cursor.js';
 import { datePart } from './date-part.js';
 import { expression, expressionAbove } from './expression.js';
+import { jsonArguments } from './json.js';
 import { typeName } from './type-name.js';
 
 const SUBSTRING_WORDS = ['FROM', 'FOR', 'SIMILAR', 'ESCAPE'];
@@ -72,11 +73,16 @@ function argumentsOf(p: Cursor, name: string): Template | null {
       return separated(p, new Template().operand(subjectOfSubstring(p)), SUBSTRING_WORDS);
     case 'overlay':
       return separated(p, new Template().operand(expression(p)), ['PLACING', 'FROM', 'FOR']);
+    case 'json':
+    case 'json_array':
+    case 'json_arrayagg':
+    case 'json_exists':
     case 'json_object':
     case 'json_objectagg':
-      return p.grammar.calls.jsonObjectTakesPairs
-        ? separated(p, new Template().operand(expression(p)), [':', 'VALUE'])
-        : null;
+    case 'json_query':
+    case 'json_serialize':
+    case 'json_value':
+      return p.grammar.calls.hasJsonConstructors ? jsonArguments(p, name) : null;
     default:
       return null;
   }

@@ -3,8 +3,7 @@ import type { Call, Identifier, TableFunction, TableRef } from '../tree.js';
 import { aliasName, columnName } from './alias.js';
 import { callArguments } from './call.js';
 import type { Cursor } from './cursor.js';
-import { expression } from './expression.js';
-import { jsonBehaviours } from './json.js';
+import { jsonBehaviours, jsonFormat, jsonValue } from './json.js';
 import { primary } from './primary.js';
 import { tableName } from './table.js';
 import { typeName } from './type-name.js';
@@ -119,17 +118,22 @@ export function builtinType(p: Cursor): string {
 function jsonTable(p: Cursor, start: number, declared: Identifier[]): Call {
   const node = call(NONE, identifier('json_table', start), start);
   p.expect('(');
-  const document = expression(p);
+  const document = jsonValue(p);
   p.expect(',');
   node.args = [document, primary(p)];
   const columns = new Template();
   jsonColumns(p, columns, declared);
+  jsonBehaviours(p, columns);
   node.tail = columns.build('clause', start);
   p.expect(')');
   return node;
 }
 
 function jsonColumns(p: Cursor, clause: Template, declared: Identifier[]): void {
+  if (p.grammar.calls.hasJsonConstructors) {
+    if (p.accept('AS')) clause.text(` AS ${p.quote(p.name())}`);
+    jsonBehaviours(p, clause);
+  }
   clause.text(` ${p.expectAny('COLUMNS')} ${p.expectAny('(')}`);
   do {
     if (p.at('NESTED') && (p.peek().word === 'PATH' || p.peek().type === 'string')) {
@@ -141,6 +145,7 @@ function jsonColumns(p: Cursor, clause: Template, declared: Identifier[]): void 
     const name = columnName(p, p.name());
     declared.push(name);
     clause.text(`${p.quote(name)} ${p.acceptPair('FOR', 'ORDINALITY') ? 'FOR ORDINALITY' : builtinType(p)}`);
+    clause.text(jsonFormat(p));
     if (p.accept('EXISTS')) clause.text(' EXISTS');
     if (p.accept('PATH')) clause.text(' PATH ').operand(primary(p));
     jsonBehaviours(p, clause);

@@ -36,9 +36,12 @@ function derived(p: Cursor, inner: Query, lateral: boolean, start: number): From
 }
 
 function grouped(p: Cursor, start: number): FromItem {
+  const isFirst = ['FROM', '('].includes(p.peek(-2).word);
   const inner = fromClause(p);
   p.expect(')');
   const alias: Alias | null = tableAlias(p);
+  if (!alias && inner.alias && !isFirst && p.grammar.tables.parenthesesDropAlias)
+    p.unsupported('Here, an alias inside parentheses', 'Put it after them, or leave them out.', start);
   if (!alias) return inner;
   const becomesSubquery =
     p.grammar.tables.aliasedParenthesesMakeSubquery &&

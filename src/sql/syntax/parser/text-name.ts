@@ -1,3 +1,4 @@
+import { withoutCollation } from '../names.js';
 import type { Expr } from '../tree.js';
 import type { Cursor } from './cursor.js';
 
@@ -11,8 +12,7 @@ export function textName(p: Cursor, expr: Expr, start: number): string | null {
   if (expr.kind === 'column' || expr.kind === 'star') return null;
   const nested = p.subqueries > 0;
   if (p.spec.columns.textName === 'up-to-next-token') {
-    if (nested && expr.kind === 'construct' && expr.form === 'collate' && expr.operands[0]?.kind === 'column')
-      return null;
+    if (nested && withoutCollation(expr).kind === 'column') return null;
     const text = p.sql.slice(start, p.token.start).trimEnd();
     return nested && text.length > SQLITE_NESTED_LENGTH ? null : text;
   }
@@ -26,4 +26,13 @@ export function textName(p: Cursor, expr: Expr, start: number): string | null {
   // Its names hold no character outside the Basic Multilingual Plane.
   const text = p.sql.slice(start, end).replace(/[\u{10000}-\u{10ffff}]/gu, '?');
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MYSQL_ALIAS_BYTES)).read);
+}
+
+/** SQLite names a double-quoted string after its text, but in a subquery as if it were a column. */
+export function stringName(p: Cursor, expr: Expr, start: number): string | null {
+  if (!p.spec.scopes.unknownQuotedNameIsString) return null;
+  const inner = withoutCollation(expr);
+  const [name, second] = inner.kind === 'column' ? inner.parts : [];
+  if (name?.quote !== '"' || second) return null;
+  return p.subqueries > 0 ? name.name : p.sql.slice(start, p.token.start).trimEnd();
 }
