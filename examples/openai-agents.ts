@@ -1,7 +1,7 @@
 // Run with: npx tsx examples/openai-agents.ts
 import { Agent, run, setTracingDisabled, Usage } from '@openai/agents';
 import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing';
-import { sessionTools, tokenCounter } from 'countersign/openai-agents';
+import { sessionTools, tokenCounter, unknownCalls } from 'countersign/openai-agents';
 import { openShop, question, review, scriptedAnswer, scriptedCalls } from './shop/shop.js';
 
 const model = mockModel(); // For a real one: its name, with OPENAI_API_KEY set.
@@ -17,7 +17,10 @@ const agent = new Agent({
   tools: sessionTools(session),
   outputGuardrails: [tokenCounter(session)],
 });
-const { newItems, finalOutput } = await run(agent, question, { context: { utterance: question } });
+const { newItems, finalOutput } = await run(agent, question, {
+  context: { utterance: question },
+  ...unknownCalls(session),
+});
 
 for (const item of newItems) if (item.type === 'tool_call_output_item') console.log(`${item.output}\n`);
 console.log(finalOutput);

@@ -26,10 +26,17 @@ export function gatedTools(
   return toolSet(adaptGated(gate, definitions, options));
 }
 
-/** For `onStepFinish`: counts each step's tokens against the session's budget. */
-export function tokenCounter(session: Session): (step: { usage: LanguageModelUsage }) => Promise<void> {
-  return ({ usage }) =>
-    session.recordTokens(usage.totalTokens ?? (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0));
+interface Step {
+  readonly usage: LanguageModelUsage;
+  readonly toolCalls?: readonly { readonly toolName: string; readonly invalid?: boolean | undefined }[];
+}
+
+/** For `onStepFinish`: counts each step's tokens against the session's budget, and reports its unknown calls. */
+export function tokenCounter(session: Session): (step: Step) => Promise<void> {
+  return async ({ usage, toolCalls = [] }) => {
+    for (const { toolName, invalid } of toolCalls) if (invalid) await session.recordUnknownCall(toolName);
+    await session.recordTokens(usage.totalTokens ?? (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0));
+  };
 }
 
 function toolSet(tools: readonly AdaptedTool[]): Tools {

@@ -50,9 +50,14 @@ const TOKEN_KINDS = [
 
 type Usage = Partial<Record<(typeof TOKEN_KINDS)[number], number | null>>;
 
+interface Block {
+  readonly type: string;
+  readonly name?: string;
+}
+
 interface Reply {
   readonly type: 'assistant';
-  readonly message: { readonly id: string; readonly usage?: Usage };
+  readonly message: { readonly id: string; readonly usage?: Usage; readonly content?: readonly Block[] };
   readonly parent_tool_use_id?: string | null;
 }
 
@@ -61,14 +66,17 @@ const tokensOf = (usage: Usage | undefined): number =>
 
 const isReply = (message: { readonly type: string }): message is Reply => message.type === 'assistant';
 
-/** Give it each message of one `query`: it counts their tokens against the session's budget. */
+/** Give it each message of one `query`: it counts their tokens against the session's budget, and reports their unknown calls. */
 export function tokenCounter(session: Session): (message: { readonly type: string }) => Promise<void> {
   // A reply comes as one message for each of its blocks, all with the same id.
   const counted = new Map<string, number>();
   let inMainLoop = 0;
   return async (message) => {
     if (isReply(message)) {
-      const { id, usage } = message.message;
+      const { id, usage, content = [] } = message.message;
+      // The SDK turns away a call of an unlisted tool before it reaches any server.
+      for (const { type, name = '' } of content)
+        if (type === 'tool_use') await session.recordUnknownCall(name.replace(/^mcp__.+?__/, ''));
       const before = counted.get(id) ?? 0;
       const more = Math.max(0, tokensOf(usage) - before);
       counted.set(id, before + more);

@@ -25,22 +25,27 @@ export function gatedTools(
   return adaptGated(gate, definitions, options).map(langChainTool);
 }
 
-/** For a run's `callbacks`: counts the tokens of each model call against the session's budget. */
+/** For a run's `callbacks`: counts the tokens of each model call against the session's budget, and reports its unknown calls. */
 export function tokenCounter(session: Session): BaseCallbackHandler {
   const handler = BaseCallbackHandler.fromMethods({
-    handleLLMEnd: (result) => session.recordTokens(tokensOf(result)),
+    async handleLLMEnd(result) {
+      for (const { name } of replyIn(result)?.tool_calls ?? []) await session.recordUnknownCall(name);
+      await session.recordTokens(tokensOf(result));
+    },
   });
   // In the background, the count could arrive after the tool call that it should have stopped.
   handler.awaitHandlers = true;
   return handler;
 }
 
-function tokensOf({ generations, llmOutput }: LLMResult): number {
-  // Each choice of one reply repeats the whole reply's usage.
+function replyIn({ generations }: LLMResult): AIMessage | undefined {
   const first: (Generation & Partial<ChatGeneration>) | undefined = generations[0]?.[0];
-  const usage = AIMessage.isInstance(first?.message) ? first.message.usage_metadata : undefined;
-  return usage?.total_tokens ?? llmOutput?.tokenUsage?.totalTokens ?? 0;
+  return AIMessage.isInstance(first?.message) ? first.message : undefined;
 }
+
+// Each choice of one reply repeats the whole reply's usage.
+const tokensOf = (result: LLMResult): number =>
+  replyIn(result)?.usage_metadata?.total_tokens ?? result.llmOutput?.tokenUsage?.totalTokens ?? 0;
 
 function langChainTool({ name, description, inputSchema, call }: AdaptedTool): StructuredTool {
   async function run(input: unknown, config: ToolRunnableConfig): Promise<ToolMessage | string> {

@@ -10,26 +10,31 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { VERSION } from '../common/package.js';
-import type { Session } from '../gateway/session.js';
+import type { Offer } from '../gateway/session.js';
+import { instructionsOf } from '../tools/prompt/instructions.js';
 import type { Tool, ToolResult } from '../tools/tool.js';
 
 const REVIEW_MESSAGE = 'A write is waiting for approval. Open the review page?';
 
 /** An MCP server of one session's tools, with its prompt as the instructions. Connect it to any transport. */
-export function createMcpServer(session: Pick<Session, 'tools' | 'prompt'>): McpServer {
-  const mcp = new McpServer({ name: 'countersign', version: VERSION }, { instructions: session.prompt });
+export function createMcpServer(session: Offer): McpServer {
+  const instructions = instructionsOf(session.prompt);
+  const tools = (): Tool[] => [...session.tools, ...instructions.tools];
+  const mcp = new McpServer({ name: 'countersign', version: VERSION }, { instructions: instructions.text });
   const { server } = mcp;
   // The tools check their own arguments, so that a refusal has the same shape in every framework.
   server.registerCapabilities({ tools: {} });
-  server.setRequestHandler('tools/list', () => ({ tools: session.tools.map(listing) }));
+  server.setRequestHandler('tools/list', () => ({ tools: tools().map(listing) }));
   server.setRequestHandler('tools/call', async ({ params }, context) => {
-    const tool = session.tools.find(({ name }) => name === params.name);
-    if (!tool)
+    const tool = tools().find(({ name }) => name === params.name);
+    if (!tool) {
+      await session.recordUnknownCall?.(params.name);
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
+    }
     // The client has answered the offer of the review page. The state is only its own reply, handed back.
     const heldReply = context.mcpReq.requestState<string>();
     if (heldReply !== undefined) return JSON.parse(heldReply) as CallToolResult;
-    const result = await tool.call(params.arguments, { signal: context.mcpReq.signal });
+    const result = await tool.call(params.arguments, { signal: context.mcpReq.signal, overMcp: true });
     return offerReview(mcp, context, result) ?? callResult(result);
   });
   return mcp;

@@ -5,9 +5,11 @@ import {
   ModelBehaviorError,
   type OutputGuardrail,
   type RunContext,
+  type ToolErrorFormatter,
   tool,
   type Usage,
 } from '@openai/agents';
+import { plainToolName } from '../common/tool-name.js';
 import type { Gate } from '../gate/gate.js';
 import type { Session } from '../gateway/session.js';
 import type { AdaptedTool } from './shared/adapted-tool.js';
@@ -47,6 +49,20 @@ export function tokenCounter(session: Session): OutputGuardrail {
   };
 }
 
+/** For the options of `run`: a call of an unknown tool is reported, and the model is told. Without it the run throws. */
+export function unknownCalls(session: Session): {
+  readonly toolNotFoundBehavior: 'return_error_to_model';
+  readonly toolErrorFormatter: ToolErrorFormatter;
+} {
+  return {
+    toolNotFoundBehavior: 'return_error_to_model',
+    async toolErrorFormatter({ kind, toolName }) {
+      if (kind === 'tool_not_found') await session.recordUnknownCall(toolName);
+      return undefined;
+    },
+  };
+}
+
 // A run has no id, but keeps one running total in one object.
 const runIds = new WeakMap<Usage, string>();
 
@@ -60,7 +76,7 @@ function agentTool(
   { name, description, inputSchema, call }: AdaptedTool,
   before?: (run: RunContext) => Promise<void>,
 ): AgentTool {
-  return tool({
+  const made: AgentTool = tool({
     name,
     description,
     parameters: inputSchema as Parameters,
@@ -76,4 +92,6 @@ function agentTool(
       throw error;
     },
   });
+  // The SDK writes _ for -, which the API takes and the prompt has.
+  return Object.assign(made, { name: name.split('-').map(plainToolName).join('-') });
 }

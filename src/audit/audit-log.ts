@@ -81,8 +81,8 @@ export interface Verification {
 
 export interface AuditLog {
   /**
-   * Buffers the event, to be stored a moment later. Await it: when the buffer is full it waits for room,
-   * and rejects if the log cannot be written, so that nothing is served unrecorded.
+   * Buffers the event, to be stored a moment later. Await it: when the buffer is full or the last batch failed
+   * it waits, and rejects if the log cannot be written, so that nothing is served unrecorded.
    */
   record(event: CallEvent): Promise<void>;
   /** Stores what is buffered, and chains every write event that is waiting. */

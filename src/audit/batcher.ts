@@ -3,13 +3,14 @@ const RETRY_MS = 1000;
 const MOST_ITEMS = 2000;
 const MOST_CHARACTERS = 4_000_000;
 
-/** Gathers records and writes them together. When it is full, callers wait: nothing is dropped. */
+/** Gathers records and writes them together. When it is full, or a write has failed, callers wait: nothing is dropped. */
 export class Batcher<Item extends { readonly content: string }> {
   readonly #items: Item[] = [];
   #characters = 0;
   #timer: NodeJS.Timeout | null = null;
   #writing: Promise<void> | null = null;
   #closed = false;
+  #isFailing = false;
 
   /** `write` is called with no items too, after `schedule` or `flush`. */
   constructor(private readonly write: (items: readonly Item[]) => Promise<void>) {}
@@ -19,7 +20,8 @@ export class Batcher<Item extends { readonly content: string }> {
   }
 
   async add(item: Item): Promise<void> {
-    while (this.#items.length >= MOST_ITEMS || this.#characters >= MOST_CHARACTERS) await this.#writeOnce();
+    while (this.#isFailing || this.#items.length >= MOST_ITEMS || this.#characters >= MOST_CHARACTERS)
+      await this.#writeOnce();
     if (this.#closed) throw new Error('The audit log is closed.');
     this.#items.push(item);
     this.#characters += item.content.length;
@@ -63,7 +65,13 @@ export class Batcher<Item extends { readonly content: string }> {
   async #writeBatch(): Promise<void> {
     const batch = this.#items.slice();
     const characters = this.#characters;
-    await this.write(batch);
+    try {
+      await this.write(batch);
+    } catch (error) {
+      this.#isFailing = !this.isEmpty;
+      throw error;
+    }
+    this.#isFailing = false;
     this.#items.splice(0, batch.length);
     this.#characters -= characters;
   }

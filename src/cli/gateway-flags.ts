@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { GatewayOptions } from '../gateway/gateway-options.js';
 import { DEFAULT_IDLE_SECONDS } from '../reads/budget.js';
+import { DEFAULT_REPLY_TOKENS } from '../tools/replies/room.js';
 import {
   contractFlag,
   dbFlag,
@@ -29,6 +30,12 @@ export function withGatewayFlags(command: Command): Command {
     .addOption(lenientFlag())
     .addOption(maxRowsFlag())
     .addOption(maxBytesFlag())
+    .addOption(
+      flag(
+        '--max-reply-tokens <n>',
+        `cut a reply to fit this many tokens (default: ${DEFAULT_REPLY_TOKENS})`,
+      ).argParser(wholeNumber(1)),
+    )
     .addOption(
       flag(
         '--budget-idle-seconds <n>',

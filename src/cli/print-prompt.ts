@@ -34,7 +34,7 @@ export async function printPrompt({ db, setup, lenient, extra, ...flags }: Promp
   const hidden = new Set(model.metrics.map(({ name }) => name)).size - layer.viewFor(access).metrics.length;
   if (hidden > 0)
     warn(`Metrics left out because this caller cannot read their tables or columns: ${hidden}.`);
-  console.log(systemPrompt(layer, access, { extraSections: extra }));
+  console.log(systemPrompt(layer, access, { extraSections: extra, countsTokens: true }));
 }
 
 /** With no database, a wildcard stands for the tables of its schema that the semantic model names. */

@@ -1,8 +1,7 @@
-import { finished } from 'node:stream/promises';
 import { SetupError } from '../common/setup-error.js';
 import { loadContract } from '../contract/load.js';
 import { openRuntime } from '../gateway/runtime.js';
-import type { Session, SessionOptions } from '../gateway/session.js';
+import type { Offer, SessionOptions } from '../gateway/session.js';
 import { MemoryBudgetStore } from '../reads/memory-budget-store.js';
 import { entryLink } from '../server/links.js';
 import { receiverOf } from '../server/webhook/receiver.js';
@@ -30,12 +29,14 @@ export async function runMcp(flags: McpFlags): Promise<void> {
   let origin: string | null = null;
   const reviewUrl = (entryId: string): string | null => origin && entryLink(origin, entryId);
   // The SDK loads while the database connects. One process is one caller, so its budget needs no store.
-  const [runtime, { serveStdio }, { createMcpServer }, { openSession }] = await Promise.all([
-    openRuntime({ ...flags, contract, reviewUrl }, new MemoryBudgetStore()),
-    import('@modelcontextprotocol/server/stdio'),
-    import('../adapters/mcp.js'),
-    import('../gateway/open-session.js'),
-  ]);
+  const [runtime, { serveStdio }, { PipedTransport }, { createMcpServer }, { openSession }] =
+    await Promise.all([
+      openRuntime({ ...flags, contract, reviewUrl }, new MemoryBudgetStore()),
+      import('@modelcontextprotocol/server/stdio'),
+      import('./piped-transport.js'),
+      import('../adapters/mcp.js'),
+      import('../gateway/open-session.js'),
+    ]);
   const inbox = flags.inbox && contract.writes.length > 0;
   const extras = (async () => {
     if (!inbox && !receiver) return null;
@@ -46,8 +47,8 @@ export async function runMcp(flags: McpFlags): Promise<void> {
   })().catch(runtime.onError);
   try {
     runtime.warnings.forEach(warn);
-    const open = (options?: SessionOptions): Pick<Session, 'tools' | 'prompt'> => {
-      const opened = openSession(runtime, { ...caller, ...options });
+    const open = (options?: SessionOptions): Offer => {
+      const opened = openSession(runtime, { ...caller, ...options, prompt: { countsTokens: true } });
       return { ...opened, tools: opened.tools.map((tool) => callableAfter(extras, tool)) };
     };
     const session =
@@ -57,8 +58,9 @@ export async function runMcp(flags: McpFlags): Promise<void> {
             ...flags,
             record,
           });
-    const server = serveStdio(() => createMcpServer(session), { onerror: runtime.onError });
-    await Promise.race([untilStopped(), finished(process.stdin).catch(runtime.onError)]);
+    const transport = new PipedTransport();
+    const server = serveStdio(() => createMcpServer(session), { transport, onerror: runtime.onError });
+    await Promise.race([untilStopped(), transport.done]);
     await server.close();
   } finally {
     await (await extras)?.close();

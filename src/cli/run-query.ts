@@ -1,8 +1,9 @@
 import { openReading, type ReadingOptions } from '../gateway/open-reading.js';
 import { fullName } from '../policy/names.js';
+import { errorCode } from '../reads/error-code.js';
 import type { ReadOutcome } from '../reads/read-outcome.js';
 import { findingJson, noticesJson } from '../tools/reads/findings-text.js';
-import { cutNote, errorCode, filteredJson, resultJson } from '../tools/reads/result-json.js';
+import { cutNote, filteredJson, resultJson } from '../tools/reads/result-json.js';
 import type { CallerFlags } from './caller-flags.js';
 import { BLOCKED_OR_FAILED, COULD_NOT_RUN } from './exit-status.js';
 import { findingLines } from './finding-lines.js';

@@ -6,6 +6,11 @@ export interface GatewayOptions extends ReadingOptions {
   readonly docket?: string | undefined;
   /** `false` keeps reads and refusals out of the audit log. Writes are always in it. */
   readonly auditReads?: boolean | undefined;
+  /**
+   * What a model is given of a reply is cut to fit this many tokens. 10,000 by default, unless `maxRows` or
+   * `maxBytes` is set to its own default or more.
+   */
+  readonly maxReplyTokens?: number | undefined;
   /** Settled entries and audit records older than this are removed. By default they are kept for ever. */
   readonly retentionDays?: number | undefined;
   /** A budget starts afresh after this long with no query. 300 by default. */

@@ -1,19 +1,26 @@
 import { callerOf } from '../policy/caller.js';
 import { Budget, DEFAULT_IDLE_SECONDS } from '../reads/budget.js';
 import { budgetKey } from '../reads/budget-key.js';
+import { DEFAULT_READ_LIMITS } from '../reads/read-limits.js';
 import { tokenMeter } from '../reads/token-meter.js';
 import { callByName } from '../tools/call-by-name.js';
 import { guardedTool } from '../tools/guarded-tool.js';
 import { systemPrompt } from '../tools/prompt/system-prompt.js';
 import { budgetRefusal } from '../tools/reads/budgeted-read.js';
 import { readTools } from '../tools/reads/read-tools.js';
+import { counted } from '../tools/replies/counted-tool.js';
+import { fitted } from '../tools/replies/fitted-tool.js';
+import { DEFAULT_REPLY_TOKENS } from '../tools/replies/room.js';
 import { semanticTools } from '../tools/semantic/semantic-tools.js';
 import { type Supervision, supervised } from '../tools/supervise.js';
+import type { Tool } from '../tools/tool.js';
+import { recordUnknownCall } from '../tools/unknown-call.js';
+import type { GatewayOptions } from './gateway-options.js';
 import type { Runtime } from './runtime.js';
 import type { Session, SessionOptions } from './session.js';
 
 export function openSession(runtime: Runtime, options: SessionOptions = {}): Session {
-  const { contract, reader, layer, clock, storage, settings } = runtime;
+  const { contract, reader, log, layer, clock, settings, onError } = runtime;
   const { conversationId, rowFormat = 'compact' } = options;
   const caller = callerOf(contract, options);
   if (rowFormat !== 'compact' && rowFormat !== 'records')
@@ -29,13 +36,18 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
   });
   const supervision: Supervision = {
     caller,
-    contractDigest: runtime.digest,
-    audit: settings.auditReads === false ? null : storage.audit,
+    log,
     recorder: options.recorder,
-    onError: runtime.onError,
-    before: options.budgetEveryTool ? async () => budgetRefusal(await budget.state()) : null,
+    onError,
+    before: options.budgetEveryTool ? () => budgetRefusal(budget) : null,
   };
-  const reads = { reader, layer, caller, budget, rowFormat };
+  const offered = (tool: Tool): Tool => {
+    const sized = fitted(supervised(tool, supervision), replyTokens(settings));
+    return contract.resources?.token_budget == null ? sized : counted(sized, budget, onError);
+  };
+  const onUnknown = (name: string): Promise<void> =>
+    recordUnknownCall(log, contract, caller, name).catch(onError);
+  const reads = { reader, log, layer, caller, budget, rowFormat };
   const tools = [
     ...readTools(reads, layer.viewFor(access).metrics.length > 0),
     ...semanticTools({
@@ -46,7 +58,7 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
       staleAfterDays: settings.staleAfterDays,
     }),
     ...runtime.writeTools({ caller, conversationId, budget }),
-  ].map((tool) => supervised(tool, supervision));
+  ].map(offered);
 
   return {
     principal: caller.principal,
@@ -58,9 +70,16 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     get prompt() {
       return systemPrompt(layer, reader.cachedAccess(caller), options.prompt);
     },
-    call: (name, input, context) => callByName(tools, name, input, context),
-    guard: (tool) => supervised(guardedTool(tool, reads), supervision),
+    call: (name, input, context) => callByName(tools, onUnknown, name, input, context),
+    recordUnknownCall: onUnknown,
+    guard: (tool) => offered(guardedTool(tool, reads)),
     ...tokenMeter(budget),
     remaining: async () => (await budget.state()).remaining,
   };
+}
+
+/** An operator who sets a cap on results, and not to lower it, means replies of that size. */
+function replyTokens({ maxReplyTokens, maxRows = 0, maxBytes = 0 }: GatewayOptions): number {
+  const wantsLarge = maxRows >= DEFAULT_READ_LIMITS.maxRows || maxBytes >= DEFAULT_READ_LIMITS.maxBytes;
+  return maxReplyTokens ?? (wantsLarge ? Number.POSITIVE_INFINITY : DEFAULT_REPLY_TOKENS);
 }

@@ -1,3 +1,5 @@
+import { type CallLog, callLog } from '../audit/call-log.js';
+import { recordedReader } from '../audit/recorded-reader.js';
 import { type Clock, systemClock } from '../common/clock.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
@@ -20,7 +22,9 @@ export interface Runtime {
   readonly contract: Contract;
   readonly digest: string;
   readonly warnings: readonly string[];
+  /** It records each query in `log`. */
   readonly reader: Reader;
+  readonly log: CallLog;
   readonly layer: SemanticLayer;
   readonly storage: Storage;
   readonly budgets: BudgetStore;
@@ -33,6 +37,7 @@ export interface Runtime {
 const WHOLE_NUMBER_SETTINGS = [
   'maxRows',
   'maxBytes',
+  'maxReplyTokens',
   'budgetIdleSeconds',
   'retentionDays',
   'staleAfterDays',
@@ -54,8 +59,10 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
     await storage.tokens.noteContract(contract.name);
     if (!reading.database.writer && (await hasOpenEntries(storage.docket, contract.name, clock.now())))
       reading = await reopenForWrites(reading, readingOptions);
-    const { database, reader, warnings } = reading;
+    const { database, warnings } = reading;
     const digest = await digestContract(contract, model);
+    const log: CallLog = settings.auditReads === false ? async () => {} : callLog(storage.audit, digest);
+    const reader = recordedReader(reading.reader, log);
 
     let writeTools: Runtime['writeTools'] = () => [];
     if (database.writer) {
@@ -85,6 +92,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
       digest,
       warnings,
       reader,
+      log,
       layer,
       storage,
       budgets: budgets ?? storage.budgets,

@@ -26,6 +26,9 @@ export interface SessionOptions {
   readonly prompt?: PromptOptions | undefined;
 }
 
+/** What an MCP server needs of a session. */
+export type Offer = Pick<Session, 'tools' | 'prompt'> & Partial<Pick<Session, 'recordUnknownCall'>>;
+
 /** One caller's view of the gateway. It is cheap to make and needs no closing. */
 export interface Session extends TokenMeter {
   readonly principal: string | null;
@@ -40,6 +43,11 @@ export interface Session extends TokenMeter {
   readonly prompt: string;
   /** Calls a tool by name. An unknown name is a refusal, like any other mistake of the model's. */
   call(tool: string, input?: unknown, context?: ToolContext): Promise<ToolResult>;
+  /**
+   * Tell it of a call that your framework turned away, having no such tool. If that is a declared write which is
+   * not this caller's, the attempt goes in the audit log. `call` does this itself.
+   */
+  recordUnknownCall(tool: string): Promise<void>;
   /**
    * Puts the guard in front of a SQL tool of your own, under this session's caller, budget and audit log.
    * The tool that it returns takes `{ sql }`.

@@ -69,6 +69,19 @@ export class Budget {
     );
   }
 
+  /** What an agent is told: nothing of a limit that nothing has been counted against, and that may never apply. */
+  told(
+    { tokens_remaining: tokens, cost_remaining_usd: cost, ...rest }: Remaining,
+    countsTokens = false,
+  ): Remaining {
+    return {
+      ...rest,
+      ...(tokens !== undefined &&
+        (countsTokens || tokens !== this.#limits.tokens) && { tokens_remaining: tokens }),
+      ...(cost !== undefined && cost !== this.#limits.costUsd && { cost_remaining_usd: cost }),
+    };
+  }
+
   #stateOf(window: BudgetWindow | null, now: number): BudgetState {
     const { retries, tokens, costUsd, seconds } = this.#limits;
     const spent = window ?? NOTHING;

@@ -166,10 +166,11 @@ class GovernedReader implements Reader {
         warnings: [...findings.warnings, ...checked.warnings],
         logMessages: [...findings.logMessages, ...checked.logMessages],
       };
-      if (all.violations.length > 0) return { ...all, kind: 'blocked', stage: 'result' };
+      if (all.violations.length > 0)
+        return { ...all, kind: 'blocked', stage: 'result', tables: query.tables };
       return { ...all, kind: 'rows', query, result, plan };
     } catch (error) {
-      return failure(error, access, findings);
+      return { ...failure(error, access, findings), tables: query.tables };
     }
   }
 
@@ -191,7 +192,7 @@ function mayBeStale(outcome: ReadOutcome): boolean {
     : outcome.kind === 'error' && outcome.fault === 'invalid';
 }
 
-function failure(error: unknown, access: Access, findings: Findings): ReadOutcome {
+function failure(error: unknown, access: Access, findings: Findings): ReadOutcome & { kind: 'error' } {
   if (!(error instanceof EngineError)) throw error;
   return { ...findings, kind: 'error', fault: error.fault, message: scrubbedMessage(error, access) };
 }

@@ -2,18 +2,27 @@ import type { Plan, ReadResult } from '../engines/engine.js';
 import type { EngineFault } from '../engines/engine-error.js';
 import type { CheckedQuery, Findings } from '../guard/verdict.js';
 import type { Caller } from '../policy/caller.js';
+import type { TableName } from '../sql/catalog.js';
 import type { Query } from '../sql/syntax/tree.js';
+
+/** The call that a query serves, for the audit log. */
+export interface ReadOrigin {
+  readonly tool: string;
+  readonly schema?: string | undefined;
+  readonly table?: string | undefined;
+}
 
 export interface ReadRequest {
   /** An agent's text, or a tree that the gateway built. */
   readonly sql: string | Query;
   readonly caller: Caller;
+  readonly origin?: ReadOrigin | undefined;
   readonly signal?: AbortSignal | undefined;
   /** Lowers the reader's own cap for this call. */
   readonly maxRows?: number;
 }
 
-/** `blocked` is governance refusing; `error` is the database failing. */
+/** `blocked` is governance refusing; `error` is the database failing. Either has `tables` if the query ran. */
 export type ReadOutcome = Findings &
   (
     | {
@@ -22,9 +31,18 @@ export type ReadOutcome = Findings &
         readonly result: ReadResult;
         readonly plan: Plan | null;
       }
-    | { readonly kind: 'blocked'; readonly stage: 'guard' | 'plan' | 'result' }
+    | {
+        readonly kind: 'blocked';
+        readonly stage: 'guard' | 'plan' | 'result';
+        readonly tables?: readonly TableName[];
+      }
     /** The message is already scrubbed for this caller. */
-    | { readonly kind: 'error'; readonly fault: EngineFault; readonly message: string }
+    | {
+        readonly kind: 'error';
+        readonly fault: EngineFault;
+        readonly message: string;
+        readonly tables?: readonly TableName[];
+      }
   );
 
 /** What the guard, and then the engine's planner, say of a query. Nothing is run. */

@@ -8,7 +8,11 @@ export const hasRules = (access: Access): boolean => access.hasRowRules || acces
 
 /** An engine may evaluate a cast before the tenant filter, and quote another tenant's value when it fails. */
 export function scrubbedMessage(error: EngineError, access: Access): string {
-  if (!hasRules(access)) return error.message;
+  return hasRules(access) ? (withoutValues(error) ?? WITHHELD) : error.message;
+}
+
+/** As much of a message as can quote no stored value, or null. */
+export function withoutValues(error: Pick<EngineError, 'fault' | 'message'>): string | null {
   switch (error.fault) {
     case 'timeout':
     case 'cancelled':
@@ -18,8 +22,8 @@ export function scrubbedMessage(error: EngineError, access: Access): string {
     case 'invalid':
     case 'permission':
       // Later lines suggest other names, among them columns that the caller may not know of.
-      return error.message.split('\n', 1)[0] ?? WITHHELD;
+      return error.message.split('\n', 1)[0] ?? null;
     default:
-      return WITHHELD;
+      return null;
   }
 }

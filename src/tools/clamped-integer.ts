@@ -6,9 +6,9 @@ export function clampedInteger(usual: number, maximum: number): z.ZodType<number
     .unknown()
     .optional()
     .meta({ type: 'integer', default: usual, minimum: 1, maximum })
-    .transform((given) => {
-      const number =
-        typeof given === 'number' || (typeof given === 'string' && given.trim()) ? Number(given) : Number.NaN;
-      return Number.isNaN(number) ? usual : Math.min(maximum, Math.max(1, Math.trunc(number)));
-    });
+    .transform((given) =>
+      typeof given === 'number' && !Number.isNaN(given)
+        ? Math.min(maximum, Math.max(1, Math.trunc(given)))
+        : usual,
+    );
 }

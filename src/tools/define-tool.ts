@@ -2,10 +2,14 @@ import { z } from 'zod';
 import type { JsonObject } from '../common/json.js';
 import type { FindingCode } from '../guard/codes.js';
 import type { WriteRefusalCode } from '../writes/write-refusal.js';
+import { portableSchema } from './arguments/portable-schema.js';
+import { readArguments } from './arguments/read-arguments.js';
 import type { Tool, ToolCode, ToolContext, ToolRefusal, ToolResult } from './tool.js';
 
 interface ToolDefinition<Input extends z.ZodType> extends Pick<Tool, 'name' | 'description' | 'readOnly'> {
   readonly input: Input;
+  /** Shown to clients in place of `input`, where `run` checks more. */
+  readonly shown?: JsonObject;
   run(input: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
 
@@ -24,14 +28,15 @@ function jsonSchemaOf(input: z.ZodType): JsonObject {
 
 /** A tool whose arguments are checked by, and advertised from, one schema. */
 export function defineTool<Input extends z.ZodType>(definition: ToolDefinition<Input>): Tool {
-  const { name, description, readOnly, input, run } = definition;
+  const { name, description, readOnly, input, shown, run } = definition;
+  const schema = jsonSchemaOf(input);
   return {
     name,
     description,
     readOnly,
-    inputSchema: jsonSchemaOf(input),
+    inputSchema: portableSchema(shown ?? schema),
     async call(given, context = {}) {
-      const parsed = input.safeParse(given ?? {});
+      const parsed = input.safeParse(readArguments(given, schema));
       if (parsed.success) return run(parsed.data, context);
       return refuse(
         'error',

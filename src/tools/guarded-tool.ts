@@ -11,6 +11,7 @@ import { blockedRead, budgetRefusal, failedRead } from './reads/budgeted-read.js
 import { noticesJson, noticesText } from './reads/findings-text.js';
 import type { ReadContext } from './reads/read-context.js';
 import { filteredJson } from './reads/result-json.js';
+import { alreadyRecorded } from './record-refusal.js';
 import type { Tool, ToolContext, ToolResult } from './tool.js';
 
 /** A tool of your own that runs a query on the gateway's database, or on a replica of it. */
@@ -34,25 +35,35 @@ const NEEDS_OUR_SETTINGS: Finding = {
     "This tool's connection cannot keep this query's expressions from other callers' rows. Use run_query.",
 };
 
-export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadContext): Tool {
-  const afterARetry = async (): Promise<Remaining> => (await budget.charge({ retries: 1 })).remaining;
-  const failed = async (message: string): Promise<ToolResult> =>
-    failedRead('query-failed', message, await afterARetry());
-  const blocked = async (violations: readonly Finding[]): Promise<ToolResult> =>
-    blockedRead(violations, await afterARetry());
-
+export function guardedTool(host: SqlTool, { reader, log, budget, caller }: ReadContext): Tool {
   return defineTool({
     name: host.name,
     description: host.description,
     readOnly: false,
     input: sqlInput,
     async run({ sql }, context) {
-      const spent = budgetRefusal(await budget.state());
+      const spent = await budgetRefusal(budget);
       if (spent) return spent;
       // This reads the schema afresh, in which a new column may have brought a table under a rule.
       const access = await reader.access(caller);
       const inspection = await reader.inspect({ sql, caller, signal: context.signal });
       const { query, engineError } = inspection;
+      const asked = { caller, tool: host.name, sql, findings: inspection };
+      const afterARetry = async (): Promise<Remaining> =>
+        budget.told((await budget.charge({ retries: 1 })).remaining, context.overMcp);
+      const failed = async (message: string): Promise<ToolResult> => {
+        await log({
+          ...asked,
+          tables: query?.tables,
+          refusal: { kind: 'error', code: 'query-failed', message: null },
+        });
+        return alreadyRecorded(failedRead('query-failed', message, await afterARetry()));
+      };
+      const blocked = async (violations: readonly Finding[]): Promise<ToolResult> => {
+        const refusal = { kind: 'blocked', code: 'internal-error', message: null, ...violations[0] } as const;
+        await log({ ...asked, findings: { ...inspection, violations }, refusal });
+        return alreadyRecorded(blockedRead(violations, await afterARetry()));
+      };
       if (!query) return engineError === null ? blocked(inspection.violations) : failed(engineError);
       if (query.parameters.length > 0) return blocked([NEEDS_MASK_KEY]);
       if (query.needsOurSettings) return blocked([NEEDS_OUR_SETTINGS]);
@@ -66,6 +77,8 @@ export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadConte
         if (context.signal?.aborted) return refuse('error', 'cancelled', 'The query was cancelled.');
         return failed(scrubbedMessage(new EngineError('runtime', messageOf(error)), access));
       }
+      const rowCount = Array.isArray(output) ? output.length : null;
+      await log({ ...asked, tables: query.tables, rowCount });
       await budget.charge({ costUsd: inspection.plan?.costUsd ?? 0 });
       const text = typeof output === 'string' ? output : JSON.stringify(output ?? null, exact);
       const filtered = filteredJson(query);
@@ -74,7 +87,7 @@ export function guardedTool(host: SqlTool, { reader, budget, caller }: ReadConte
         text: noticesText(inspection) + heading + text,
         data: {
           output: text,
-          row_count: Array.isArray(output) ? output.length : null,
+          row_count: rowCount,
           ...filtered,
           ...noticesJson(inspection),
         },

@@ -5,6 +5,11 @@ export interface ToolContext {
   readonly signal?: AbortSignal | undefined;
   /** The user's own words in this turn. A proposed value found in them is graded `Conversation`. */
   readonly utterance?: string | undefined;
+  /**
+   * The reply goes to an MCP client. It may show a model `data`, which is then cut like `text`, and it reports
+   * no tokens, so the reply is counted against `token_budget`.
+   */
+  readonly overMcp?: boolean | undefined;
 }
 
 /** The codes of the tools themselves. The guard and the writes add theirs. */
@@ -28,9 +33,9 @@ export interface ToolRefusal {
 }
 
 export interface ToolResult {
-  /** What the model reads. */
+  /** What the model reads. A long answer is cut to fit `maxReplyTokens`, and says how to get the rest. */
   readonly text: string;
-  /** The same answer for a program. */
+  /** The whole answer, for a program. */
   readonly data?: JsonObject;
   readonly refusal?: ToolRefusal;
   /** A lookup found no exact match for the name. */

@@ -176,9 +176,10 @@ async function onOpenAiAgents(
     tools: [...openAi.sessionTools(session, { tools }), ...(gated ? openAi.gatedTools(...gated) : [])],
     outputGuardrails: [openAi.tokenCounter(session)],
   });
+  const options = { context, ...openAi.unknownCalls(session) };
   const result = await (streamed
-    ? run(agent, PROMPT, { context, stream: true })
-    : run(agent, PROMPT, { context }));
+    ? run(agent, PROMPT, { ...options, stream: true })
+    : run(agent, PROMPT, options));
   if ('completed' in result) await result.completed;
   return result.newItems.flatMap((item) =>
     item.type === 'tool_call_output_item' ? [{ text: String(item.output) }] : [],
@@ -199,16 +200,16 @@ async function onInProcessServers({ session, tools, gated, context, calls }: Scr
     for (const { name } of (await client.listTools()).tools) clients.set(name, client);
   }
   const count = claude.tokenCounter(session);
-  const step = (id: number) => ({
+  const step = (id: number, content: object[] = []) => ({
     type: 'assistant',
-    message: { id, usage: { input_tokens: 80, output_tokens: 20 } },
+    message: { id, content, usage: { input_tokens: 80, output_tokens: 20 } },
   });
   const replies: Reply[] = [];
   for (const [index, { name, args }] of calls.entries()) {
-    await count(step(index));
+    await count(step(index, [{ type: 'tool_use', name: `mcp__countersign__${name}` }]));
     const result = await clients.get(name)?.callTool({ name, arguments: args });
     // As the SDK does, this prefers a structured result to the text.
-    const text = JSON.stringify(result?.structuredContent) ?? Object(result?.content)[0].text;
+    const text = JSON.stringify(result?.structuredContent) ?? Object(result?.content)[0]?.text;
     replies.push({ text, isError: result?.isError === true });
   }
   await count(step(calls.length));

@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { createdWith, type EngineName } from '../engines/subjects.js';
 import { SHOP, shopContract } from '../gateway/shop.js';
-import { countersign } from '../support/cli.js';
+import { countersign, programPath } from '../support/cli.js';
 import { onPostgres } from '../support/databases.js';
 import { connectMcp } from '../support/mcp-client.js';
 import { describeWith } from '../support/needs.js';
@@ -45,6 +46,48 @@ it('gives dates that do not move with the time zone of the gateway', async () =>
   });
   expect(data.rows).toEqual([['2025-03-01', '2025-03-01T00:30:00']]);
 });
+
+it.each(['\n', ''])(
+  'answers the calls that are piped in before the end of input, which ends in %j',
+  async (end) => {
+    const { flags } = await shop('sqlite', { writes: WRITES, resources: { token_budget: 5000 } });
+    const clientInfo = { name: 'pipe', version: '1' };
+    const call = (id: number, name: string, input: object) => ({
+      id,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    });
+    const messages = [
+      {
+        id: 1,
+        method: 'initialize',
+        params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+      },
+      { method: 'notifications/initialized' },
+      call(2, 'run_query', { sql: 'SELECT 7' }),
+      call(3, 'run_query', {
+        sql: 'WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t',
+      }),
+      { method: 'notifications/cancelled', params: { requestId: 3 } },
+      call(4, 'set_price', PROPOSAL),
+    ];
+    const input = messages.map((message) => JSON.stringify({ jsonrpc: '2.0', ...message })).join('\n') + end;
+    const { status, stdout } = spawnSync(process.execPath, [programPath, 'mcp', ...flags, '--no-inbox'], {
+      input,
+      encoding: 'utf8',
+    });
+    const replies = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(Object.fromEntries(replies.map(({ id, result }) => [id, result]))).toMatchObject({
+      1: { instructions: expect.stringContaining('<token_budget>5000') },
+      2: { structuredContent: { rows: [[7]] } },
+      4: { structuredContent: { status: 'pending' } },
+    });
+    expect(status).toBe(0);
+  },
+);
 
 describe.each([
   { era: 'an older', versionNegotiation: { mode: 'legacy' } },

@@ -69,7 +69,7 @@ for (const name of ENGINES) {
         name === 'postgres' || name === 'mysql' ? await shop.engineWith('SELECT ON people') : shop.engine;
       const { rows } = await engine.read(hashed, options);
       expect(rows).toEqual(NAMES.map((text, id) => [hmac(text), hmac(String(id))]));
-      expect((await engine.plan(hashed, options)).rowsScanned === null).toBe(name === 'sqlite');
+      expect((await engine.plan(hashed, options)).rowsScanned).not.toBeNull();
     });
 
     it('runs a query that leaves its parameters unused', async () => {

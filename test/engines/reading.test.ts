@@ -205,8 +205,7 @@ for (const name of ENGINES) {
 
     it('plans without running', async () => {
       const { rowsScanned } = await shop.engine.plan(endless('slow'), LIMITS);
-      if (name === 'sqlite') expect(rowsScanned).toBeNull();
-      else expect(rowsScanned).toBeGreaterThan(2500);
+      expect(rowsScanned).toBeGreaterThan(2500);
     });
   });
 }

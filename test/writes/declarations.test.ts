@@ -47,7 +47,7 @@ describeShop(
         properties: {
           key: { required: ['id'] },
           values: {
-            properties: { name: { type: 'string', maxLength: 20 }, city: { type: ['string', 'null'] } },
+            properties: { name: { type: 'string', maxLength: 20 }, city: { type: 'string' } },
           },
         },
       });

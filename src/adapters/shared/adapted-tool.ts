@@ -1,3 +1,4 @@
+import { plainToolName } from '../../common/tool-name.js';
 import type { Tool, ToolResult } from '../../tools/tool.js';
 
 /** What a framework knows of one call. */
@@ -15,5 +16,5 @@ export interface AdaptedTool extends Omit<Tool, 'call'> {
 /** A framework would keep one of two namesakes and say nothing. */
 export function repeatedName(tools: readonly { readonly name: string }[]): string | undefined {
   const seen = new Set<string>();
-  return tools.find(({ name }) => seen.has(name) || !seen.add(name))?.name;
+  return tools.map(({ name }) => plainToolName(name)).find((name) => seen.has(name) || !seen.add(name));
 }

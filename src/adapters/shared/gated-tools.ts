@@ -5,6 +5,7 @@ import { callGated, modelOutputOf } from '../../gate/host-tools/adapter.js';
 import type { ToolResult as GateResult, HostTool } from '../../gate/host-tools/host-tool.js';
 import { checkTurnContext } from '../../gate/input/context.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { readArguments } from '../../tools/arguments/read-arguments.js';
 import type { ToolResult } from '../../tools/tool.js';
 import { type AdaptedTool, repeatedName } from './adapted-tool.js';
 
@@ -30,15 +31,16 @@ export function adaptGated(
   return definitions.map((definition) => {
     gate.checkTool(definition);
     const { name, description, inputSchema, writeCapable } = definition;
+    const jsonSchema = jsonSchemaOf(definition);
     return {
       name,
       description,
-      inputSchema: jsonSchemaOf(definition),
+      inputSchema: jsonSchema,
       readOnly: writeCapable === false,
       async call(input, { context }) {
         // A schema's refinements are the host's code too, so the context is checked before them.
         checkTurnContext(Object(context).turn);
-        const parsed = await inputSchema['~standard'].validate(input ?? {});
+        const parsed = await inputSchema['~standard'].validate(readArguments(input, jsonSchema));
         if (parsed.issues) return failure('invalid-arguments', parsed.issues.map(issueText).join('\n'));
         const result = await callGated(gate, definition, parsed.value, context);
         await onResult?.(result, name);

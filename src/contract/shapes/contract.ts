@@ -89,7 +89,10 @@ const resources = object({
   max_query_time_seconds: optional(amount, 'A query is cancelled after this long.'),
   max_retries: optional(integer(0), 'The refused or failed queries that a session may make.'),
   max_rows_scanned: optional(integer(0), 'The most rows that the planner may expect a query to scan.'),
-  token_budget: optional(integer(0), 'The most model tokens in a session, where the host reports them.'),
+  token_budget: optional(
+    integer(0),
+    'The most tokens in a session: those that the host reports, or over MCP those of the replies.',
+  ),
 });
 
 const temporal = object({ max_duration_seconds: optional(amount, 'The longest that a session may last.') });

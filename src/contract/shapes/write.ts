@@ -1,3 +1,4 @@
+import { plainToolName } from '../../common/tool-name.js';
 import {
   boolean,
   checked,
@@ -35,10 +36,13 @@ const BUILT_IN_TOOLS: readonly string[] = [
   'trace_metric_impacts',
   'get_write_status',
   'withdraw_write',
+  'get_instructions',
 ];
 
 // What the model providers accept as a tool's name.
 const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
+
+const comparable = (tool: string): string => plainToolName(tool).toLowerCase();
 
 const toolName = checked(
   name,
@@ -48,7 +52,7 @@ const toolName = checked(
         `${quoted(value)} cannot be the name of a tool.`,
         'Use up to 64 ASCII letters, digits, _ and -, starting with a letter.',
       );
-    if (BUILT_IN_TOOLS.includes(value.toLowerCase()))
+    if (BUILT_IN_TOOLS.includes(comparable(value)))
       at.fault(`${quoted(value)} is the name of a built-in tool.`, 'Choose another name.');
   },
   { pattern: TOOL_NAME.source },
@@ -161,7 +165,7 @@ const write: Shape<DeclaredWrite> = refine(
 
 export const writes: Shape<readonly DeclaredWrite[]> = checked(list(write), (all, at) =>
   reportRepeats(
-    all.map((each) => each.name.toLowerCase()),
+    all.map((each) => comparable(each.name)),
     at,
     (index) => [index, 'name'],
   ),

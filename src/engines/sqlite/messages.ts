@@ -26,7 +26,8 @@ export interface Calls {
     maxBytes: number | null;
     withSchemaVersion: boolean;
   }): ReadResult;
-  prepare(request: { sql: string }): null;
+  /** The rows that it would scan. */
+  plan(request: { sql: string }): number;
   catalog(request: null): Catalog;
   schemaVersion(request: null): string;
   setup(request: { sql: string }): null;

@@ -75,8 +75,8 @@ function reader(pool: Pool<SqliteLink>, writers: Pool<SqliteLink>, path: string)
       return pool.use(OWN_CALL, (link) => link.call('schemaVersion', null));
     },
     plan: async (sql, options) => {
-      await pool.use(options, (link) => link.call('prepare', { sql }));
-      return { rowsScanned: null, costUsd: null };
+      const rowsScanned = await pool.use(options, (link) => link.call('plan', { sql }));
+      return { rowsScanned, costUsd: null };
     },
     read: (sql, options) => {
       const { maxRows, maxBytes, parameters = [], withSchemaVersion = false } = options;

@@ -15,6 +15,7 @@ import { sqliteError } from './errors.js';
 import { defineHmac } from './hmac.js';
 import type { Calls, Opening, WireParameter } from './messages.js';
 import { collectRows, type Prepared, type Stored } from './rows.js';
+import { ScanEstimator } from './scan-estimate.js';
 import { withMarkedText } from './whole-text.js';
 
 type RequestOf<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
@@ -37,6 +38,7 @@ export class Session implements Calls {
   private readonly statements = new Map<string, Prepared>();
   /** The schema version that `statements` were prepared under. */
   private preparedUnder = '';
+  private readonly estimator: ScanEstimator;
   private readonly inode: number;
   private versionStatement: StatementSyncInstance | undefined;
   private trusted = false;
@@ -48,6 +50,7 @@ export class Session implements Calls {
       enableForeignKeyConstraints: true,
       timeout: LOCK_TIMEOUT_MS,
     });
+    this.estimator = new ScanEstimator(this.database);
     if (writable) this.database.exec(`PRAGMA synchronous = ${scratch ? 'OFF' : 'EXTRA'}`);
     else {
       defineHmac(this.database);
@@ -81,11 +84,11 @@ export class Session implements Calls {
     return withSchemaVersion ? { ...result, schemaVersion: this.preparedUnder } : result;
   }
 
-  prepare({ sql }: RequestOf<'prepare'>): null {
+  plan({ sql }: RequestOf<'plan'>): number {
     // Preparing alone would not notice a changed schema.
     this.schemaVersion();
     this.query(sql);
-    return null;
+    return this.trusting(() => this.estimator.rowsScanned(sql));
   }
 
   catalog(): Catalog {

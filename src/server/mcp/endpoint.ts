@@ -3,13 +3,14 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { createMcpServer } from '../../adapters/mcp.js';
 import type { Runtime } from '../../gateway/runtime.js';
+import type { Offer } from '../../gateway/session.js';
 import { admit } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';
 import { HttpError } from '../http/http-error.js';
 import { callerKey } from '../http/rate-limits.js';
 import { readJson } from '../http/read-json.js';
 import type { Site } from '../site.js';
-import { type Offer, sessionsOf } from './sessions.js';
+import { sessionsOf } from './sessions.js';
 
 const SESSION_HEADER = 'Mcp-Session-Id';
 

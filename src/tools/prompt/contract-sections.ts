@@ -8,6 +8,8 @@ const MOST_LISTED = 100;
 
 const FILTERED =
   "Some tables hold only your own rows, and a reply's `filtered` names those that it read. Say so when a total could be taken for everyone's.";
+const UNTIL_EXECUTED =
+  'A write tool only proposes a change. Never say that a change is made until get_write_status says executed.';
 const MASKED = 'Some columns are masked, in filters and joins too. describe_table says which.';
 
 /** The first lines, and how many more there are. */
@@ -50,8 +52,10 @@ export function tableSection(contract: Contract, { tables, caller }: Access, mos
   ]);
 }
 
-export function limitSection({ resources, temporal }: Contract): string[] {
-  const limits = Object.entries(whenSet<number | null>({ ...resources, ...temporal }));
+/** Only the limits that can apply. No engine estimates a cost. */
+export function limitSection({ resources, temporal }: Contract, countsTokens: boolean): string[] {
+  const idle = { cost_limit_usd: null, ...(!countsTokens && { token_budget: null }) };
+  const limits = Object.entries(whenSet<number | null>({ ...resources, ...temporal, ...idle }));
   return section(
     'resource_limits',
     limits.map(([key, value]) => element(key, String(value))),
@@ -67,6 +71,7 @@ export function constraintSection(contract: Contract, access: Access): string[] 
     return lines.length === 0 ? [] : [heading, ...bounded(lines, 'rules: inspect_query checks them all')];
   };
   return section('constraints', [
+    ...(contract.writes.some((write) => inScope(write, access.caller)) ? [UNTIL_EXECUTED] : []),
     ...(forbidden.length > 0 ? [`Forbidden operations: ${inline(forbidden.join(', '))}`] : []),
     ...(access.tables.some((table) => access.isFiltered(table)) ? [FILTERED] : []),
     ...(access.tables.some((table) => access.hasMasks(table)) ? [MASKED] : []),
@@ -98,7 +103,7 @@ export function writeSection({ writes }: Contract, { caller }: Access): string[]
     ...bounded(lines, 'writes'),
     hint(
       'SQL cannot change data; these tools propose a change, which runs only once it is approved. Cite a query in ' +
-        '`evidence` for each value that you read. Never say that a change is made until get_write_status says executed.',
+        '`evidence` for each value that you read.',
     ),
   ]);
 }

@@ -15,22 +15,30 @@ export interface PromptOptions {
   readonly maxMetrics?: number | undefined;
   /** 30 by default. */
   readonly maxRelationships?: number | undefined;
+  /** Names the contract's `token_budget`. Set it if you report tokens; over MCP they are counted for you. */
+  readonly countsTokens?: boolean | undefined;
   /** Extras of the semantic model to include, in order. They are not interpreted, so every caller sees them whole. */
   readonly extraSections?: readonly string[] | undefined;
 }
 
-/** What an agent should know before its first call, holding only what this caller may read. */
+/** What an agent should know before its first call, holding only what this caller may read. The rules come first. */
 export function systemPrompt(layer: SemanticLayer, access: Access, options: PromptOptions = {}): string {
-  const { maxTables = 200, maxMetrics = 20, maxRelationships = 30, extraSections = [] } = options;
+  const {
+    maxTables = 200,
+    maxMetrics = 20,
+    maxRelationships = 30,
+    extraSections = [],
+    countsTokens = false,
+  } = options;
   const { contract, model } = layer;
   const view = layer.viewFor(access);
   const lines = [
+    ...constraintSection(contract, access),
+    ...limitSection(contract, countsTokens),
     ...tableSection(contract, access, maxTables),
     ...meaningSection(view, maxMetrics),
     ...relationshipSection(view, maxRelationships),
     ...extraSections.flatMap((name) => extraSection(name, model.extras)),
-    ...limitSection(contract),
-    ...constraintSection(contract, access),
     ...writeSection(contract, access),
   ];
   return section('data_contract', lines, { name: contract.name }).join('\n');

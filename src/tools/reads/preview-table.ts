@@ -15,13 +15,13 @@ import { tableArguments, tableRefusal, type VisibleTable, visibleTable } from '.
 const input = z.object({ ...tableArguments, limit: clampedInteger(5, 100) });
 
 export function previewTableTool(context: ReadContext): Tool {
-  const { caller, reader } = context;
+  const { reader } = context;
   return defineTool({
     name: 'preview_table',
     description: `Show a few of a table's rows.${rowLayout(context)}`,
     readOnly: false,
     input,
-    async run({ schema, table: name, limit }, { signal }) {
+    async run({ schema, table: name, limit }, call) {
       const visible = await visibleTable(context, { schema, name });
       if (!visible) return tableRefusal(context, 'preview_table', { schema, name });
       if (visible.columns.length === 0)
@@ -32,14 +32,10 @@ export function previewTableTool(context: ReadContext): Tool {
         );
       const sql = previewQuery(visible, limit, reader.dialect);
       // The guard judges this query like any other, so it refuses where a required filter has no values.
-      return budgetedRead(
-        context,
-        { sql, caller, signal },
-        {
-          heading: { schema: visible.table.schema, table: visible.table.name },
-          blockedTitle: 'preview_table cannot meet these rules by itself; write a query for run_query',
-        },
-      );
+      return budgetedRead(context, { sql, origin: { tool: 'preview_table', schema, table: name } }, call, {
+        heading: { schema: visible.table.schema, table: visible.table.name },
+        blockedTitle: 'preview_table cannot meet these rules by itself; write a query for run_query',
+      });
     },
   });
 }

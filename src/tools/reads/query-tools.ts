@@ -13,13 +13,13 @@ export const rowLayout = ({ rowFormat }: ReadContext): string =>
   rowFormat === 'compact' ? ' Each row is an array aligned with `columns`.' : '';
 
 export function runQueryTool(context: ReadContext, hasMetrics: boolean): Tool {
-  const { caller, reader } = context;
+  const { reader } = context;
   return defineTool({
     name: 'run_query',
     description: `Run one ${reader.dialect} SELECT under the data contract. Prefer this to any other way to the data.${rowLayout(context)}${hasMetrics ? USE_METRICS : ''}`,
     readOnly: false,
     input: sqlInput,
-    run: ({ sql }, { signal }) => budgetedRead(context, { sql, caller, signal }),
+    run: ({ sql }, call) => budgetedRead(context, { sql, origin: { tool: 'run_query' } }, call),
   });
 }
 

@@ -1,15 +1,8 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import type { ReadResult } from '../../engines/engine.js';
-import type { EngineFault } from '../../engines/engine-error.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
 import { fullName } from '../../policy/names.js';
-import type { ToolCode } from '../tool.js';
 import type { RowFormat } from './read-context.js';
-
-export function errorCode(fault: EngineFault): ToolCode {
-  if (fault === 'timeout' || fault === 'cancelled') return fault;
-  return fault === 'connection' ? 'database-unavailable' : 'query-failed';
-}
 
 export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowFormat): JsonObject {
   const names = columns.map(({ name }) => name);
@@ -19,6 +12,20 @@ export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowF
     rows: rowFormat === 'compact' ? rows : records(names, rows),
     row_count: rows.length,
     ...(cutBy !== null && { truncated: true, note: cutNote(cutBy, rows.length) }),
+  };
+}
+
+/** Only the first `count` rows, for a reply that has no room for all. */
+export function firstRowsJson(result: ReadResult, count: number, rowFormat: RowFormat): JsonObject {
+  const total = `${result.cutBy === null ? '' : 'more than '}${result.rows.length}`;
+  const note =
+    count === 0
+      ? `Not even the first of ${total} rows fits in a reply. Select fewer columns, or read a long value in parts with substr.`
+      : `Only the first ${count} of ${total} rows fit in a reply. Aggregate, filter or select fewer columns. For the next rows, give run_query an ORDER BY, a LIMIT and an OFFSET ${count} rows further on.`;
+  return {
+    ...resultJson({ ...result, rows: result.rows.slice(0, count) }, rowFormat),
+    truncated: true,
+    note,
   };
 }
 

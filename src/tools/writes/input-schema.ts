@@ -15,47 +15,44 @@ const HINTS: Partial<Record<TypeFamily, string>> = {
   timestamp: 'As in 2026-03-01T14:30:00, with no zone.',
   timestamptz: 'As in 2026-03-01T14:30:00Z.',
   uuid: 'A UUID.',
-  json: 'Any JSON.',
+  json: 'JSON text.',
   binary: 'Hexadecimal, as in \\xc0ffee.',
 };
 
-function typesOf(column: ColumnSpec): string[] {
+/** Text, where a JSON number could lose digits on its way through a client. */
+function typeOf(column: ColumnSpec): string {
   const { type, currency } = column;
-  if (isMysqlBoolean(column)) return ['boolean', 'integer'];
-  if (currency !== null) return ['object'];
-  if (type.family === 'integer') {
-    const fitsNumber = type.range && Number.isSafeInteger(Number(type.range.max));
-    return fitsNumber ? ['integer'] : ['integer', 'string'];
-  }
-  if (type.family === 'decimal') return ['string', 'number'];
-  if (type.family === 'float') return ['number'];
-  if (type.family === 'json') return [];
-  return [type.family === 'boolean' ? 'boolean' : 'string'];
+  if (isMysqlBoolean(column)) return 'integer';
+  if (currency !== null) return 'object';
+  if (type.family === 'integer')
+    return type.range && Number.isSafeInteger(Number(type.range.max)) ? 'integer' : 'string';
+  if (type.family === 'float') return 'number';
+  return type.family === 'boolean' ? 'boolean' : 'string';
 }
 
-function limitsOf({ type, currency }: ColumnSpec, takesNull: boolean): JsonObject {
+function hintOn(column: ColumnSpec): string | undefined {
+  const { family, name } = column.type;
+  if (isMysqlBoolean(column)) return '1 is true, and 0 is false.';
+  if (family === 'integer') return typeOf(column) === 'string' ? 'A whole number.' : undefined;
+  return family === 'decimal' ? `An exact ${name}.` : HINTS[family];
+}
+
+function limitsOf({ type, currency }: ColumnSpec): JsonObject {
   const { length, members, range } = type;
   if (currency !== null)
     return objectOf({ amount: { type: 'string' }, currency: { type: 'string', enum: [currency] } }, [
       'amount',
       'currency',
     ]);
-  if (members) return { enum: takesNull ? [...members, null] : members };
+  if (members) return { enum: members };
   if (range && Number.isSafeInteger(Number(range.max)))
     return { minimum: Number(range.min), maximum: Number(range.max) };
   return type.family === 'text' && length !== undefined ? { maxLength: length } : {};
 }
 
-function columnSchema(column: ColumnSpec, takesNull: boolean, notes: readonly (string | null)[]): JsonObject {
-  const own = typesOf(column);
-  const types = takesNull && own.length > 0 ? [...own, 'null'] : own;
-  const hint = column.type.family === 'decimal' ? `An exact ${column.type.name}.` : HINTS[column.type.family];
-  const description = [...notes, hint].filter(Boolean).join(' ');
-  return {
-    ...limitsOf(column, takesNull),
-    ...(types.length > 0 && { type: types.length === 1 ? (types[0] ?? '') : types }),
-    ...(description !== '' && { description }),
-  };
+function columnSchema(column: ColumnSpec, notes: readonly (string | null)[]): JsonObject {
+  const description = [...notes, hintOn(column)].filter(Boolean).join(' ');
+  return { ...limitsOf(column), type: typeOf(column), ...(description !== '' && { description }) };
 }
 
 function objectOf(properties: Record<string, Json>, required: readonly string[]): JsonObject {
@@ -93,16 +90,14 @@ export function inputSchemaOf(write: BoundWrite, access: Access): JsonObject {
   );
   const values = fields.map((field) => [
     field.column.name,
-    columnSchema(field.column, field.column.nullable && !field.required, [
-      field.description,
-      noteOn(field, access),
-    ]),
+    columnSchema(field.column, [field.description, noteOn(field, access)]),
   ]);
+  const nullable = fields.filter(({ column, required, source }) => column.nullable && !required && !source);
   return objectOf(
     {
       ...(key.length > 0 && {
         key: objectOf(
-          Object.fromEntries(key.map((column) => [column.name, columnSchema(column, false, [])])),
+          Object.fromEntries(key.map((column) => [column.name, columnSchema(column, [])])),
           key.map(({ name }) => name),
         ),
       }),
@@ -113,6 +108,13 @@ export function inputSchemaOf(write: BoundWrite, access: Access): JsonObject {
             mustBeGiven.map(({ column }) => column.name),
           ),
           description: 'Only the fields given here are written.',
+        },
+      }),
+      ...(nullable.length > 0 && {
+        set_null: {
+          type: 'array',
+          items: { type: 'string', enum: nullable.map(({ column }) => column.name) },
+          description: 'The fields to set to NULL.',
         },
       }),
       evidence: {

@@ -9,21 +9,20 @@ import type { WriteStatus } from '../../writes/write-status.js';
 import { defineTool, refuse } from '../define-tool.js';
 import type { Tool, ToolResult } from '../tool.js';
 import { inputSchemaOf, LONGEST_REASON, LONGEST_REQUEST_ID, MOST_CITATIONS } from './input-schema.js';
+import { withNulls } from './set-null.js';
 import { statusText } from './status-text.js';
 
 /** Below the minute after which MCP clients give up on a call. */
 const LONGEST_WAIT_SECONDS = 50;
 
 // `key` and `values` are checked against their columns, which gives better messages than a schema can.
+const byColumn = z.unknown().optional().meta({ type: 'object' });
+
 const writeInput = z.strictObject({
-  key: z.unknown().optional(),
-  values: z.unknown().optional(),
-  evidence: z
-    .preprocess(
-      (given) => (typeof given === 'string' ? [given] : given),
-      z.array(z.string()).max(MOST_CITATIONS).nullish(),
-    )
-    .optional(),
+  key: byColumn,
+  values: byColumn,
+  set_null: z.array(z.string()).nullish(),
+  evidence: z.array(z.string()).max(MOST_CITATIONS).optional(),
   reason: z.string().max(LONGEST_REASON).nullish(),
   request_id: z.union([z.string().max(LONGEST_REQUEST_ID), z.int()]).nullish(),
 });
@@ -82,7 +81,7 @@ function report(
 function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): Tool {
   const { name, description, operation, standing_orders: orders } = write.declaration;
   const approver = orders.length > 0 && operation !== 'delete' ? 'a person or a Standing Order' : 'a person';
-  const tool = defineTool({
+  return defineTool({
     name,
     description: [
       description,
@@ -92,12 +91,16 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
       .join('\n'),
     readOnly: false,
     input: writeInput,
-    run: ({ key, values, evidence, reason, request_id: requestId }, { utterance, signal }) =>
+    shown: schemaFor(write, writes.accessOf(agent.caller)),
+    run: (
+      { key, values, set_null: setNull, evidence, reason, request_id: requestId },
+      { utterance, signal },
+    ) =>
       orRefusal(async () => {
         const { status, created, warnings } = await writes.propose(name, agent, {
           key,
-          values,
-          evidence: evidence ?? undefined,
+          values: withNulls(values, setNull),
+          evidence,
           reason: reason ?? undefined,
           requestId: String(requestId ?? '') || undefined,
           utterance,
@@ -112,7 +115,6 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
         return reviewUrl === null ? result : { ...result, reviewUrl };
       }),
   });
-  return { ...tool, inputSchema: schemaFor(write, writes.accessOf(agent.caller)) };
 }
 
 /** Each declared write that the caller may use, with the two tools that follow one up. None decides. */

@@ -20,6 +20,7 @@ export interface RecordingOptions {
 interface Offer {
   readonly tools: readonly Tool[];
   readonly prompt: string;
+  recordUnknownCall?(tool: string): Promise<void>;
 }
 
 interface OpenAttempt {
@@ -111,8 +112,9 @@ export function recordingSession(
     }),
   );
   return {
+    ...listed,
     get prompt() {
-      return `${listed.prompt}\n\n${example === undefined ? START : ''}${SUBMIT}`;
+      return `${example === undefined ? START : ''}${SUBMIT}\n\n${listed.prompt}`;
     },
     get tools() {
       // An agent that saw the tools and used none has still made an attempt. A mere probe has not.

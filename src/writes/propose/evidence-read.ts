@@ -12,6 +12,7 @@ import { WriteRefusal } from '../write-refusal.js';
 export interface EvidenceReader {
   readonly reader: Reader;
   readonly caller: Caller;
+  readonly tool: string;
   readonly signal: AbortSignal | undefined;
   /** Absent for a source, whose query is the contract's own. */
   readonly budget?: Budget | undefined;
@@ -24,12 +25,12 @@ export interface EvidenceRow {
 }
 
 async function read(
-  { reader, caller, signal, budget }: EvidenceReader,
+  { reader, caller, tool, signal, budget }: EvidenceReader,
   sql: string | Query,
 ): Promise<ReadOutcome> {
   const exceeded = (await budget?.state())?.exceeded;
   if (exceeded) throw new WriteRefusal('blocked', 'budget-exceeded', `Session limit exceeded: ${exceeded}`);
-  const outcome = await reader.run({ sql, caller, signal, maxRows: 2 });
+  const outcome = await reader.run({ sql, caller, origin: { tool }, signal, maxRows: 2 });
   const isBlameless = outcome.kind === 'error' && ['cancelled', 'connection'].includes(outcome.fault);
   if (!isBlameless)
     await budget?.charge(outcome.kind === 'rows' ? { costUsd: outcome.plan?.costUsd ?? 0 } : { retries: 1 });
@@ -44,7 +45,11 @@ export async function readOneRow(
 ): Promise<EvidenceRow> {
   const outcome = await read(evidence, sql);
   if (outcome.kind === 'blocked') {
-    const violations = outcome.violations.map(({ code, message }) => ({ code, message }));
+    const violations = outcome.violations.map(({ code, message, rule }) => ({
+      code,
+      message,
+      ...(rule !== undefined && { rule }),
+    }));
     const why = violations.map(({ message }) => message).join(' ');
     throw new WriteRefusal('blocked', 'evidence-blocked', `${what} was refused: ${why}`, { violations });
   }

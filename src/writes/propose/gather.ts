@@ -57,7 +57,7 @@ export async function gather(
   checkRequired(write, stated, true);
   const current = operation === 'create' ? null : await readCurrentRow(writer, scope, given);
 
-  const evidence = { reader, caller, signal: request.signal };
+  const evidence = { reader, caller, tool: declaration.name, signal: request.signal };
   const key = current?.key ?? [];
   const lookedUp = await lookUpSources(evidence, access, write.fields, { key, values: stated });
   const declared = write.fields.flatMap(({ column }) => cellNamed(lookedUp.values, column.name) ?? []);
