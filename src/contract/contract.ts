@@ -28,6 +28,8 @@ export interface SemanticSection {
   readonly forbidden_operations: readonly string[];
   /** Functions that pass besides the built-in list. As written, in any case. */
   readonly allowed_functions: readonly string[];
+  /** As written. */
+  readonly view_folders?: readonly string[] | undefined;
   readonly rules: readonly Rule[];
   readonly domains: readonly Domain[];
 }

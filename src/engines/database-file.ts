@@ -7,6 +7,7 @@ export interface FileOptions {
   readonly path: string | null;
   readonly writable: boolean;
   readonly setupSql: string | undefined;
+  readonly viewFolders: readonly string[];
 }
 
 /** Both embedded engines would create a missing file, and find a read-only one only at the first write. */

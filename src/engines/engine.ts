@@ -46,6 +46,8 @@ export interface ReadOptions extends CallOptions {
 export interface Plan {
   readonly rowsScanned: number | null;
   readonly costUsd: number | null;
+  /** Why a query that the database accepts has no plan, and the remedy. */
+  readonly unplanned?: string;
 }
 
 /** The read-only side of one database. Every method rejects with an `EngineError`. */
@@ -110,6 +112,8 @@ export interface DatabaseOptions {
   readonly url: string;
   /** SQL that fills an in-memory database before the read-only wall goes up. */
   readonly setupSql?: string | undefined;
+  /** The absolute paths of the folders whose files a DuckDB view may read. */
+  readonly viewFolders?: readonly string[];
   /** Also opens the writing side. */
   readonly writable?: boolean;
   /** Another role for the writing side; `url` by default. */

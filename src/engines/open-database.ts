@@ -37,7 +37,10 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     if (location.path !== null) checkDatabaseFile(location.path, writable);
     const setupSql = options.setupSql?.replace(/^\uFEFF/, '');
     const { openFile } = await FILE_DRIVERS[location.dialect]();
-    return explained(options.url, openFile({ path: location.path, writable, setupSql }));
+    return explained(
+      options.url,
+      openFile({ path: location.path, writable, setupSql, viewFolders: options.viewFolders ?? [] }),
+    );
   }
   const { serverAt } = await SERVER_DRIVERS[location.dialect]();
   const [reading, writing] = [serverAt(location), serverAt(writeLocation as ServerUrl)];

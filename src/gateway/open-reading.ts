@@ -2,6 +2,7 @@ import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
+import { viewFoldersOf } from '../contract/view-folders.js';
 import { contractWarnings } from '../contract/warnings.js';
 import { parseDatabaseUrl } from '../engines/database-url.js';
 import type { Database } from '../engines/engine.js';
@@ -45,7 +46,7 @@ export async function openReading(
   const contract =
     typeof options.contract === 'string' ? await loadContract(options.contract) : options.contract;
   const { model, warnings } = await loadSemanticModel(contract, parseDatabaseUrl(options.db).dialect);
-  const database = await openTarget(options, isWritable(contract));
+  const database = await openTarget(options, isWritable(contract), viewFoldersOf(contract));
   try {
     const reader = await openReader({
       ...options,

@@ -15,9 +15,10 @@ export interface TargetOptions {
 export async function openTarget(
   { db, setup, writeDb }: TargetOptions,
   writable: boolean,
+  viewFolders: readonly string[] = [],
 ): Promise<Database> {
   const setupSql = setup === undefined ? undefined : await readText(setup);
-  return openDatabase({ url: db, setupSql, writable, writeUrl: writeDb });
+  return openDatabase({ url: db, setupSql, writable, writeUrl: writeDb, viewFolders });
 }
 
 /** Connects only for as long as it takes to read the catalog. */

@@ -27,6 +27,7 @@ export const FINDING_CODES = [
   'fan-out',
   'scan-limit',
   'cost-limit',
+  'not-planned',
 ] as const;
 
 export type FindingCode = (typeof FINDING_CODES)[number];

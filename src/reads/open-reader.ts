@@ -126,7 +126,17 @@ class GovernedReader implements Reader {
       const plan = await this.engine.plan(verdict.query.sql, this.#callOptions(request, verdict.query));
       const violations = planViolations(plan, this.contract, access);
       const query = violations.length === 0 ? verdict.query : null;
-      return { ...unplanned, violations, query, engineChecked: true, plan: access.hasRowRules ? null : plan };
+      const warnings = verdict.warnings.concat(
+        plan.unplanned ? { code: 'not-planned', message: plan.unplanned } : [],
+      );
+      return {
+        ...unplanned,
+        violations,
+        warnings,
+        query,
+        engineChecked: true,
+        plan: access.hasRowRules ? null : plan,
+      };
     } catch (error) {
       // A database that did not answer has said nothing about the query.
       if (!(error instanceof EngineError) || ['connection', 'timeout', 'cancelled'].includes(error.fault))

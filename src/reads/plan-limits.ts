@@ -11,6 +11,10 @@ export function hasPlanLimits({ resources }: Contract): boolean {
 
 /** A limit with no estimate is skipped. An estimate counts every tenant's rows, so row rules hide it. */
 export function planViolations(plan: Plan, { resources }: Contract, access: Access): Finding[] {
+  if (plan.unplanned && resources?.max_rows_scanned != null)
+    return [
+      { code: 'scan-limit', message: `The limit on rows scanned cannot be checked. ${plan.unplanned}` },
+    ];
   const over = (
     code: Finding['code'],
     what: string,

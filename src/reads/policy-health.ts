@@ -29,9 +29,8 @@ export async function probePolicy(
       await engine.plan(sql, { timeoutMs: DEFAULT_READ_LIMITS.timeoutMs, parameters });
     } catch (error) {
       if (!(error instanceof EngineError) || error.fault === 'connection') throw error;
-      // A role may be able to read what it cannot plan, and a lock says nothing of the SQL.
-      if (error.fault === 'timeout' || (error.fault === 'permission' && /EXPLAIN/.test(error.message)))
-        continue;
+      // A lock says nothing of the SQL.
+      if (error.fault === 'timeout') continue;
       const message = `The database refuses it: ${error.message.split('\n', 1)[0]}.`;
       faults.push({ ...place, message, remedy: "Correct it, or grant the gateway's role what it reads." });
     }

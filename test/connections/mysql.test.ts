@@ -58,6 +58,7 @@ const BEYOND_MYSQL: Row[] = [
   ['app', 'ssl=Amazon%20RDS', ON.never],
   ['app', 'tls=skip-verify', ON.required],
   ['app', 'sslMode=VERIFY_IDENTITY&serverTimezone=UTC', ON.host],
+  ['app', 'useSSL=true&serverSslCert=ROOTS', ON.issuer],
   ['app', 'useSSL=true&requireSSL=true', ON.required],
   ['app', 'useSSL=true&verifyServerCertificate=true&sslca=ROOTS', ON.issuer],
   ['app', 'useSSL=false&allowPublicKeyRetrieval=true&reconnect=true', ON.plain],

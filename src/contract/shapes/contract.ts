@@ -78,6 +78,10 @@ const semantic = object({
   allowed_tables: refusingEmpty(withDefault(list(allowedTables), [], 'The tables that an agent may read.')),
   forbidden_operations: withDefault(names, [], 'Statements to name as forbidden. Only queries ever run.'),
   allowed_functions: withDefault(names, [], 'Functions that a query may call besides the built-in list.'),
+  view_folders: unlessDefault(
+    names,
+    'Folders, relative to the contract, whose files a DuckDB view may read.',
+  ),
   rules: withDefault(list(rule), [], 'Checks on queries and results.'),
   domains: withDefault(list(domain), [], 'The business areas that metrics belong to.'),
 });

@@ -36,10 +36,7 @@ export function mysqlAddress(url: ServerUrl): MysqlAddress {
     fetchesPublicKey: isTrue(given['get-server-public-key']),
     allowsCleartext: isTrue(given['enable-cleartext-plugin']),
     maxConnections: Number(given.connection_limit ?? Infinity),
-    connectTimeoutMs: connectTimeoutMs(
-      given['connect-timeout'] ?? given.connect_timeout,
-      given.connectTimeout,
-    ),
+    connectTimeoutMs: connectTimeoutMs(given['connect-timeout'], given.connectTimeout),
     keepAliveMs: KEEP_ALIVE_MS,
   };
 }

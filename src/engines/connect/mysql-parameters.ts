@@ -19,7 +19,6 @@ export const MYSQL_PARAMETERS = {
   database: {},
   socket: { also: ['socketPath', 'unix_socket'] },
   'connect-timeout': { takes: WHOLE_NUMBER },
-  connect_timeout: { takes: WHOLE_NUMBER },
   'ssl-mode': {
     takes: {
       pattern: /^(?:disabled?|prefer(?:red)?|required?|trust|verify[-_](?:ca|identity|full))$/i,

@@ -38,13 +38,14 @@ export function mysqlTls(given: MysqlParameters): { readonly mode: SslMode; read
   const certificate = pemFile(given['ssl-cert'] || railsCertificate) ?? inline.cert;
   if (!certificate !== !key) throw new UrlError('has only one of ssl-cert and ssl-key. Give both.');
 
+  const encrypted = root && !given['ssl-mode'] ? 'VERIFY_CA' : 'REQUIRED';
   const asked = [
     ...[given['ssl-mode'], given.sslaccept, given.tls].map(
       (word = '') => SPELLINGS[word.toLowerCase().replaceAll('-', '_')],
     ),
     inline.mode,
-    given.useSSL && (isTrue(given.useSSL) ? 'REQUIRED' : 'DISABLED'),
-    isTrue(given.requireSSL) && 'REQUIRED',
+    given.useSSL && (isTrue(given.useSSL) ? encrypted : 'DISABLED'),
+    isTrue(given.requireSSL) && encrypted,
     isTrue(given.verifyServerCertificate) && (root ? 'VERIFY_CA' : 'VERIFY_IDENTITY'),
     isTrue(given['ssl-verify-server-cert']) && 'VERIFY_IDENTITY',
   ];

@@ -19,11 +19,17 @@ const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
 const BEFORE_ANY_ROW =
   /^(?:(?:Parser|Binder|Catalog|Syntax) Error|Invalid Input Error: Cannot prepare multiple)/;
 
+const FILE_REFUSED =
+  /^Permission Error: Cannot access (?:file|directory) .*file system operations are disabled.*/;
+const OPEN_ITS_FOLDER =
+  'A view may read files only in the folders that the contract lists in semantic.view_folders.';
+
 export function duckdbError(error: unknown, stage: 'prepare' | 'run'): EngineError {
   if (error instanceof EngineError) return error;
   const message = messageOf(error)
     .replace(/^Failed to \w+ statements?: /, '')
-    .replace(/\n+LINE \d+:.*/s, '');
+    .replace(/\n+LINE \d+:.*/s, '')
+    .replace(FILE_REFUSED, `$&. ${OPEN_ITS_FOLDER}`);
   const fault =
     FAULTS.find(([pattern]) => pattern.test(message))?.[1] ??
     (stage === 'prepare' && BEFORE_ANY_ROW.test(message) ? 'invalid' : 'runtime');

@@ -1,18 +1,28 @@
-import { realpathSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, realpathSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import { type FileOptions, setupFailure } from '../database-file.js';
+import { fileStamp } from './file-stamp.js';
 
 /** One open DuckDB database, and the count of schema changes made through it. */
 export interface Instance {
   readonly database: DuckDBInstance;
   readonly isReadOnly: boolean;
+  /** The file as it was when it was opened. DuckDB's lock lets no other process change it meanwhile. */
+  readonly stamp: string;
   schemaChanges: number;
+}
+
+export interface Lease {
+  readonly instance: Instance;
+  release(): void;
 }
 
 interface Shared {
   readonly opening: Promise<Instance>;
   readonly writable: boolean;
+  readonly viewFolders: readonly string[];
   users: number;
 }
 
@@ -28,12 +38,14 @@ const LEAKING_OPTIMIZERS = [
 // DuckDB's file lock keeps out other processes only. Two instances in this one would corrupt the file.
 const openFiles = new Map<string | symbol, Shared>();
 
-export async function acquireInstance(
-  options: FileOptions,
-): Promise<{ instance: Instance; release(): void }> {
+export async function acquireInstance(options: FileOptions): Promise<Lease> {
   const key = options.path === null ? Symbol() : realpathSync(options.path);
-  const shared = openFiles.get(key) ?? { opening: create(options), writable: options.writable, users: 0 };
-  if (options.writable && !shared.writable) throw inUse(options.path);
+  const shared = openFiles.get(key) ?? { ...options, opening: create(options), users: 0 };
+  if (options.writable && !shared.writable) throw new FileInUseError(options.path);
+  if (String(options.viewFolders) !== String(shared.viewFolders))
+    throw new SetupError(
+      `${options.path} is open in this process with other view_folders. Give its contracts the same ones.`,
+    );
   openFiles.set(key, shared);
   shared.users++;
   const instance = await shared.opening.catch((error: unknown) => {
@@ -51,19 +63,35 @@ export async function acquireInstance(
   return { instance, release };
 }
 
-const inUse = (path: string | null): SetupError =>
-  new SetupError(
-    `${path} is already open elsewhere, and a writable DuckDB file belongs to one process. Close the other program, or run one \`countersign serve\` and connect every client to it.`,
-  );
+export const versionOf = ({ stamp, schemaChanges }: Instance): string => `${stamp} ${schemaChanges}`;
 
-async function create({ path, writable, setupSql }: FileOptions): Promise<Instance> {
+/** The version that a query would meet now. It takes no lock. */
+export async function schemaVersionOf(path: string): Promise<string> {
+  const file = existsSync(path) ? realpathSync(path) : path;
+  const instance = await openFiles.get(file)?.opening.catch(() => undefined);
+  return instance ? versionOf(instance) : `${fileStamp(file)} 0`;
+}
+
+export class FileInUseError extends SetupError {
+  constructor(path: string | null) {
+    super(
+      `${path} is already open elsewhere, and a writable DuckDB file belongs to one process. Close the other program, or run one \`countersign serve\` and connect every client to it.`,
+    );
+  }
+}
+
+async function create({ path, writable, setupSql, viewFolders }: FileOptions): Promise<Instance> {
+  const stampNow = (): string => (path === null ? '' : fileStamp(realpathSync(path)));
+  const stamp = stampNow();
   const isReadOnly = path !== null && !writable;
   const database = await DuckDBInstance.create(path ?? ':memory:', {
     access_mode: isReadOnly ? 'READ_ONLY' : 'READ_WRITE',
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
   }).catch((error: unknown) => {
-    throw /set lock on file|used by another process/i.test(messageOf(error)) ? inUse(path) : error;
+    throw /set lock on file|used by another process/i.test(messageOf(error))
+      ? new FileInUseError(path)
+      : error;
   });
   const run = async (sql: string): Promise<void> => {
     const connection = await database.connect();
@@ -77,10 +105,13 @@ async function create({ path, writable, setupSql }: FileOptions): Promise<Instan
         throw setupFailure(error);
       });
     await run(`SET disabled_optimizers = '${LEAKING_OPTIMIZERS.join()}'`);
+    const folders = viewFolders.map((folder) => `'${folder.replaceAll("'", "''")}'`);
+    if (folders.length > 0) await run(`SET allowed_directories = [${folders}]`);
     await run('SET enable_external_access = false; SET lock_configuration = true');
+    // A file that changed while it was being opened could be in either state.
+    return { database, isReadOnly, stamp: stampNow() === stamp ? stamp : randomUUID(), schemaChanges: 0 };
   } catch (error) {
     database.closeSync();
     throw error;
   }
-  return { database, isReadOnly, schemaChanges: 0 };
 }

@@ -37,6 +37,7 @@ export class DuckdbLink implements Link {
   constructor(
     private readonly connection: DuckDBConnection,
     private readonly isFileReadOnly: boolean,
+    private readonly onClosed?: () => void,
   ) {}
 
   get usable(): boolean {
@@ -97,6 +98,7 @@ export class DuckdbLink implements Link {
     await this.running.catch(() => {});
     clearInterval(timer);
     this.connection.closeSync();
+    this.onClosed?.();
   }
 
   private async readOnly<T>(work: () => Promise<T>): Promise<T> {

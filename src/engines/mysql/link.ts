@@ -74,20 +74,23 @@ export class MysqlLink implements Link {
     });
   }
 
-  /** `SELECT … INTO OUTFILE` writes a file even in a read-only transaction. It has no result columns. */
-  read(sql: string, caps: Caps, explain = false): Promise<ReadResult> {
-    return this.prepared(sql, async (statement) => {
-      const fields: FieldPacket[] =
-        'columns' in statement && Array.isArray(statement.columns) ? statement.columns : [];
-      if (fields.length === 0) throw notAQuery();
-      if (explain)
-        return this.prepared(`EXPLAIN FORMAT=TRADITIONAL ${sql}`, (plan) => this.run(plan, [], caps));
+  read(sql: string, caps: Caps): Promise<ReadResult> {
+    return this.preparedQuery(sql, async (statement, fields) => {
       if (!fields.some(isComputedBit)) return this.run(statement, [], caps);
       const result = await this.prepared(throughTable(sql, fields.length, caps), (own) =>
         this.run(own, [], caps),
       );
       return { ...result, columns: fields.map(resultColumn) };
     });
+  }
+
+  /** Null if the role may run the query, but not see its plan. */
+  explain(sql: string): Promise<ReadResult | null> {
+    return this.preparedQuery(sql, () =>
+      this.prepared(`EXPLAIN FORMAT=TRADITIONAL ${sql}`, (plan) => this.run(plan, [], UNCAPPED)).catch(
+        (error: EngineError) => (error.fault === 'permission' ? null : Promise.reject(error)),
+      ),
+    );
   }
 
   /** Checks a statement's names and privileges. Unlike running it, this waits for no LOCK TABLES. */
@@ -134,6 +137,18 @@ export class MysqlLink implements Link {
       other.server === this.server ? other.command(`KILL ${this.connection.threadId}`) : undefined;
     other.server = '';
     await Promise.resolve(killing).finally(() => other.close());
+  }
+
+  /** `SELECT … INTO OUTFILE` writes a file even in a read-only transaction. It has no result columns. */
+  private preparedQuery<T>(
+    sql: string,
+    work: (statement: PrepareStatementInfo, fields: readonly FieldPacket[]) => Promise<T>,
+  ): Promise<T> {
+    return this.prepared(sql, async (statement) => {
+      const fields = 'columns' in statement && Array.isArray(statement.columns) ? statement.columns : [];
+      if (fields.length === 0) throw notAQuery();
+      return work(statement, fields);
+    });
   }
 
   private async prepared<T>(sql: string, work: (statement: PrepareStatementInfo) => Promise<T>): Promise<T> {

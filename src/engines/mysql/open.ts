@@ -2,14 +2,7 @@ import { namedRows } from '../catalog-parts.js';
 import { type MysqlAddress, mysqlAddress } from '../connect/mysql-address.js';
 import type { ServerUrl } from '../connect/server-url.js';
 import type { CallOptions, Engine, Server, WriteEngine } from '../engine.js';
-import {
-  backstopMs,
-  LOCK_TIMEOUT_MS,
-  OWN_CALL,
-  SERVER_READERS,
-  SERVER_WRITERS,
-  UNCAPPED,
-} from '../limits.js';
+import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL, SERVER_READERS, SERVER_WRITERS } from '../limits.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { requireQuery } from '../query-text.js';
@@ -26,6 +19,9 @@ const READ_SESSION = `sql_mode = if(find_in_set('ONLY_FULL_GROUP_BY', @@sql_mode
 const WRITE_SESSION = `sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO',
   sql_auto_is_null = 0, foreign_key_checks = 1, unique_checks = 1, autocommit = 0,
   innodb_lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}, lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}`;
+
+const UNPLANNED =
+  "The database accepts the query, but could not plan it: to plan a view, the gateway's role needs SHOW VIEW on it and SELECT on its tables.";
 
 const NO_LIMIT = '18446744073709551615';
 
@@ -99,7 +95,8 @@ async function openReader(address: MysqlAddress): Promise<Engine> {
     schemaVersion: () => readOnly(OWN_CALL, Infinity, schemaVersion),
     plan: async (sql, options) => {
       requireQuery(sql);
-      const plan = await readOnly(options, Infinity, (link) => link.read(sql, UNCAPPED, true));
+      const plan = await readOnly(options, Infinity, (link) => link.explain(sql));
+      if (!plan) return { rowsScanned: null, costUsd: null, unplanned: UNPLANNED };
       // Names in angle brackets are the plan's own intermediate results.
       const scans = namedRows<{ table: string | null; rows: unknown }>(plan).filter(
         ({ table }) => !table?.startsWith('<'),
