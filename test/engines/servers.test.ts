@@ -108,7 +108,10 @@ describeEngine('mysql', 'SELECT 1', (subject) => {
   it('leaves no prepared statement on the server', async () => {
     const counter = (name: string) =>
       `(SELECT variable_value FROM information_schema.session_status WHERE variable_name = '${name}')`;
-    const open = () => subject.value(`SELECT ${counter('Com_stmt_prepare')} - ${counter('Com_stmt_close')}`);
+    const count = /mariadb/i.test(String(await subject.value('SELECT version()')))
+      ? `SELECT ${counter('Com_stmt_prepare')} - ${counter('Com_stmt_close')}`
+      : 'SELECT count(*) FROM performance_schema.prepared_statements_instances WHERE owner_thread_id = ps_current_thread_id()';
+    const open = () => subject.value(count);
     const before = await open();
     await subject.read('SELECT 1');
     await subject.engine.plan('SELECT 2', LIMITS);
