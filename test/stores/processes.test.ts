@@ -44,7 +44,10 @@ describeOnEachStore('several processes', (freshUrl) => {
   it('migrate once, and give each of 1,000 entries, raced by two deciders and the sweeper, one outcome', async () => {
     const url = await freshUrl();
     const [approver, rejecter, sweeper] = await workersOn(url);
-    expect(await onDocket(url, 'SELECT format FROM countersign.migrations')).toEqual([{ format: 1 }]);
+    expect(await onDocket(url, 'SELECT format FROM countersign.migrations ORDER BY 1')).toEqual([
+      { format: 1 },
+      { format: 2 },
+    ]);
     const { docket, audit } = await openForTest(url);
     const gate = createGate({ docket, clock: manualClock(AT) });
 
