@@ -98,7 +98,9 @@ async function startMysqlServer(
   const port = await freePort();
   const socket = join(folder, 'socket');
   const url = `mysql://root@127.0.0.1:${port}/mysql`;
-  const common = ['--no-defaults', `--user=${userInfo().username}`, `--datadir=${join(folder, 'data')}`];
+  // A server that starts deletes every temporary table in its folder for them, another server's included.
+  const folders = [`--datadir=${join(folder, 'data')}`, `--tmpdir=${folder}`];
+  const common = ['--no-defaults', `--user=${userInfo().username}`, ...folders];
   install(common);
   const start = async (more: string[]) => {
     const place = ['--bind-address=127.0.0.1', `--port=${port}`, `--socket=${socket}`];
