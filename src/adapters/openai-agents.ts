@@ -9,6 +9,7 @@ import {
   tool,
   type Usage,
 } from '@openai/agents';
+import { keepDigits } from '../common/exact-json.js';
 import { plainToolName } from '../common/tool-name.js';
 import type { Gate } from '../gate/gate.js';
 import type { Session } from '../gateway/session.js';
@@ -26,7 +27,9 @@ type AgentTool = FunctionTool<unknown, Parameters, unknown>;
  * Each first counts the tokens that the run has used so far.
  */
 export function sessionTools(session: Session, options?: SessionToolsOptions): AgentTool[] {
-  return adaptSession(session, options).map((each) => agentTool(each, (run) => countTokens(session, run)));
+  return adaptSession(session, options).map((each) =>
+    withExactNumbers(agentTool(each, (run) => countTokens(session, run))),
+  );
 }
 
 /** Your own tools behind the gate. Each run needs `context: { turn }`. */
@@ -70,6 +73,13 @@ function countTokens(session: Session, { usage }: RunContext): Promise<void> {
   const runId = runIds.get(usage) ?? randomUUID();
   runIds.set(usage, runId);
   return session.observeTokens(usage.totalTokens, runId);
+}
+
+/** The SDK would round a long number as it parses the model's text. */
+function withExactNumbers(made: AgentTool): AgentTool {
+  const { invoke } = made;
+  made.invoke = (run, input, details) => invoke(run, keepDigits(input), details);
+  return made;
 }
 
 function agentTool(

@@ -1,19 +1,20 @@
-import { PassThrough } from 'node:stream';
+import type { Transform } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { exactInput } from './exact-input.js';
 
 /** MCP over standard input and output. The SDK's own closes at the end of input, with calls still unanswered. */
 export class PipedTransport extends StdioServerTransport {
   /** Input has ended and each call has its answer, or the client has gone. */
   readonly done: Promise<void>;
-  readonly #input: PassThrough;
+  readonly #input: Transform;
   readonly #unanswered = new Set<RequestId>();
   #hasEnded = false;
   #finish = (): void => {};
 
   constructor() {
-    const input = new PassThrough();
+    const input = exactInput();
     super(input);
     this.#input = input;
     this.done = new Promise((resolve) => {
