@@ -3,7 +3,7 @@ import { arrange, describeEngine, ENGINES } from './subjects.js';
 
 const BITS = `CREATE TABLE t (id INT PRIMARY KEY, b BIT(8), w BIT(64), one BIT(1));
   INSERT INTO t VALUES (1, 5, 18446744073709551615, 0), (2, 53, 12345678, 1), (3, NULL, NULL, NULL);
-  CREATE VIEW v AS SELECT id, coalesce(b) AS b FROM t`;
+  CREATE VIEW v AS SELECT id, coalesce(b) AS b FROM t; CREATE VIEW plain AS SELECT * FROM t`;
 
 describeEngine('mysql', BITS, (subject) => {
   it.each<[string, (number | null)[]]>([
@@ -20,12 +20,23 @@ describeEngine('mysql', BITS, (subject) => {
     ['SELECT lag(b) OVER (ORDER BY id) FROM t ORDER BY id', [null, 5, 53]],
     ['WITH c AS (SELECT b FROM t) SELECT min(b) FROM c', [5]],
     ['SELECT b FROM v ORDER BY id', [5, 53, null]],
+    ['SELECT min(b) FROM v', [5]],
+    ['SELECT b FROM plain ORDER BY id', [5, 53, null]],
+    ['SELECT x.b, t.* FROM plain x JOIN t USING (id) ORDER BY id DESC', [null, 53, 5]],
+    ['SELECT b AS m, id AS n FROM t ORDER BY n DESC', [null, 53, 5]],
     ['SELECT b FROM t ORDER BY id', [5, 53, null]],
   ])('gives the bits of %s', async (sql, values) => {
     const { rows } = await subject.read(sql);
     expect(rows.map(([bits]) => bits)).toEqual(
       values.map((value) => value?.toString(2).padStart(8, '0') ?? null),
     );
+  });
+
+  it('gives a single bit alike, stored or computed', async () => {
+    const { rows } = await subject.read(
+      'SELECT one, coalesce(one), (SELECT max(one) FROM t) FROM t WHERE id < 3',
+    );
+    expect(rows.map((row) => row.join())).toEqual(['0,0,1', '1,1,1']);
   });
 
   it('keeps the names, widths and caps of computed bits', async () => {

@@ -37,7 +37,7 @@ describeWith([mysqlServer], 'MySQL', () => {
       'd + INTERVAL 1 DAY > d',
       'd < INTERVAL 1 DAY + d AND a > 1',
     ])
-      await expectSame(`SELECT ${item} FROM t`);
+      await expectSame(`SELECT ${item} AS x FROM t`);
     for (const rest of ['> d', 'IS NULL', '- 1', '+ INTERVAL 1 MONTH', 'BETWEEN d AND d', 'NOT IN (d)']) {
       expectRefused(`SELECT INTERVAL 1 DAY + d ${rest} FROM t`);
       expectRefused(`SELECT d = INTERVAL 1 DAY + d ${rest} FROM t`);
@@ -96,6 +96,8 @@ it('SQLite numbers the namesakes of a bracketed join alike where a policy confin
     INSERT INTO t VALUES (1, 'acme'); INSERT INTO u VALUES (2)`;
   const query = "SELECT u.* FROM u w, (t, u) WHERE tenant = 'acme'";
   const { alice } = await openShop({ sql, tables: ['t', 'u'], rules: [{ ...TENANT_RULE, table: 'main.t' }] });
-  const result = await alice.tools.find(({ name }) => name === 'run_query')?.call({ sql: query });
-  expect(result?.data).toMatchObject({ columns: ['a:1'], rows: [[2]] });
+  const run = async (sql: string) =>
+    (await alice.tools.find(({ name }) => name === 'run_query')?.call({ sql }))?.data;
+  expect(await run(query)).toMatchObject({ columns: ['a:1'], rows: [[2]] });
+  expect(await run(query.replace('u.*', '*'))).toMatchObject({ columns: ['a', 'a', 'tenant', 'a:1'] });
 });

@@ -7,7 +7,7 @@ import { CANCEL_TIMEOUT_MS, type Caps, UNCAPPED, wireLimit } from '../limits.js'
 import type { Link } from '../pool.js';
 import { RowCollector } from '../row-collector.js';
 import { mysqlError } from './errors.js';
-import { isComputedBit, throughTable } from './stored-bits.js';
+import { isMistakableBit, throughTable } from './stored-bits.js';
 import { decodeValue, resultColumn, typeCast } from './values.js';
 
 const SERVER = `concat(@@hostname, ':', @@port)`;
@@ -76,9 +76,9 @@ export class MysqlLink implements Link {
 
   read(sql: string, caps: Caps): Promise<ReadResult> {
     return this.preparedQuery(sql, async (statement, fields) => {
-      if (!fields.some(isComputedBit)) return this.run(statement, [], caps);
+      if (!fields.some(isMistakableBit)) return this.run(statement, [], caps);
       const result = await this.prepared(throughTable(sql, fields.length, caps), (own) =>
-        this.run(own, [], caps),
+        this.run(own, [], caps, fields),
       );
       return { ...result, columns: fields.map(resultColumn) };
     });
@@ -167,6 +167,7 @@ export class MysqlLink implements Link {
     statement: PrepareStatementInfo,
     values: unknown[],
     caps: Caps,
+    asWritten: readonly FieldPacket[] = [],
   ): Promise<ReadResult & { header?: ResultSetHeader }> {
     return this.call((resolve, fail) => {
       const { stream } = this.connection;
@@ -193,7 +194,10 @@ export class MysqlLink implements Link {
       statement
         .execute(values)
         .on('fields', (described?: FieldPacket[]) => {
-          fields = described ?? [];
+          fields = (described ?? []).map((field, index) => {
+            const written = asWritten[index];
+            return written && isMistakableBit(written) ? written : field;
+          });
         })
         .on('result', (row: unknown[] | ResultSetHeader) => {
           if (!Array.isArray(row)) header = row;

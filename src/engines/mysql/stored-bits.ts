@@ -1,14 +1,24 @@
-// The server sends a stored BIT as its bits, but most computed ones, such as max(b), as decimal digits. The
-// byte 0x35 is then 53 or 5, and nothing in the result says which. A temporary table makes every one stored.
+// The server sends a stored BIT as its bits, but many computed ones, such as max(b), as decimal digits. The byte
+// 0x35 is then 53 or 5, and nothing in the result says which. A temporary table makes every one a stored one.
 import mysql, { type FieldPacket } from 'mysql2';
 import { roughTokens } from '../column-definitions.js';
 import type { Caps } from '../limits.js';
 
-const BINARY_FLAG = 128;
+/** Up to this width, no value is as large as the byte of a digit. */
+const WIDEST_UNMISTAKABLE = 5;
+const DIGIT_ZERO = 0x30;
 const NO_LIMIT = '18446744073709551615';
 
-export const isComputedBit = ({ columnType, flags, orgTable }: FieldPacket): boolean =>
-  columnType === mysql.Types.BIT && (!orgTable || (Number(flags) & BINARY_FLAG) !== 0);
+export const isMistakableBit = ({ columnType, columnLength = 64 }: FieldPacket): boolean =>
+  columnType === mysql.Types.BIT && columnLength > WIDEST_UNMISTAKABLE;
+
+/** A BIT's binary digits. MySQL's temporary table may have made it an integer. */
+export function bitsOf(value: unknown, field: FieldPacket): string {
+  const isBits = Buffer.isBuffer(value) && (isMistakableBit(field) || (value[0] ?? 0) < DIGIT_ZERO);
+  return BigInt(isBits ? `0x0${value.toString('hex')}` : String(value))
+    .toString(2)
+    .padStart(field.columnLength ?? 0, '0');
+}
 
 function hasLimit(sql: string): boolean {
   let depth = 0;

@@ -7,6 +7,7 @@ import { trimFraction } from '../../codecs/time.js';
 import type { Json } from '../../common/json.js';
 import type { ResultColumn } from '../engine.js';
 import { wellKnownText } from '../well-known-text.js';
+import { bitsOf } from './stored-bits.js';
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;
@@ -53,6 +54,7 @@ export function resultColumn(field: FieldPacket): ResultColumn {
 
 export function decodeValue(value: unknown, field: FieldPacket | undefined): Json {
   if (value === null || !field) return null;
+  if (field.columnType === Types.BIT) return bitsOf(value, field);
   if (Buffer.isBuffer(value)) return decodeBytes(value, field);
   const text = String(value);
   switch (field.columnType) {
@@ -73,10 +75,6 @@ export function decodeValue(value: unknown, field: FieldPacket | undefined): Jso
 
 function decodeBytes(bytes: Buffer, field: FieldPacket): Json {
   switch (field.columnType) {
-    case Types.BIT:
-      return BigInt(`0x0${bytes.toString('hex')}`)
-        .toString(2)
-        .padStart(field.columnLength ?? 0, '0');
     case Types.GEOMETRY:
       // Four bytes of SRID come first.
       return wellKnownText(bytes.subarray(4));
