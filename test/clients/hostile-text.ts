@@ -20,7 +20,9 @@ export const HOSTILE_TEXT: Record<string, (seed: number) => string> = {
   'spaced digits': drawnFrom('0123456789      '),
   letters: drawnFrom('abcdefghijklmnopqrstuvwxyz'),
   'rare letters': drawnFrom('jqxzvkwy'),
-  capitals: drawnFrom('ABCDEFGHIJKLMNOPQRSTUVWXYZ'),
+  syllables: (seed) =>
+    drawnFrom('jqxzvwk')(seed).replace(/(.)./g, (_, letter, at) => letter + 'uio'[(at + seed) % 3]),
+  capitals: drawnFrom('JQXZVKWY'),
   punctuation: drawnFrom('!"#$%&()*+,-./:;<=>?@[\\]^_`{|}~\n\t'),
   CJK: codePoints(0x4e00, 20_000),
   emoji: codePoints(0x1f300, 700),
