@@ -27,7 +27,7 @@ type AgentTool = FunctionTool<unknown, Parameters, unknown>;
  * Each first counts the tokens that the run has used so far.
  */
 export function sessionTools(session: Session, options?: SessionToolsOptions): AgentTool[] {
-  return adaptSession(session, options).map((each) =>
+  return adaptSession(session, options, { keepsDigits: true }).map((each) =>
     withExactNumbers(agentTool(each, (run) => countTokens(session, run))),
   );
 }

@@ -1,10 +1,18 @@
 import { writesSpec } from '../sql/dialects/index.js';
 import { type Codec, type TypedColumn, UnfitValue } from './codec.js';
-import { checkStorageClass, exactNumber, isInteger64, parseNumber } from './numeral.js';
+import { checkStorageClass, DIGITS_IN_A_DOUBLE, exactNumber, isInteger64, parseNumber } from './numeral.js';
 
 function isNonFinite(value: unknown, { type, dialect }: TypedColumn): value is string {
   if (!writesSpec(dialect).hasNonFiniteDecimals) return false;
   return value === 'NaN' || (type.precision === undefined && (value === 'Infinity' || value === '-Infinity'));
+}
+
+/** The column holds several decimals that parse to this one JavaScript number. */
+export function couldHaveLostDigits(value: unknown, { type, dialect }: TypedColumn): boolean {
+  if (typeof value !== 'number' || type.family !== 'decimal' || writesSpec(dialect).storesDecimalsAsDoubles)
+    return false;
+  const wholeDigits = Math.floor(Math.log10(Math.abs(value))) + 1;
+  return value !== 0 && wholeDigits + (type.scale ?? Infinity) > DIGITS_IN_A_DOUBLE;
 }
 
 /** Text, padded to the column's scale. */

@@ -4,7 +4,7 @@ import { UnfitValue } from './codec.js';
 
 const LONGEST_NUMERAL = 2000;
 /** Any decimal of this many digits comes back unchanged from a double. */
-const DIGITS_IN_A_DOUBLE = 15;
+export const DIGITS_IN_A_DOUBLE = 15;
 
 export function parseNumber(given: unknown): ExactNumber {
   const value = keptDigits(given) ?? given;

@@ -5,6 +5,8 @@ export interface ToolContext {
   readonly signal?: AbortSignal | undefined;
   /** The user's own words in this turn. A proposed value found in them is graded `Conversation`. */
   readonly utterance?: string | undefined;
+  /** The arguments were parsed from JSON text by something that rounds long numbers. */
+  readonly numbersMayBeRounded?: boolean | undefined;
   /**
    * The reply goes to an MCP client. It may show a model `data`, which is then cut like `text`, and it reports
    * no tokens, so the reply is counted against `token_budget`.

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { RunContext } from '@openai/agents';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { sessionTools as langChainTools } from '../../src/adapters/langchain.js';
 import { sessionTools } from '../../src/adapters/openai-agents.js';
 import { openGateway } from '../../src/index.js';
 import { createReviews } from '../../src/writes/review/reviews.js';
@@ -107,4 +108,16 @@ describe.each(Object.entries(WAYS))('over %s', (_way, connect) => {
       { before: 'meant', after: `é " ${LONG}` },
     ]);
   });
+});
+
+it('a framework that has parsed the call is asked for text, where the column could hold the lost digits', async () => {
+  const gateway = await openGateway((await arrange()).options);
+  onTestFinished(() => gateway.close());
+  const tool = langChainTools(gateway.session({ principal: 'agent' })).find(({ name }) => name === 'change');
+  const change = (values: string, id = '"9007199254740993"') =>
+    tool?.invoke(JSON.parse(`{"key":{"id":${id}},"values":{${values}}}`));
+
+  expect(await change(`"fine":${LONG}`)).toContain('send it as a string');
+  expect(await change('"price":1.5', '9007199254740993')).toContain('send it as a string');
+  expect(await change(`"fine":"${LONG}","price":1.5`)).toContain('Filed');
 });

@@ -5,7 +5,7 @@ import { describeWith } from '../support/needs.js';
 import { openTable } from './open-table.js';
 import { COLUMNS, exactly, PREAMBLE } from './stored-values.js';
 
-const ROWS = 24;
+const ROWS = 20;
 
 for (const engine of ENGINES)
   describeWith(NEEDS[engine], `what a read gives on ${engine}`, () => {

@@ -20,7 +20,6 @@ describeEngine('mysql', BITS, (subject) => {
     ['SELECT lag(b) OVER (ORDER BY id) FROM t ORDER BY id', [null, 5, 53]],
     ['WITH c AS (SELECT b FROM t) SELECT min(b) FROM c', [5]],
     ['SELECT b FROM v ORDER BY id', [5, 53, null]],
-    ['SELECT min(b) FROM v', [5]],
     ['SELECT b FROM plain ORDER BY id', [5, 53, null]],
     ['SELECT x.b, t.* FROM plain x JOIN t USING (id) ORDER BY id DESC', [null, 53, 5]],
     ['SELECT b AS m, id AS n FROM t ORDER BY n DESC', [null, 53, 5]],
@@ -30,6 +29,10 @@ describeEngine('mysql', BITS, (subject) => {
     expect(rows.map(([bits]) => bits)).toEqual(
       values.map((value) => value?.toString(2).padStart(8, '0') ?? null),
     );
+  });
+
+  it('gives an aggregate over a view, which MariaDB makes an integer and MySQL bits', async () => {
+    expect(await subject.value('SELECT min(b) FROM v')).toBeOneOf([5, '00000101']);
   });
 
   it('gives a single bit alike, stored or computed', async () => {

@@ -11,12 +11,14 @@ export interface SessionToolsOptions {
 export function adaptSession(
   session: Session,
   { tools = session.tools }: SessionToolsOptions = {},
+  { keepsDigits = false } = {},
 ): AdaptedTool[] {
   const repeated = repeatedName(tools);
   if (repeated !== undefined) throw new SetupError(`Two tools are named ${repeated}. Rename or remove one.`);
   return tools.map((tool) => ({
     ...tool,
-    call: async (input, { context, signal }) => tool.call(input, { signal, utterance: utteranceIn(context) }),
+    call: async (input, { context, signal }) =>
+      tool.call(input, { signal, utterance: utteranceIn(context), numbersMayBeRounded: !keepsDigits }),
   }));
 }
 

@@ -94,7 +94,7 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
     shown: schemaFor(write, writes.accessOf(agent.caller)),
     run: (
       { key, values, set_null: setNull, evidence, reason, request_id: requestId },
-      { utterance, signal },
+      { utterance, signal, numbersMayBeRounded },
     ) =>
       orRefusal(async () => {
         const { status, created, warnings } = await writes.propose(name, agent, {
@@ -104,6 +104,7 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
           reason: reason ?? undefined,
           requestId: String(requestId ?? '') || undefined,
           utterance,
+          numbersMayBeRounded,
           signal,
         });
         const lead = created ? 'Filed. ' : 'This same call was already filed, and was not filed again. ';

@@ -1,4 +1,5 @@
 import { UnfitValue } from '../../codecs/codec.js';
+import { couldHaveLostDigits } from '../../codecs/decimal.js';
 import { isPlainObject } from '../../common/json.js';
 import { type BoundWrite, findNamed } from '../declarations/bound-write.js';
 import { type Cell, type ColumnSpec, cellNamed } from '../values/column-spec.js';
@@ -17,6 +18,7 @@ export interface WriteRequest {
   readonly requestId?: string | undefined;
   /** The user's own words in this turn, where the host has them. */
   readonly utterance?: string | undefined;
+  readonly numbersMayBeRounded?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -36,6 +38,7 @@ function readCells(
   columns: readonly ColumnSpec[],
   part: string,
   faults: string[],
+  { numbersMayBeRounded }: WriteRequest,
 ): Cell[] {
   const given = new Map<ColumnSpec, unknown>();
   for (const [name, value] of entries) {
@@ -48,7 +51,11 @@ function readCells(
   return columns.flatMap((column) => {
     if (part === 'key' && !given.has(column)) faults.push(`"key" needs ${column.name}.`);
     if (!given.has(column)) return [];
-    const value = givenValue(given.get(column), column);
+    const sent = given.get(column);
+    const value =
+      numbersMayBeRounded && couldHaveLostDigits(sent, column)
+        ? new UnfitValue('keeps more digits than a JSON number does: send it as a string')
+        : givenValue(sent, column);
     if (!(value instanceof UnfitValue)) return [{ column, value }];
     faults.push(`${column.name} ${value.message}.`);
     return [];
@@ -69,10 +76,10 @@ export function readArguments(write: BoundWrite, request: WriteRequest): GivenCe
   const faults: string[] = [];
   const given =
     write.declaration.operation === 'create'
-      ? { key: [], values: readCells([...key, ...values], fields, 'values', faults) }
+      ? { key: [], values: readCells([...key, ...values], fields, 'values', faults, request) }
       : {
-          key: readCells(key, write.key, 'key', faults),
-          values: readCells(values, fields, 'values', faults),
+          key: readCells(key, write.key, 'key', faults, request),
+          values: readCells(values, fields, 'values', faults, request),
         };
   refuseFaults(faults);
   return given;
