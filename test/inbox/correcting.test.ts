@@ -77,6 +77,55 @@ describeWith([chromiumProgram], 'correcting in the inbox', () => {
     expect(await fieldRow(page, 'note').innerText()).toContain('empty text');
   });
 
+  it('shows a correction beside the button that sends it, and keeps the line ends that were not edited', async () => {
+    const shop = await openShop();
+    const note = `${'Dear all,'.repeat(9)}\r\ntwo\nthree\rfour\r\n`;
+    const entryId = await shop.propose('change_account', { key: { id: 3 }, values: { note } });
+    const page = await reviewer(shop, 'dana', entryId);
+    await button(page, 'Correct').click();
+    for (const key of ['Control+End', 'ArrowLeft', '!', 'Enter', 'x']) await input(page, 'note').press(key);
+    await button(page, 'Approve with 1 correction').click({ trial: true });
+    const summary = await page.locator('footer').innerText();
+    await button(page, 'Approve with 1 correction').click();
+    await cardShows(page, 'The write was applied.');
+    expect(await shop.rows('SELECT note FROM accounts WHERE id = 3')).toEqual([
+      [note.replace('four', 'four!\r\nx')],
+    ]);
+    expect(summary).toMatch(/note: ….+four.+becomes ….+four!CR↵\s*x/s);
+  });
+
+  it('asks again for a year of fewer than four digits', async () => {
+    const shop = await openShop();
+    const entryId = await shop.propose('change_account', { key: { id: 4 }, values: ACCOUNT_CHANGE });
+    const page = await reviewer(shop, 'dana', entryId);
+    await button(page, 'Correct').click();
+    await input(page, 'renews_on').pressSequentially('030485');
+    expect(await input(page, 'renews_on').inputValue()).toMatch(/^0085-/);
+    expect(await fieldRow(page, 'renews_on').innerText()).toContain('needs a year of four digits');
+    expect(await button(page, 'Approve with 1 correction').isDisabled()).toBe(true);
+    await input(page, 'renews_on').fill('1985-04-03');
+    await button(page, 'Approve with 1 correction').click();
+    await cardShows(page, 'The write was applied.');
+    expect(await shop.rows('SELECT renews_on FROM accounts WHERE id = 4')).toEqual([['1985-04-03']]);
+  });
+
+  it('refuses such a year from the API and the terminal too', async () => {
+    const shop = await openShop();
+    const entryId = await shop.propose('change_account', { key: { id: 5 }, values: ACCOUNT_CHANGE });
+    for (const amendments of [
+      { renews_on: '0085-04-03' },
+      { renews_on: ' 0985-04-03' },
+      { renews_on: '85-04-03' },
+      { SEEN_AT: '0026-05-01T09:30:00Z' },
+    ])
+      expect(await shop.decideAs('omar', entryId, { decision: 'approve', amendments }, [400, 422])).toContain(
+        'needs a year of four digits',
+      );
+    const { stderr } = await shop.approveInTerminal(entryId, '--amend', 'renews_on=0085-04-03');
+    expect(stderr).toContain('renews_on needs a year of four digits');
+    expect(await shop.statusOf(entryId)).toMatchObject({ status: 'pending' });
+  });
+
   it.each([
     { id: 1, sees: false, press: 'Approve with 1 correction' },
     { id: 2, sees: true, press: 'Keep my corrections' },

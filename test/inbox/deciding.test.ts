@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/needs.js';
+import { APPROVE_KEYS, approveButton, untilEnabled } from './support/accidents.js';
 import {
   button,
   card,
@@ -64,13 +65,13 @@ describeWith([chromiumProgram], 'deciding in the inbox', () => {
     const page = await reviewer(shop, 'dana', first);
     const sent = decisionsSent(page);
     await expectEntries(page, 2);
-    for (const key of ['Enter', 'Space', 'a', 'y', 'j']) await page.keyboard.press(key);
+    for (const key of ['Enter', 'Space', 'a', 'y', 'Escape', 'j']) await page.keyboard.press(key);
     await cardShows(page, 'id 4');
     await page.keyboard.press('k');
     await cardShows(page, 'id 3');
     await page.keyboard.press('c');
     await page.getByRole('textbox', { name: 'street' }).waitFor();
-    await page.keyboard.type('j');
+    await page.getByRole('textbox', { name: 'street' }).press('j');
     await page.keyboard.press('Enter');
     await button(page, 'Cancel').click();
     await page.keyboard.press('r');
@@ -80,7 +81,8 @@ describeWith([chromiumProgram], 'deciding in the inbox', () => {
     await cardShows(page, 'Rejected by dana');
     await page.keyboard.press('j');
     await cardShows(page, 'id 4');
-    await page.keyboard.press('Control+Enter');
+    await untilEnabled(approveButton(page));
+    await page.keyboard.press(APPROVE_KEYS);
     await cardShows(page, 'Approved by dana');
     expect(sent).toMatchObject([{ decision: 'reject', reason: 'Just checking' }, { decision: 'approve' }]);
     expect(await shop.statusOf(second)).toMatchObject({ status: 'approved' });

@@ -11,6 +11,7 @@ describe('revealing characters', () => {
     ['a\u200B\u00AD\uFEFF\u3164\u2800', 'a[U+200B][U+00AD][U+FEFF][U+3164][U+2800]'],
     ['a\u00A0b\u2028\0', 'a[U+00A0]b[U+2028][U+0000]'],
     ['a\u{E0041}\uFE0F\uD800', 'a[U+E0041][U+FE0F][U+D800]'],
+    ['Br\u0430ga \u039Fporto, Москва 5μm', 'Br[U+0430]ga [U+039F]porto, Москва 5μm'],
     [' a  b c ', '[·]a[·][·]b c[·]'],
     ['a \r\n\tb', 'a[·][CR][↵][tab]b'],
   ])('shows the value %j as %s', (value, shown) => {

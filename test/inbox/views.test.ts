@@ -4,6 +4,7 @@ import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { expect, it } from 'vitest';
 import { describeWith, projectRoot } from '../support/needs.js';
+import { approveButton, untilEnabled } from './support/accidents.js';
 import {
   button,
   cardShows,
@@ -61,6 +62,7 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     const page = await reviewer(shop, 'dana', move, { viewport: { width: 1280, height: 950 } });
     await expectEntries(page, 4);
     await page.getByRole('link', { name: 'Queue 4' }).waitFor();
+    await untilEnabled(approveButton(page));
     if (process.env.MODE === 'readme')
       await page.screenshot({ path: join(projectRoot, 'docs', 'images', 'inbox.png') });
     await inspect(page, 'card');
@@ -75,6 +77,12 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await inspect(page, 'delete');
     await page.getByRole('link', { name: 'Queue' }).click();
     await inspect(page, 'queue');
+    await page.goto(`/entries/${move}`);
+    await page.route('**/decision', (route) => route.fulfill({ status: 502 }));
+    await button(page, 'Approve').click();
+    await page.getByRole('link', { name: 'Refund order' }).click();
+    await shows(page, 'The entry is still waiting');
+    await inspect(page, 'notice');
   });
 
   it('passes axe while correcting, and once decided', async () => {

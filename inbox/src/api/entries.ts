@@ -1,8 +1,9 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import { follow } from '../notices/followed.js';
 import { msUntil } from './clock.js';
 import { queryClient } from './query-client.js';
 import { ApiError, get, request } from './request.js';
-import type { Counts, JsonObject, ReviewView } from './types.js';
+import type { Counts, JsonObject, ReviewView, WhoAmI } from './types.js';
 
 export type ActRequest =
   | { readonly act: 'approve'; readonly hash: string; readonly amendments: JsonObject }
@@ -11,8 +12,12 @@ export type ActRequest =
 
 const pathOf = (entryId: string): string => `entries/${encodeURIComponent(entryId)}`;
 
-export const refreshEntry = (entryId: string): Promise<void> =>
-  queryClient.invalidateQueries({ queryKey: ['entry', entryId] });
+export async function refreshEntry(entryId: string): Promise<void> {
+  const entry = { queryKey: ['entry', entryId] };
+  // A first reading that is still on its way would be kept, though it may be from before the change.
+  await queryClient.cancelQueries(entry);
+  await queryClient.invalidateQueries(entry);
+}
 
 export async function refreshLists(): Promise<void> {
   await Promise.all(['entries', 'counts'].map((key) => queryClient.invalidateQueries({ queryKey: [key] })));
@@ -34,6 +39,21 @@ export function useEntry(entryId: string): UseQueryResult<ReviewView> {
   });
 }
 
+/** For an entry whose card need not be open. It is read afresh at each `stage` of a decision. */
+export function useWatchedEntry(
+  entryId: string,
+  stage: string,
+  enabled: boolean,
+): UseQueryResult<ReviewView> {
+  return useQuery({
+    queryKey: ['entry', entryId, stage],
+    queryFn: () => get<ReviewView>(pathOf(entryId)),
+    enabled,
+    gcTime: 0,
+    refetchInterval: 30_000,
+  });
+}
+
 export function usePendingCount(): number | undefined {
   return useQuery({ queryKey: ['counts'], queryFn: () => get<Counts>('counts') }).data?.pending;
 }
@@ -47,14 +67,20 @@ function post(path: string, body: ActRequest): Promise<ReviewView> {
 }
 
 /** Answers with the entry as it then stands, or with the new entry that the act filed. */
-export function useAct(entryId: string): UseMutationResult<ReviewView, Error, ActRequest> {
+export function useAct(
+  reviewer: WhoAmI,
+  shown: ReviewView,
+): UseMutationResult<ReviewView, Error, ActRequest> {
+  const { entryId } = shown;
   const path = pathOf(entryId);
   return useMutation({
     mutationFn: (body: ActRequest) =>
-      post(path, body).catch((error: unknown) => {
-        if (error instanceof ApiError && error.correctionsKept) return get<ReviewView>(path);
-        throw error;
-      }),
+      follow(reviewer, shown, body.act, () =>
+        post(path, body).catch((error: unknown) => {
+          if (error instanceof ApiError && error.correctionsKept) return get<ReviewView>(path);
+          throw error;
+        }),
+      ),
     onSuccess: (view) => queryClient.setQueryData(['entry', view.entryId], view),
     onSettled: (_view, error) => {
       void refreshLists();

@@ -11,15 +11,22 @@ export class ApiError extends Error {
   /** Of a refused correction, a sentence each. */
   readonly faults: readonly string[];
   readonly correctionsKept: boolean;
+  /** Of an entry that retention has removed. */
+  readonly execution: string | null;
 
   constructor(
     readonly status: number,
     { code, message, details }: ErrorBody['error'],
   ) {
     super(message);
-    const { faults = [], reason }: { faults?: string[]; reason?: string } = details ?? {};
+    const {
+      faults = [],
+      reason,
+      execution,
+    }: { faults?: string[]; reason?: string; execution?: string } = details ?? {};
     this.code = code;
     this.faults = faults;
+    this.execution = execution ?? null;
     this.correctionsKept = reason === 'amendments-preserved';
   }
 }

@@ -1,4 +1,5 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { createContext, useContext } from 'react';
 import { setServerTime } from './clock.js';
 import { forgetSession, queryClient, SESSION_KEY } from './query-client.js';
 import { CSRF_KEY, get, isRefusal, request } from './request.js';
@@ -18,6 +19,15 @@ async function readSession(): Promise<WhoAmI | null> {
 /** Null when no one is signed in. */
 export function useSession(): UseQueryResult<WhoAmI | null> {
   return useQuery({ queryKey: SESSION_KEY, queryFn: readSession, staleTime: Number.POSITIVE_INFINITY });
+}
+
+/** For the parts of the page that are drawn only once someone has signed in. */
+export const ReviewerContext = createContext<WhoAmI | null>(null);
+
+export function useReviewer(): WhoAmI {
+  const reviewer = useContext(ReviewerContext);
+  if (!reviewer) throw new Error('No one is signed in.');
+  return reviewer;
 }
 
 export const checkSession = (): Promise<void> => queryClient.invalidateQueries({ queryKey: SESSION_KEY });

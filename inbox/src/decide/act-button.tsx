@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { useSteady } from '../ui/steady.js';
 
 interface ActButtonProps {
   readonly look?: 'primary' | 'danger' | 'quiet';
-  readonly keys?: string;
+  readonly keys?: string | undefined;
   readonly disabled?: boolean;
   readonly children: ReactNode;
   onAct(): void;
@@ -22,4 +23,10 @@ export function ActButton({ look, keys, disabled, children, onAct }: ActButtonPr
       {keys && <kbd aria-hidden>{keys}</kbd>}
     </button>
   );
+}
+
+/** For an act that a slow second tap must not set off. It waits again whenever `subject` changes. */
+export function SteadyButton({ subject = '', ...button }: ActButtonProps & { subject?: string }): ReactNode {
+  const { isSteady } = useSteady(subject);
+  return <ActButton {...button} disabled={button.disabled || !isSteady} />;
 }

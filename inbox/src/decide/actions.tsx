@@ -4,8 +4,9 @@ import type { Act, ReviewView } from '../api/types.js';
 import { progressOf } from '../card/approvers.js';
 import { Text } from '../text/text.js';
 import { counted } from '../text/words.js';
-import { CONFIRM_KEYS, useConfirmation, useShortcut } from '../ui/shortcuts.js';
-import { ActButton } from './act-button.js';
+import { useShortcut } from '../ui/shortcuts.js';
+import { ActButton, SteadyButton } from './act-button.js';
+import { ApproveButton } from './approve-button.js';
 import type { ReasonedAct } from './reason-dialog.js';
 import type { Review } from './use-review.js';
 
@@ -28,6 +29,7 @@ function Remark({ view }: { view: ReviewView }): ReactNode {
   );
 }
 
+/** It stands at the far end from Approve. */
 function Next({ next }: Pick<ActionsProps, 'next'>): ReactNode {
   const [, navigate] = useLocation();
   if (!next) return null;
@@ -41,18 +43,18 @@ function Next({ next }: Pick<ActionsProps, 'next'>): ReactNode {
 export function PendingActions({ review, next, ask }: ActionsProps): ReactNode {
   const { view, busy, corrections } = review;
   const isDelete = view.operation === 'delete';
-  const approve = may(view, 'approve') ? review.approve : null;
+  const mayApprove = may(view, 'approve');
   const reject = may(view, 'reject') ? (): void => ask('reject') : null;
-  const correct = approve && view.fields.some(({ amendable }) => amendable) ? corrections.start : null;
-  useConfirmation(approve);
+  const correct = mayApprove && view.fields.some(({ amendable }) => amendable) ? corrections.start : null;
   useShortcut('r', busy ? null : reject);
   useShortcut('c', busy ? null : correct);
   return (
     <div className="actions">
+      {!mayApprove && <Next next={next} />}
       {may(view, 'withdraw') && (
-        <ActButton look="quiet" disabled={busy} onAct={() => ask('withdraw')}>
+        <SteadyButton look="quiet" disabled={busy} onAct={() => ask('withdraw')}>
           Withdraw
-        </ActButton>
+        </SteadyButton>
       )}
       <Remark view={view} />
       {reject && (
@@ -65,48 +67,56 @@ export function PendingActions({ review, next, ask }: ActionsProps): ReactNode {
           Correct
         </ActButton>
       )}
-      {approve ? (
-        <ActButton look={isDelete ? 'danger' : 'primary'} keys={CONFIRM_KEYS} disabled={busy} onAct={approve}>
+      {mayApprove && (
+        <ApproveButton review={review} look={isDelete ? 'danger' : 'primary'}>
           {isDelete ? 'Approve deletion' : 'Approve'}
-        </ActButton>
-      ) : (
-        <Next next={next} />
+        </ApproveButton>
       )}
     </div>
   );
 }
 
 export function CorrectingActions({ review }: Pick<ActionsProps, 'review'>): ReactNode {
-  const { corrections, busy, approve } = review;
-  const isReady = corrections.count > 0 && corrections.faults.length === 0 && !busy;
-  useConfirmation(isReady ? approve : null);
+  const { corrections, busy } = review;
+  useShortcut('escape', corrections.discard);
   return (
-    <div className="actions">
+    <div className="actions" data-stacked>
       <p className="remark">
         <Text>A value that you correct is recorded under your name.</Text>
       </p>
       <ActButton disabled={busy} onAct={corrections.discard}>
         Cancel
       </ActButton>
-      <ActButton look="primary" keys={CONFIRM_KEYS} disabled={!isReady} onAct={approve}>
+      <ApproveButton review={review} disabled={corrections.count === 0 || corrections.faults.length > 0}>
         Approve with {corrections.count > 0 ? counted(corrections.count, 'correction') : 'corrections'}
-      </ActButton>
+      </ApproveButton>
     </div>
   );
 }
 
 export function SettledActions({ review: { view, busy, send }, next, ask }: ActionsProps): ReactNode {
   if (view.actions.length === 0 && !next) return null;
+  // When Next comes or goes, the others move.
+  const subject = String(next !== null);
   return (
     <div className="actions">
-      {may(view, 'undo') && <ActButton onAct={() => ask('undo')}>Undo</ActButton>}
-      <Remark view={view} />
-      {may(view, 'resubmit') && (
-        <ActButton look="primary" disabled={busy} onAct={() => send({ act: 'resubmit' })}>
-          Resubmit
-        </ActButton>
-      )}
       <Next next={next} />
+      {may(view, 'undo') && (
+        <SteadyButton subject={subject} onAct={() => ask('undo')}>
+          Undo
+        </SteadyButton>
+      )}
+      {may(view, 'resubmit') && (
+        <SteadyButton
+          subject={subject}
+          look="primary"
+          disabled={busy}
+          onAct={() => send({ act: 'resubmit' })}
+        >
+          Resubmit
+        </SteadyButton>
+      )}
+      <Remark view={view} />
     </div>
   );
 }

@@ -1,11 +1,13 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { useSession } from '../api/session.js';
+import { useReviewer } from '../api/session.js';
 import type { ReviewView } from '../api/types.js';
 import { settlementOf } from '../card/standing.js';
 import { Text } from '../text/text.js';
 import { Notice } from '../ui/tone.js';
-import { ActButton } from './act-button.js';
+import { SteadyButton } from './act-button.js';
 import { CorrectingActions, PendingActions, SettledActions } from './actions.js';
+import { ApproveButton } from './approve-button.js';
+import { CorrectionSummary } from './correction-summary.js';
 import { ReasonDialog, type ReasonedAct } from './reason-dialog.js';
 import type { Review } from './use-review.js';
 
@@ -20,8 +22,9 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
   useEffect(() => {
     const card = bar.current?.closest('article');
     if (isSettled) card?.scrollTo({ top: 0 });
-    if (mode === 'correcting') card?.querySelector<HTMLElement>('.editor :enabled')?.focus();
-    else if (document.activeElement === document.body) card?.focus({ preventScroll: true });
+    // Never an input, where keys that were meant for something else would change a value.
+    if (mode === 'correcting') card?.querySelector('.editor')?.scrollIntoView({ block: 'nearest' });
+    if (document.activeElement === document.body) card?.focus({ preventScroll: true });
   }, [mode, isSettled]);
   // The field that was refused can be far from the button, on a long card or a phone.
   useEffect(() => {
@@ -32,11 +35,12 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
   }, [error]);
   const Actions = isSettled ? SettledActions : PendingActions;
   return (
-    <footer className="decision-bar" ref={bar}>
+    <footer className="decision-bar" ref={bar} data-unsent={corrections.count > 0}>
       {error && !overtakenBy && !asking && (
         <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />
       )}
       {overtakenBy && <Overtaken review={review} latest={overtakenBy} />}
+      {mode === 'correcting' && <CorrectionSummary review={review} />}
       {mode === 'correcting' && <CorrectingActions review={review} />}
       {mode === view.status && <Actions review={review} next={next} ask={setAsking} />}
       {asking && <ReasonDialog act={asking} review={review} onClose={() => setAsking(null)} />}
@@ -47,7 +51,7 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
 function Overtaken({ review, latest }: { review: Review; latest: ReviewView }): ReactNode {
   const what = latest.status === 'pending' ? 'The entry changed' : settlementOf(latest);
   // A decision whose answer was lost on the way back did count.
-  const isOwn = latest.decision?.by === useSession().data?.name;
+  const isOwn = latest.decision?.by === useReviewer().name;
   const canKeep = latest.status === 'expired' && review.corrections.count > 0;
   const refused = canKeep
     ? 'Your corrections were not kept. Check that each value fits its column.'
@@ -57,12 +61,13 @@ function Overtaken({ review, latest }: { review: Review; latest: ReviewView }): 
       <Notice tone="caution" title={<Text>{`${what} while you had it open`}</Text>} role="alert">
         <p>{review.error && !isOwn ? refused : 'The card shows it as it was before.'}</p>
       </Notice>
+      {canKeep && <CorrectionSummary review={review} />}
       <div className="actions">
-        <ActButton onAct={review.catchUp}>Show it as it is now</ActButton>
+        <SteadyButton onAct={review.catchUp}>Show it as it is now</SteadyButton>
         {canKeep && (
-          <ActButton look="primary" onAct={review.approve}>
+          <ApproveButton review={review} disabled={review.corrections.faults.length > 0}>
             Keep my corrections
-          </ActButton>
+          </ApproveButton>
         )}
       </div>
     </>

@@ -55,8 +55,13 @@ function hostValue(text: string, field: FieldView): Json | Error {
   return isExact ? value : new Error(`${name} has a number that JSON would not keep as it is written.`);
 }
 
+/** A date picker turns `85` into `0085`. */
+const SHORT_YEAR = /^\s*0?\d{1,3}-/;
+
 export function amendmentOf({ mode, text }: Draft, field: FieldView): Json | Error {
   if (mode !== 'value') return mode === 'null' && field.type ? SET_NULL : null;
+  if (field.kind === 'date' && SHORT_YEAR.test(text))
+    return new Error(`${field.name} needs a year of four digits, such as 1985.`);
   const currency = currencyOf(field);
   if (currency) return { amount: text.trim(), currency };
   if (!field.type) return hostValue(text, field);

@@ -3,6 +3,7 @@ import type { FieldView } from '../api/types.js';
 import { reveal, revealPlainly } from '../text/reveal.js';
 import { Text } from '../text/text.js';
 import { currencyOf, type Draft, draftOf, isDocument } from './draft.js';
+import { applyEdit, withPlainEnds } from './line-ends.js';
 import type { Corrections } from './use-corrections.js';
 
 const LONGEST_ON_ONE_LINE = 60;
@@ -84,8 +85,24 @@ function TypedInput({ field, corrections, fault, hintId }: EditorProps & { hintI
     );
   const proposed = draftOf(field).text;
   const verbatim = { spellCheck: false, autoComplete: 'off', autoCapitalize: 'off' };
+  const editLines = ({ target: { value, selectionEnd } }: ChangeEvent<HTMLTextAreaElement>): void => {
+    const isAsProposed = value === withPlainEnds(proposed);
+    corrections.change(field, { mode, text: isAsProposed ? proposed : applyEdit(text, value, selectionEnd) });
+  };
   if (isDocument(field) || proposed.length > LONGEST_ON_ONE_LINE || /[\r\n]/.test(proposed))
-    return <textarea {...shared} {...verbatim} rows={4} data-document={isDocument(field)} />;
+    return (
+      <textarea
+        {...shared}
+        {...verbatim}
+        value={withPlainEnds(shared.value)}
+        onChange={editLines}
+        rows={4}
+        data-document={isDocument(field)}
+      />
+    );
+  // The picker would show any other date, such as `infinity`, as empty.
+  if (field.type?.family === 'date' && /^(\d{4}-\d\d-\d\d)?$/.test(proposed))
+    return <input {...shared} type="date" max="9999-12-31" />;
   // Not type="number", which rounds, and reads "1,5" by the reviewer's locale.
-  return <input {...shared} {...verbatim} type={field.type?.family === 'date' ? 'date' : 'text'} />;
+  return <input {...shared} {...verbatim} type="text" />;
 }

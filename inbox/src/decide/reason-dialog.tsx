@@ -34,6 +34,8 @@ export function ReasonDialog(props: { act: ReasonedAct; review: Review; onClose(
   const [reason, setReason] = useState('');
   const [error, setError] = useState<Error | null>(null);
   const isReady = !review.busy && (act === 'undo' || reason.trim() !== '');
+  // An undo needs no reason, so the last keys of a rejection would be enough to file one.
+  const keys = act === 'undo' ? undefined : CONFIRM_KEYS;
   const submit = (): void =>
     review.send({ act, reason: reason.trim(), hash: review.view.hash }, (failure) =>
       // After any other failure the reviewer may want to try again, with the same words.
@@ -49,7 +51,7 @@ export function ReasonDialog(props: { act: ReasonedAct; review: Review; onClose(
           value={reason}
           onChange={({ target }) => setReason(target.value)}
           onKeyDown={(event) => {
-            if (!isConfirmation(event)) return;
+            if (!keys || !isConfirmation(event)) return;
             event.preventDefault();
             if (isReady) submit();
           }}
@@ -58,7 +60,7 @@ export function ReasonDialog(props: { act: ReasonedAct; review: Review; onClose(
       {error && <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />}
       <div className="actions">
         <CloseButton>Cancel</CloseButton>
-        <ActButton look="primary" keys={CONFIRM_KEYS} disabled={!isReady} onAct={submit}>
+        <ActButton look="primary" keys={keys} disabled={!isReady} onAct={submit}>
           {confirm}
         </ActButton>
       </div>

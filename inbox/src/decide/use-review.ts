@@ -2,7 +2,10 @@ import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { type ActRequest, useAct } from '../api/entries.js';
 import { ApiError } from '../api/request.js';
+import { useReviewer } from '../api/session.js';
 import type { ReviewView } from '../api/types.js';
+import { markSeen } from '../notices/followed.js';
+import { useTellingOnCard } from '../notices/told-on-card.js';
 import { entryPath } from '../shell/paths.js';
 import { type Corrections, useCorrections } from './use-corrections.js';
 
@@ -26,12 +29,20 @@ export function useReview(latest: ReviewView): Review {
   const [view, setView] = useState(latest);
   const [, navigate] = useLocation();
   const corrections = useCorrections(view);
-  const act = useAct(view.entryId);
+  const reviewer = useReviewer();
+  const act = useAct(reviewer, view);
+  useTellingOnCard(view.entryId, act.isError || view.execution === 'failed' || view.lateCorrections !== null);
   const isOvertaken = view.status === 'pending' && (latest.status !== 'pending' || latest.hash !== view.hash);
   // The answer to the reviewer's own decision can be newer than `latest`.
   const isAhead = view.status !== 'pending' && latest.status === 'pending';
   if (latest !== view && !isOvertaken && !isAhead) setView(latest);
 
+  const startAgain = (): void => {
+    // The button that was pressed for this stands right under the error.
+    if (act.isError) markSeen(reviewer, view.entryId);
+    corrections.discard();
+    act.reset();
+  };
   const show = (next: ReviewView): void => {
     corrections.discard();
     act.reset();
@@ -46,13 +57,7 @@ export function useReview(latest: ReviewView): Review {
     view,
     // The event for the reviewer's own decision can come before its answer.
     overtakenBy: isOvertaken && !act.isPending ? latest : null,
-    corrections: {
-      ...corrections,
-      discard: () => {
-        corrections.discard();
-        act.reset();
-      },
-    },
+    corrections: { ...corrections, discard: startAgain },
     faults: [...corrections.faults, ...(act.error instanceof ApiError ? act.error.faults : [])],
     busy: act.isPending,
     error: act.error,
@@ -61,6 +66,9 @@ export function useReview(latest: ReviewView): Review {
         send({ act: 'approve', hash: view.hash, amendments: corrections.amendments });
     },
     send,
-    catchUp: () => show(latest),
+    catchUp: () => {
+      startAgain();
+      setView(latest);
+    },
   };
 }

@@ -2,11 +2,12 @@ import { Compass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
 import { useLiveUpdates } from '../api/live.js';
-import { useSession } from '../api/session.js';
+import { ReviewerContext, useSession } from '../api/session.js';
 import type { WhoAmI } from '../api/types.js';
 import { ContractPage } from '../contract/contract-page.js';
 import { EntriesPage } from '../list/entries-page.js';
 import { LogPage } from '../log/log-page.js';
+import { Notices } from '../notices/notices.js';
 import { Empty, Waiting } from '../ui/states.js';
 import { Notice } from '../ui/tone.js';
 import { CrashNet } from './crash-net.js';
@@ -24,7 +25,11 @@ export function App(): ReactNode {
       </main>
     );
   if (!session.data) return <SignIn linkError={link.error} />;
-  return <Inbox key={`${session.data.tenant}/${session.data.name}`} reviewer={session.data} />;
+  return (
+    <ReviewerContext value={session.data}>
+      <Inbox key={`${session.data.tenant}/${session.data.name}`} reviewer={session.data} />
+    </ReviewerContext>
+  );
 }
 
 /** An entry belongs to the list from which it was opened. */
@@ -41,6 +46,7 @@ function Inbox({ reviewer }: { reviewer: WhoAmI }): ReactNode {
   return (
     <div className="inbox" data-connection={connection}>
       <TopBar reviewer={reviewer} section={section} />
+      <Notices reviewer={reviewer} />
       <main>
         <CrashNet key={section}>
           <Section path={section} />

@@ -7,7 +7,7 @@ import { signOut } from '../api/session.js';
 import type { WhoAmI } from '../api/types.js';
 import { Text } from '../text/text.js';
 import { CloseButton, Dialog } from '../ui/dialog.js';
-import { CONFIRM_KEYS, useShortcut } from '../ui/shortcuts.js';
+import { APPROVE_KEYS, CONFIRM_KEYS, useShortcut } from '../ui/shortcuts.js';
 import mark from './mark.svg';
 import { switchTheme } from './theme.js';
 
@@ -21,9 +21,10 @@ const SECTIONS = new Map([
 const SHORTCUTS = [
   ['Next entry', 'J'],
   ['Previous entry', 'K'],
-  ['Approve the open card', CONFIRM_KEYS],
+  ['Approve the open card', APPROVE_KEYS],
   ['Correct', 'C'],
   ['Reject', 'R'],
+  ['Confirm a rejection', CONFIRM_KEYS],
   ['Close a dialog', 'Esc'],
 ];
 

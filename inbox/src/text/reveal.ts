@@ -10,9 +10,12 @@ export interface Piece {
 export type TextKind = 'prose' | 'value';
 
 const UNSEEN = String.raw`(?![ \t\n]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]`;
+/** Cyrillic, then Greek, letters that are drawn as Latin ones are. */
+const TWINS = 'аеорсухіјѕһԁԛԝАВЕКМНОРСТУХІЈЅ' + 'ονΑΒΕΖΗΙΚΜΝΟΡΤΥΧ';
+const IN_LATIN_WORD = String.raw`[${TWINS}](?:(?<=\p{sc=Latin}\p{L}{1,20})|(?=\p{L}{0,20}\p{sc=Latin}))`;
 const PATTERNS: Record<TextKind, RegExp> = {
   prose: new RegExp(`(${UNSEEN})`, 'u'),
-  value: new RegExp(String.raw`(${UNSEEN}|[\t\n\r]|^ | $|(?<= ) | (?=[ \r\n]))`, 'u'),
+  value: new RegExp(String.raw`(${UNSEEN}|${IN_LATIN_WORD}|[\t\n\r]|^ | $|(?<= ) | (?=[ \r\n]))`, 'u'),
 };
 const SYMBOLS = new Map([
   [' ', '·'],
@@ -24,7 +27,7 @@ const SYMBOLS = new Map([
 const codePointOf = (character: string): string =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 
-/** Splits text around each character that is invisible or changes the direction of its neighbours. */
+/** Splits text around each character that is invisible, passes for another, or changes the direction of its neighbours. */
 export function reveal(whole: string, kind: TextKind): Piece[] {
   let end = 0;
   return whole.split(PATTERNS[kind]).flatMap((text, index) => {

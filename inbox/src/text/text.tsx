@@ -10,7 +10,7 @@ export function Text({ children, kind = 'prose' }: { children: string; kind?: Te
           {standIn === null ? (
             text
           ) : (
-            <span className="unseen" title="A character that would not be visible">
+            <span className="unseen" title="A character that would not be visible, or would pass for another">
               {standIn}
             </span>
           )}

@@ -31,6 +31,21 @@ export function spellAsFiled(amendments: Amendments, { entry }: EntryView): Amen
   return new Map(spelt).size === spelt.length ? Object.fromEntries(spelt) : amendments;
 }
 
+/** A date picker turns `85` into `0085`. A stored date may have such a year, but a typed one is a slip. */
+const SHORT_YEAR = /^\s*0?\d{1,3}-/;
+
+function shortYearFaults(amendments: Amendments, { affidavit }: DocketEntry): Map<string, string> {
+  const slips = affidavit.fields.filter(({ name, kind }) => {
+    const given = amendments[name];
+    return kind === 'date' && typeof given === 'string' && SHORT_YEAR.test(given);
+  });
+  return new Map(slips.map(({ name }) => [name, `${name} needs a year of four digits, such as 1985.`]));
+}
+
+function refuseAny(faults: string[]): undefined {
+  if (faults.length > 0) throw new Refusal('amendment-invalid', faults.join(' '), { faults });
+}
+
 /** Holds a reviewer's corrections to the same types and listed values as the proposal. The executor checks the rest. */
 export function checkAmendments(
   amendments: Amendments,
@@ -38,14 +53,16 @@ export function checkAmendments(
   facts: ActFacts,
 ): CheckedAmendments | undefined {
   const attachment = readAttachment(facts.attachment);
-  if (!attachment) return undefined;
+  const shortYears = shortYearFaults(amendments, entry);
+  const faults = [...shortYears.values()];
+  if (!attachment) return refuseAny(faults);
   const cells = new Map<string, Cell>(
     acceptedCells(entry, attachment).map((cell) => [cell.column.name, cell]),
   );
   const normalised = new Map<string, Json>();
   const corrected: Cell[] = [];
-  const faults: string[] = [];
   for (const [name, given] of Object.entries(amendments)) {
+    if (shortYears.has(name)) continue;
     const column = amendableColumn(attachment, name);
     const isRequired = entry.affidavit.fields.some((field) => field.name === name && field.isMandatory);
     if (!column) faults.push(`${name} cannot be corrected. Reject the write if it is wrong.`);
@@ -72,7 +89,7 @@ export function checkAmendments(
     faults.push(`${broken.column.name} must stay within the proposer's rows: ${showBriefly(broken.values)}.`);
   if (faults.length === 0 && values.length === 0)
     faults.push('That would leave nothing to write. Reject the write instead.');
-  if (faults.length > 0) throw new Refusal('amendment-invalid', faults.join(' '), { faults });
+  refuseAny(faults);
   const scope = { queue: facts.labels.queue, toolName: entry.toolName };
   return { amendments: Object.fromEntries(normalised), onceKeys: onceKeys(scope, attachment, values) };
 }

@@ -121,14 +121,21 @@ export function serveShop() {
         ]);
         return printed.stdout.trim();
       },
+      approveInTerminal: async (entryId: string, ...flags: string[]) =>
+        countersign([
+          ...['docket', 'approve', entryId, '--docket', docket],
+          ...['--token', (await credential('omar')).token, ...flags],
+        ]),
       /** Another reviewer, who uses the API. */
-      async decideAs(name: string, entryId: string, decision: object) {
+      async decideAs(name: string, entryId: string, decision: object, statuses = [200]) {
         const response = await fetch(`${origin}/api/entries/${entryId}/decision`, {
           method: 'POST',
           headers: { ...(await bearer(name)), 'Content-Type': 'application/json' },
           body: JSON.stringify(decision),
         });
-        expect(response.status, await response.text()).toBe(200);
+        const answer = await response.text();
+        expect(statuses, answer).toContain(response.status);
+        return answer;
       },
       async whileServerIsDown(work: () => Promise<void>) {
         await server.stop();

@@ -1,0 +1,76 @@
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
+import { isOver, isUnderLastPress } from '../ui/pointer.js';
+import { APPROVE_KEYS, isApproval, useApprovalKeys } from '../ui/shortcuts.js';
+import { useSteady } from '../ui/steady.js';
+import type { Review } from './use-review.js';
+
+interface ApproveButtonProps {
+  readonly review: Review;
+  readonly look?: 'primary' | 'danger';
+  readonly disabled?: boolean;
+  readonly children: ReactNode;
+}
+
+/** The only way in which the page approves: a click that was aimed at it, or keys that do nothing else. */
+export function ApproveButton({
+  review,
+  look = 'primary',
+  disabled,
+  children,
+}: ApproveButtonProps): ReactNode {
+  const { view, corrections, busy, approve } = review;
+  const box = useRef<HTMLDivElement>(null);
+  const { isSteady, showing, waitAgain } = useSteady(JSON.stringify([view, corrections.amendments]));
+  const isReady = isSteady && !busy && !disabled;
+  useApprovalKeys(isReady ? approve : null);
+
+  const [isLifted, setLifted] = useState(false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it looks again whenever the screen has changed
+  useLayoutEffect(() => {
+    if (box.current && isUnderLastPress(box.current)) setLifted((was) => !was);
+  }, [showing]);
+
+  // Someone who keeps tapping never gets through.
+  const onPress = useEffectEvent((event: PointerEvent): void => {
+    if (!isSteady && box.current && isOver(event, box.current)) waitAgain();
+  });
+  useEffect(() => {
+    window.addEventListener('pointerdown', onPress);
+    return () => window.removeEventListener('pointerdown', onPress);
+  }, []);
+
+  // Tab and Enter also confirm a rejection, and would come here if its dialog had not opened.
+  const [isHinting, setHinting] = useState(false);
+  const refuseKey = (event: KeyboardEvent): void => {
+    if (isApproval(event) || (event.key !== 'Enter' && event.key !== ' ')) return;
+    event.preventDefault();
+    if (event.type === 'keydown') setHinting(true);
+  };
+  return (
+    <div className="approve" ref={box} data-lifted={isLifted}>
+      <button
+        type="button"
+        className="button"
+        data-look={look}
+        aria-disabled={!isReady}
+        aria-keyshortcuts="Alt+Shift+Enter"
+        onClick={({ detail }) => detail < 2 && isReady && approve()}
+        onKeyDown={refuseKey}
+        onKeyUp={refuseKey}
+        onBlur={() => setHinting(false)}
+      >
+        {children}
+        {!corrections.active && <kbd aria-hidden>{APPROVE_KEYS}</kbd>}
+      </button>
+      <span aria-live="polite">{isHinting && `From the keyboard, press ${APPROVE_KEYS}`}</span>
+    </div>
+  );
+}
