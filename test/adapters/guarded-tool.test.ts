@@ -22,7 +22,11 @@ describe("the guard in front of a host's SQL tool", () => {
   it("hands over the printed query, not the model's text, and keeps big integers exact", async () => {
     const { ask, given } = guarded('printed', () => [{ id: 9007199254740993n }]);
     const result = await ask('select /* a note */ id from customer; -- another');
-    expect(given).toEqual([expect.stringMatching(/^SELECT \S*id\S* FROM \S*main\S*\.\S*customer\S*$/)]);
+    expect(given).toEqual([
+      expect.stringMatching(
+        /^SELECT \S*id\S* FROM \(SELECT .* FROM \S*main\S*\.\S*customer.*\) AS \S*customer\S*$/,
+      ),
+    ]);
     const text = '[{"id":"9007199254740993"}]';
     expect(result).toEqual({ text, data: { output: text, row_count: 1 } });
   });

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { arrange } from '../engines/subjects.js';
 import { chinookData, chinookOnPostgres, chinookOnSqlite } from '../support/chinook.js';
@@ -32,11 +32,6 @@ const REVENUE = `SELECT g.{Name} AS genre, CAST(ROUND(SUM(l.{UnitPrice} * l.{Qua
   FROM {InvoiceLine} l JOIN {Track} t ON t.{TrackId} = l.{TrackId} JOIN {Genre} g ON g.{GenreId} = t.{GenreId}
   GROUP BY g.{Name} ORDER BY cents DESC LIMIT 3`;
 
-const RULES = `semantic:
-  rules:
-    - {name: no_email, description: Personal., enforcement: block, table: "SCHEMA.{Customer}", query_check: {blocked_columns: ["{Email}"]}}
-`;
-
 const WRITES = `
 writes:
   - name: update_customer_address
@@ -67,18 +62,14 @@ for (const { engine, needs, create, schema, spell } of EDITIONS) {
     return {
       db,
       start: () => connectMcp(args.slice(2), { env: env && { COUNTERSIGN_DB: db } }),
-      addRulesAndWrites: () =>
-        writeFileSync(
-          contract,
-          readFileSync(contract, 'utf8').replace(/^semantic:\n/m, spelt(RULES)) + spelt(WRITES),
-        ),
+      addWrites: () => appendFileSync(contract, spelt(WRITES)),
       onDocket: (...command: string[]) => countersign([...command, ...docket]),
     };
   }
 
   describeWith(needs, `Chinook on ${engine}`, () => {
     it('goes from init to one approved change, across a crash', async () => {
-      const { start, addRulesAndWrites, onDocket } = await initialise();
+      const { start, addWrites, onDocket } = await initialise();
       const asWritten = await start();
       expect((await asWritten.call('list_tables')).data.tables).toHaveLength(11);
       expect((await asWritten.call('run_query', { sql: spelt(REVENUE) })).data.rows).toEqual([
@@ -88,7 +79,7 @@ for (const { engine, needs, create, schema, spell } of EDITIONS) {
       ]);
       await asWritten.client.close();
 
-      addRulesAndWrites();
+      addWrites();
       const first = await start();
       expect(await first.call('run_query', { sql: spelt('SELECT {Email} FROM {Customer}') })).toMatchObject({
         isError: true,
@@ -134,8 +125,8 @@ for (const { engine, needs, create, schema, spell } of EDITIONS) {
     });
 
     it('writes nothing over a row that changed after the proposal, and says what changed', async () => {
-      const { db, start, addRulesAndWrites, onDocket } = await initialise();
-      addRulesAndWrites();
+      const { db, start, addWrites, onDocket } = await initialise();
+      addWrites();
       const agent = await start();
       const entryId = String((await agent.call('update_customer_address', proposal)).data.entryId);
       await arrange(db, spelt("UPDATE {Customer} SET {City} = 'Brno' WHERE {CustomerId} = 5"));
