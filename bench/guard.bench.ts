@@ -129,16 +129,22 @@ async function beside(
   await sqlglot.time(queries);
   const ours: number[][] = [];
   const theirs: number[][] = [];
+  // A turn's first pass finds the processor's caches filled by the other side. Its second does not.
+  const oursAgain: number[][] = [];
+  const theirsAgain: number[][] = [];
   for (let round = 0; round < ROUNDS; round++) {
     ours.push(timeEach(check, queries));
+    oursAgain.push(timeEach(check, queries));
     theirs.push(await sqlglot.time(queries));
+    theirsAgain.push(await sqlglot.time(queries));
   }
+  const again = typical(theirsAgain) / typical(oursAgain);
   const ratio = typical(theirs) / typical(ours);
   return {
     name: `Whole check, ${name}`,
     ours: formatMs(typical(ours)),
     baseline: `${formatMs(typical(theirs))} (sqlglot ${sqlglot.version}, parsing alone)`,
-    target: `at least ${TIMES_FASTER} times faster: ${ratio.toFixed(1)}`,
+    target: `at least ${TIMES_FASTER} times faster: ${ratio.toFixed(1)} (${again.toFixed(1)} on a second pass)`,
     met: ratio >= TIMES_FASTER,
   };
 }

@@ -11,6 +11,8 @@ const FEWEST_CASES = 11;
 /** A slow query gets fewer cases, so that one pass over them takes about this long. */
 const PASS_MS = 1500;
 const PASSES = 3;
+/** Node compiles the read path for speed only after some thousands of reads. */
+const WARM_UP = { reads: 3000, ms: 8000 };
 
 /** A prime stride spreads the cases over keys and tenants. */
 const lineOfCase = (index: number) => (12_345 + index * 611_953) % LINES;
@@ -28,6 +30,12 @@ async function agreedCases(ours: Read, theirs: Read) {
     lines.push(line);
   }
   return lines;
+}
+
+async function warmUp(reads: readonly Read[]) {
+  const end = performance.now() + WARM_UP.ms;
+  for (let index = 0; index < WARM_UP.reads && performance.now() < end; index++)
+    for (const read of reads) await read(lineOfCase(index));
 }
 
 async function pair(ours: Read, theirs: Read) {
@@ -76,6 +84,7 @@ export async function compareReads(engine: string, url: string, nativeUrl?: stri
   }
 
   try {
+    await warmUp([policy.governed(LOOKUP.sql), ruled.governed(LOOKUP.byHand)]);
     const comparisons: Comparison[] = [];
     for (const query of QUERIES) comparisons.push(...(await compare(query)));
     const checked = await pair(ruled.governed(LOOKUP.byHand), open.governed(LOOKUP.byHand));
