@@ -34,6 +34,16 @@ describeWith(NEEDS.postgres, 'PostgreSQL', () => {
 });
 
 describeWith(NEEDS.mysql, 'MariaDB', () => {
+  it.each(['customers', '(SELECT id, email FROM customers) c'])(
+    'keeps both names of a mask that is shown twice, from %s',
+    async (from) => {
+      const access = 'access: { masks: [{ column: S.customers.email, mask: email }] }';
+      const { manager } = await openFirm('mysql', { access });
+      const sql = `SELECT COUNT(*) AS n, email, email AS again FROM ${from} GROUP BY id`;
+      expect((await manager.call('run_query', { sql })).data?.columns).toEqual(['n', 'email', 'again']);
+    },
+  );
+
   it('keeps the rows of a chain that ends in EXISTS, below an outer join', async () => {
     const { manager } = await openFirm('mysql', {
       sql: `${FIRM} CREATE TABLE grants (customer_id INTEGER); INSERT INTO grants VALUES (1), (2);`,

@@ -9,7 +9,7 @@ import type { TablePolicy } from '../table-policy.js';
 import { isCarriedByJoin } from './carried.js';
 import { callersColumnName } from './column-names.js';
 import { CopiedConditions } from './copied-conditions.js';
-import { needsFence } from './fence.js';
+import { needsFence, showsMaskTwice } from './fence.js';
 import { addedGroupKeys } from './group-keys.js';
 import { lookedUpSources, rowByRow } from './looked-up.js';
 import { refuseShadowedWords, refuseTableOnlyForms } from './refusals.js';
@@ -83,7 +83,7 @@ export function confine(
       condition: condition && !rows?.canFail && lookedUp?.has(scan.source) ? rowByRow(condition) : condition,
       // Which rows a policy is tried on must not be the query's choice, if some row can make it fail.
       copies: copies && rows && !rows.canFail ? copies.for(scan.source, policy) : [],
-      fence: fenced && rows ? schema.spec.policy.fence : null,
+      fence: (fenced && rows) || showsMaskTwice(bound, { scan, policy }) ? schema.spec.policy.fence : null,
     };
     scans.set(scan.ref, scanSubquery(plan, schema));
     planned.push(plan);

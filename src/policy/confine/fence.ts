@@ -1,5 +1,5 @@
 // Engines run a query's own conditions before a subquery's, so one that fails only on a hidden row tells its value.
-import type { BoundQuery } from '../../sql/bind/bound-query.js';
+import type { BoundQuery, Output, Slot } from '../../sql/bind/bound-query.js';
 import type { Schema } from '../../sql/bind/schema.js';
 import type { CatalogTable } from '../../sql/catalog.js';
 import { canFailEarly, safetyOf } from '../failure/can-fail.js';
@@ -25,4 +25,19 @@ function bringsOwnFailure({ scan, policy }: PolicedScan): boolean {
     )
       return true;
   return false;
+}
+
+/** Unless a fence keeps it from merging the subquery, MariaDB can give one name to all items that show a mask. */
+export function showsMaskTwice({ result }: BoundQuery, { scan, policy }: PolicedScan): boolean {
+  if (policy.masks.size === 0) return false;
+  const shown = result.outputs
+    .flatMap(storedSlots)
+    .filter(({ source, name }) => source === scan.source && policy.masks.has(name?.toLowerCase() ?? ''));
+  return new Set(shown).size < shown.length;
+}
+
+/** The table's column that an output shows, through any subqueries. */
+function storedSlots({ slots: [slot, rival] }: Output): readonly Slot[] {
+  if (!slot || rival) return [];
+  return slot.source.scan ? [slot] : slot.output ? storedSlots(slot.output) : [];
 }
