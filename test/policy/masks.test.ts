@@ -74,3 +74,9 @@ for (const engine of ENGINES)
         );
     });
   });
+
+it('hashes all of a SQLite text, an empty one and one with a NUL too', async () => {
+  const sql = "CREATE TABLE t (id INTEGER, v TEXT); INSERT INTO t VALUES (1, ''), (2, 'a' || char(0) || 'b')";
+  const { manager } = await openFirm('sqlite', { sql, access: masking('v', 'hash'), maskKey });
+  expect(await ask(manager, 'SELECT v FROM t ORDER BY id')).toEqual([[hmac('')], [hmac('a\0b')]]);
+});

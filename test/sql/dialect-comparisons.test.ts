@@ -13,7 +13,7 @@ const EXEMPT_FOLDERS = ['sql/dialects/', 'stores/'];
 const EXCEPTIONS: readonly string[] = [
   'contract/contract-tables.ts',
   'contract/starter/outline.ts',
-  'guard/substitutions.ts',
+  'engines/connect/server-url.ts',
   'verify/passes/judge-example.ts',
 ];
 
@@ -47,5 +47,5 @@ test("only the listed files compare a dialect's name, since a new dialect would 
     .map((path) => path.replaceAll(sep, '/'))
     .filter((path) => path.endsWith('.ts') && !EXEMPT_FOLDERS.some((folder) => path.startsWith(folder)))
     .filter((path) => compares(readFileSync(join(SOURCE, path), 'utf8')));
-  expect(comparing.filter((path) => !EXCEPTIONS.includes(path))).toEqual([]);
+  expect(comparing.toSorted()).toEqual(EXCEPTIONS);
 });

@@ -23,7 +23,8 @@ export const policy: Policy = {
       "CASE WHEN instr({}, '@') > 1 THEN substr({}, 1, 1) || '***' || substr({}, length(rtrim({}, replace({}, '@', '')))) WHEN {} IS NOT NULL THEN '****' END",
     last4: "CASE WHEN length({}) > 4 THEN '****' || substr({}, -4) WHEN {} IS NOT NULL THEN '****' END",
     redact: "CASE WHEN {} IS NOT NULL THEN '****' END",
-    hash: 'countersign_hmac(?1, ?2, CAST({} AS TEXT))',
+    // As bytes, since the driver ends a function's text at a NUL.
+    hash: 'countersign_hmac(?1, ?2, CAST(CAST({} AS TEXT) AS BLOB))',
     year: (family) => `strftime('%Y-01-01${family === 'date' ? '' : ' 00:00:00'}', {}, 'auto')`,
     likeColumn: ({ collation }) =>
       `CAST({} AS TEXT)${collation ? ` COLLATE ${printing.quoteName(collation)}` : ''}`,
