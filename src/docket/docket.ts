@@ -20,6 +20,7 @@ export type Filter = WideScope & {
   readonly toolName?: string | undefined;
   readonly proposer?: string | undefined;
   readonly queue?: string | undefined;
+  readonly likeness?: string | undefined;
 };
 
 export interface Slice {

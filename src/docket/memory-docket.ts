@@ -173,6 +173,7 @@ function matches({ entry, labels }: DocketRow, filter: Filter, now: Date): boole
     is(filter.toolName, entry.toolName) &&
     is(filter.proposer, labels.proposer) &&
     is(filter.queue, labels.queue) &&
+    is(filter.likeness, labels.likeness ?? null) &&
     (!filter.unexecuted || entry.execution === 'unexecuted') &&
     is(filter.status, entryAt(entry, now).status)
   );

@@ -1,3 +1,4 @@
+import type { Json } from '../common/json.js';
 import type { Affidavit } from '../protocol/affidavit.js';
 import { type Attestation, type PersonAttestor, personOf } from '../protocol/attestation.js';
 import {
@@ -36,7 +37,12 @@ export type Change =
       readonly onceKeys?: DecideChange['onceKeys'];
     }
   | { readonly kind: 'supersede'; readonly successor: string }
-  | { readonly kind: 'execute'; readonly outcome: ExecutionOutcome; readonly detail: string | null }
+  | {
+      readonly kind: 'execute';
+      readonly outcome: ExecutionOutcome;
+      readonly detail: string | null;
+      readonly result?: Json | undefined;
+    }
   | { readonly kind: 'link-undo'; readonly undo: string };
 
 function rule(holds: boolean, statement: string): void {
@@ -117,7 +123,7 @@ function changedParts(row: DocketRow, change: Change): Partial<NewRow> {
       rule(entry.lineage.supersededBy === null, 'the first successor stands');
       return { entry: { ...entry, lineage: { ...entry.lineage, supersededBy: change.successor } } };
     case 'execute': {
-      const { outcome, detail } = change;
+      const { outcome, detail, result } = change;
       rule(
         entry.status === 'approved' && entry.attestation !== null,
         'only an approved, attested entry is executed',
@@ -125,7 +131,10 @@ function changedParts(row: DocketRow, change: Change): Partial<NewRow> {
       rule(entry.execution === 'unexecuted', 'an execution is recorded once');
       const executionDetail =
         detail !== null && multiPartyOf(entry) ? { code: outcome, message: detail } : detail;
-      return { entry: { ...entry, execution: outcome, executionDetail } };
+      return {
+        entry: { ...entry, execution: outcome, executionDetail },
+        ...(result !== undefined && { result }),
+      };
     }
     case 'link-undo':
       rule(entry.execution === 'executed', 'only an executed entry is undone');

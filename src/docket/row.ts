@@ -2,13 +2,15 @@ import type { Json } from '../common/json.js';
 import type { CardNotes } from '../protocol/card.js';
 import type { DocketEntry, Execution, Status } from '../protocol/entry.js';
 
-/** Fixed at filing. A store indexes `queue` and `proposer`. */
+/** Fixed at filing. A store indexes `queue`, `proposer` and `likeness`. */
 export interface Labels {
   /** Which executor should run the entry. */
   readonly queue: string | null;
   readonly proposer: string | null;
   /** A digest of the proposer's roles and attributes, if it has any. */
   readonly claims?: string;
+  /** Equal for entries that were filed with the same values. */
+  readonly likeness?: string;
   /** The rules under which it was proposed, for an audit log. */
   readonly contractDigest: string | null;
 }
@@ -27,6 +29,8 @@ export interface NewRow {
   readonly notes: CardNotes;
   /** The host's own data. The gate never looks inside. */
   readonly attachment: Json;
+  /** The executor's own data on how the entry ended, likewise. */
+  readonly result?: Json;
   readonly labels: Labels;
   readonly links: Links;
   /** Keys that the tenant holds for good once this entry is approved, by anyone. */
@@ -53,6 +57,7 @@ export interface Tombstone {
   readonly status: Status;
   readonly execution: Execution | null;
   readonly decidedAt: string;
+  readonly supersededBy?: string;
 }
 
 export function isTombstone(found: object): found is Tombstone {
@@ -70,5 +75,6 @@ export function tombstoneOf({ entry, labels }: NewRow): Tombstone {
     status: entry.status === 'pending' ? 'expired' : entry.status,
     execution: entry.execution,
     decidedAt: entry.decidedAt ?? entry.expiresAt,
+    ...(entry.lineage.supersededBy && { supersededBy: entry.lineage.supersededBy }),
   };
 }

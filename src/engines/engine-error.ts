@@ -4,6 +4,8 @@ export type EngineFault =
   | 'connection'
   /** A deadlock, a serialization failure or a busy file: the same work may pass later. */
   | 'conflict'
+  /** The server is short of disk, memory or connections, or its storage failed. That too may pass. */
+  | 'resources'
   | 'read-only'
   | 'permission'
   | 'unique'

@@ -1,4 +1,5 @@
 import type { Dialect } from '../sql/dialect.js';
+import { writesSpec } from '../sql/dialects/index.js';
 import type {
   Parameter,
   StatementOptions,
@@ -42,7 +43,15 @@ export async function pooledWriter<L extends Link>(
   await pool.use(options, async () => {});
   return {
     dialect,
-    transaction: (work) => pool.use(options, (link) => transact(link, steps, work)),
+    transaction: (work) =>
+      pool.use(options, (link) =>
+        transact(link, steps, work).catch(async (error: unknown) => {
+          // After a failover the address leads to the new primary, but this connection still leads to the old.
+          if (error instanceof EngineError && error.fault === 'read-only' && writesSpec(dialect).failsOver)
+            await link.close();
+          throw error;
+        }),
+      ),
     close: () => pool.close(),
   };
 }

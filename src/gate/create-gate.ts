@@ -66,8 +66,8 @@ export function createGate(options: GateOptions): Gate {
       act('withdraw', entryId, (call) => withdraw(call, entryId, withdrawal?.reason, ctx)),
     resubmit: (entryId, ctx, filing = {}) =>
       act('resubmit', entryId, (call) => resubmit(call, entryId, ctx, filing)),
-    markExecuted: (entryId, outcome, detail, ctx) =>
-      act('mark-executed', entryId, (call) => markExecuted(call, entryId, outcome, detail, ctx)),
+    markExecuted: (entryId, outcome, detail, ctx, result) =>
+      act('mark-executed', entryId, (call) => markExecuted(call, entryId, outcome, detail, ctx, result)),
     list: async (filter, page) => pageOf(begin(), [filter], page, page.newestFirst),
     count: async (filter) => wiring.docket.count(checkFilter(filter), wiring.clock.now()),
     rehydrate: (scope, page) => rehydrate(begin(), scope, page),

@@ -1,4 +1,5 @@
 import type { Clock } from '../common/clock.js';
+import type { Json } from '../common/json.js';
 import type { Docket, Filter, Scope, WideScope } from '../docket/docket.js';
 import type { Tombstone } from '../docket/row.js';
 import type { Caller, TurnContext } from '../protocol/context.js';
@@ -64,11 +65,13 @@ export interface Gate {
    * attachment, labels and once-keys, and its approvers if no policy speaks.
    */
   resubmit(entryId: string, ctx: TurnContext, options?: FilingOptions): Promise<Filed>;
+  /** `result` is the executor's own data, which is kept beside the entry. */
   markExecuted(
     entryId: string,
     outcome: ExecutionOutcome,
     detail: string | null,
     ctx: Caller,
+    result?: Json,
   ): Promise<DocketEntry>;
   /** In filing order, or the reverse. */
   list(filter: Filter, page: PageRequest & { readonly newestFirst?: boolean | undefined }): Promise<Page>;

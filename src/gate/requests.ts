@@ -68,6 +68,8 @@ export interface EntryView {
   readonly entry: DocketEntry;
   readonly card: EvidenceCard;
   readonly attachment: Json;
+  /** What the executor gave `markExecuted`, if anything. */
+  readonly result?: Json;
   readonly labels: Labels;
   readonly links: Links;
 }

@@ -15,6 +15,7 @@ export function viewOf(row: DocketRow, now: Date): EntryView {
     entry,
     card: cardOf(entry, row.notes),
     attachment: row.attachment,
+    ...(row.result !== undefined && { result: row.result }),
     labels: row.labels,
     links: row.links,
   };

@@ -120,7 +120,10 @@ export function canonicalValue(value: unknown, type: AttributeType): string | nu
 }
 
 /** Either allowing list admits. With a list of blocked principals, a caller must be identified. */
-export function inScope(scope: PrincipalScope, { principal, roles }: Caller): boolean {
+export function inScope(
+  scope: PrincipalScope,
+  { principal, roles }: Pick<Caller, 'principal' | 'roles'>,
+): boolean {
   const { allowed_principals: allowed, allowed_roles: allowedRoles, blocked_principals: blocked } = scope;
   if (blocked && (principal === null || blocked.includes(principal))) return false;
   if (!allowed && !allowedRoles) return true;

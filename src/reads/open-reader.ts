@@ -139,7 +139,10 @@ class GovernedReader implements Reader {
       };
     } catch (error) {
       // A database that did not answer has said nothing about the query.
-      if (!(error instanceof EngineError) || ['connection', 'timeout', 'cancelled'].includes(error.fault))
+      if (
+        !(error instanceof EngineError) ||
+        ['connection', 'resources', 'timeout', 'cancelled'].includes(error.fault)
+      )
         throw error;
       return { ...unplanned, engineChecked: true, engineError: scrubbedMessage(error, access) };
     }

@@ -6,6 +6,7 @@ import { SqlSignIns } from './identity/sql-sign-ins.js';
 import { SqlTokens } from './identity/sql-tokens.js';
 import { openDatabase } from './sql/open-database.js';
 import { SqlBudgetStore } from './sql-budget-store.js';
+import { SqlDeclarations } from './sql-declarations.js';
 import { SqlInboxes } from './sql-inboxes.js';
 import { SqlOutbox } from './sql-outbox.js';
 import type { Storage } from './storage.js';
@@ -28,6 +29,7 @@ export async function openStorage(
   const feed = new ChangeFeed(database, sealSoon);
   return {
     docket: new SqlDocket(database, clock, audit, feed),
+    declarations: new SqlDeclarations(database),
     tokens: new SqlTokens(database, clock, sealSoon),
     signIns: new SqlSignIns(database, clock),
     inboxes: new SqlInboxes(database),

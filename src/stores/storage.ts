@@ -3,6 +3,7 @@ import type { Docket } from '../docket/docket.js';
 import type { NewRow } from '../docket/row.js';
 import type { SignIns, Tokens } from '../identity/identity.js';
 import type { BudgetStore } from '../reads/budget-store.js';
+import type { Declarations } from './declarations.js';
 import type { Inboxes } from './inboxes.js';
 import type { Outbox } from './outbox.js';
 
@@ -19,6 +20,7 @@ export interface EntryChange {
 /** Everything that Countersign keeps, in one database. */
 export interface Storage {
   readonly docket: Docket;
+  readonly declarations: Declarations;
   readonly tokens: Tokens;
   readonly signIns: SignIns;
   readonly inboxes: Inboxes;

@@ -7,6 +7,8 @@ import type { Field } from '../protocol/affidavit.js';
 import { acceptedState, type DocketEntry } from '../protocol/entry.js';
 import { Refusal } from '../protocol/refusal.js';
 import type { TableName } from '../sql/catalog.js';
+import type { Cascades } from './side-effects.js';
+import type { Trigger } from './target/schema/schema-queries.js';
 import type { Cell, ColumnSpec } from './values/column-spec.js';
 import type { ListedValues } from './values/listed-values.js';
 
@@ -49,7 +51,6 @@ export interface WriteAttachment {
   readonly version: typeof ATTACHMENT_FORMAT.version;
   readonly contract: string;
   readonly contractDigest: string;
-  readonly declarationHash: string;
   readonly description: string | null;
   readonly proposer: string | null;
   /** Whose policy binds it, with the entry's tenant: the proposer, or for an undo the first write's. */
@@ -80,7 +81,10 @@ export interface WriteAttachment {
   readonly mayBeHidden: { readonly before: boolean; readonly after: boolean };
   /** Columns, as stored, whose old values named a row that the proposer could not see. An undo may restore them. */
   readonly namingHiddenRows: readonly string[];
+  /** The declaration lets it cascade. `cascades` is where its card says that it will. */
   readonly cascade: boolean;
+  readonly cascades: Cascades;
+  readonly triggers: readonly Trigger[];
   readonly citations: readonly Citation[];
   readonly sources: readonly SourceReading[];
   /** The `once_per` of each Standing Order. */
@@ -88,7 +92,7 @@ export interface WriteAttachment {
   readonly review: ReviewTerms;
 }
 
-/** Version 1 knew no roles, attributes or masks, and its only row rules were lists of values. */
+/** Version 1 knew no roles, attributes or masks, and its only row rules were lists of values. It kept no list of cascades. */
 function fromVersion1({ rowRules, ...rest }: JsonObject): JsonObject {
   return {
     ...rest,
@@ -99,6 +103,8 @@ function fromVersion1({ rowRules, ...rest }: JsonObject): JsonObject {
     masked: [],
     mayBeHidden: { before: false, after: false },
     namingHiddenRows: [],
+    cascades: rest.cascade && rest.operation !== 'create' ? 'any' : [],
+    triggers: [],
   };
 }
 

@@ -5,6 +5,7 @@ import type { Gate } from '../gate/gate.js';
 import type { Caller } from '../policy/caller.js';
 import type { Budget } from '../reads/budget.js';
 import type { Reader } from '../reads/reader.js';
+import type { WriteTerms } from './declarations/terms.js';
 
 /** What proposing and executing share: one contract, one target database, one Docket. */
 export interface WriteContext {
@@ -18,6 +19,8 @@ export interface WriteContext {
   readonly databaseId: string;
   /** Marks the entries of this database and contract, which no other executor takes. */
   readonly queue: string;
+  /** Of each write, as it fitted the catalog at start-up. */
+  readonly terms: readonly WriteTerms[];
 }
 
 /** An agent, as the process's flags or its token identify it. */

@@ -40,7 +40,7 @@ export async function awaitStatus(
   { waitMs, signal }: Wait,
 ): Promise<WriteStatus> {
   const read = async (): Promise<WriteStatus> =>
-    statusForAgent(await ownEntry(context, agent, entryId), context.reader.cachedAccess(agent.caller));
+    statusForAgent(context, await ownEntry(context, agent, entryId), agent.caller);
   const patience = ({ execution, expiresAt }: WriteStatus, spentMs: number): number => {
     if (execution === 'unexecuted') return (waitMs ?? EXECUTION_GRACE_MS) - spentMs;
     if (expiresAt === undefined) return 0;
@@ -62,5 +62,5 @@ export async function withdrawOwn(
   const { status } = isTombstone(view) ? view : view.entry;
   if (status !== 'withdrawn')
     await context.gate.withdraw(entryId, { reason }, { tenantId, principal: agentPrincipal(principal) });
-  return statusForAgent(await ownEntry(context, agent, entryId), context.reader.cachedAccess(agent.caller));
+  return statusForAgent(context, await ownEntry(context, agent, entryId), agent.caller);
 }

@@ -13,6 +13,7 @@ import { StorageError } from '../stores/storage-error.js';
 import type { WriteCaller, WriteContext } from './context.js';
 import { bindAll } from './declarations/bind-write.js';
 import type { BoundWrite } from './declarations/bound-write.js';
+import { storeTerms, termsOf } from './declarations/terms.js';
 import { EntryWatch } from './entry-watch.js';
 import { Executor } from './execute/executor.js';
 import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
@@ -28,7 +29,7 @@ export interface WritesOptions {
   readonly contractDigest: string;
   readonly reader: Reader;
   readonly writer: WriteEngine;
-  readonly storage: Pick<Storage, 'docket' | 'subscribe'>;
+  readonly storage: Pick<Storage, 'docket' | 'declarations' | 'subscribe'>;
   readonly clock: Clock;
   /** Where a person can review the entry, if an inbox is up. It must sign no one in. */
   reviewUrl(entryId: string): string | null;
@@ -83,7 +84,19 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const databaseId = await openLedger(writer, clock.now());
   const queue = deriveId({ databaseId, contract: contract.name });
   const gate = createWriteGate(storage.docket, clock);
-  const context: WriteContext = { contract, contractDigest, reader, writer, gate, clock, databaseId, queue };
+  const terms = declared.map((write) => termsOf(write, contract));
+  await storage.declarations.publish(queue, storeTerms(terms));
+  const context: WriteContext = {
+    contract,
+    contractDigest,
+    reader,
+    writer,
+    gate,
+    clock,
+    databaseId,
+    queue,
+    terms,
+  };
 
   const executor = new Executor(context, onError);
   const watch = new EntryWatch();
@@ -101,7 +114,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
     accessOf: (caller) => reader.cachedAccess(caller),
     async propose(name, agent, request) {
       const { found, created, warnings } = await scrubbed(propose(context, name, agent, request));
-      return { status: statusForAgent(found, reader.cachedAccess(agent.caller)), created, warnings };
+      return { status: statusForAgent(context, found, agent.caller), created, warnings };
     },
     status: (entryId, agent, wait = {}) => scrubbed(awaitStatus(context, watch, agent, entryId, wait)),
     withdraw: (entryId, agent, reason) => scrubbed(withdrawOwn(context, agent, entryId, reason)),

@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from '../common/json.js';
-import { LIMITS } from '../gate/input/limits.js';
-import { type DocketEntry, executionDetailOf } from '../protocol/entry.js';
-
-const LONGEST_MESSAGE = 4000;
+import { isPlainObject, type Json, type JsonObject } from '../common/json.js';
+import type { EntryView } from '../gate/requests.js';
+import { executionDetailOf } from '../protocol/entry.js';
+import { acceptedCells, type WriteAttachment } from './attachment.js';
+import type { Cell } from './values/column-spec.js';
 
 /** Why an approved write was not carried out. */
 export type WriteFailureCode =
@@ -36,7 +36,7 @@ export const FAILURES: Readonly<Record<WriteFailureCode, string>> = {
   'schema-changed': "The table's definition changed, and the write no longer fits it.",
   'outside-row-rules': "The row is outside the proposer's rows.",
   'proposer-unfit': "The proposer's attributes no longer fit the contract.",
-  'would-cascade': 'It would delete or change other rows, which the write does not declare.',
+  'would-cascade': 'It would delete or change other rows, which its card did not show.',
   'not-one-row': 'The database would not change exactly one row.',
   'duplicate-value': 'Another row already has a value that must be unique.',
   'broken-reference': 'It refers to a row that was not found, or other rows still refer to this one.',
@@ -53,41 +53,70 @@ export interface ChangedValue {
   readonly found: Json;
 }
 
-/** What became of a write. The ledger and the entry's `executionDetail` both hold it, as JSON text. */
+/** What became of a write. The ledger holds it, and the Docket keeps it beside the entry. */
 export interface Outcome {
-  readonly version: 1;
   readonly code: 'applied' | WriteFailureCode;
   /** For a reviewer. It can quote stored values. */
   readonly message: string;
+  /** When the ledger settled it. */
+  readonly at?: string;
+  /** For a stale write: how the row or a source differed from the card. */
   readonly changes?: readonly ChangedValue[];
+  /** For an applied one: the fields that the database stored otherwise than it was given them. */
+  readonly altered?: readonly ChangedValue[];
   /** A created row's key, and its other columns. */
   readonly key?: JsonObject;
   readonly row?: JsonObject;
 }
 
-export const APPLIED: Outcome = { version: 1, code: 'applied', message: 'The write was applied.' };
+export const APPLIED: Outcome = { code: 'applied', message: 'The write was applied.' };
 
 /** The write cannot be carried out as it was approved, now or later. */
 export class WriteFailure extends Error {
   override name = 'WriteFailure';
+  readonly why: string;
   readonly outcome: Outcome;
 
   constructor(code: WriteFailureCode, particulars = '', changes?: readonly ChangedValue[]) {
-    super([FAILURES[code], particulars, 'Nothing was written.'].filter(Boolean).join(' '));
-    this.outcome = { version: 1, code, message: this.message, ...(changes && { changes }) };
+    const why = `${FAILURES[code]} ${particulars}`.trim();
+    super(`${why} Nothing was written.`);
+    this.why = why;
+    this.outcome = { code, message: this.message, ...(changes && { changes }) };
   }
 }
 
-/** As text that the Docket accepts. Of an outcome too large for that, only the code and message are kept. */
-export function detailOf(outcome: Outcome): string {
-  const whole = JSON.stringify(outcome);
-  if (whole.length <= LIMITS.textLength) return whole;
-  const { version, code, message } = outcome;
-  return JSON.stringify({ version, code, message: message.slice(0, LONGEST_MESSAGE) });
+function asOutcome(stored: unknown): Outcome | null {
+  if (!isPlainObject(stored) || typeof stored.code !== 'string' || typeof stored.message !== 'string')
+    return null;
+  return stored.code === 'applied' || Object.hasOwn(FAILURES, stored.code)
+    ? (stored as unknown as Outcome)
+    : null;
 }
 
+/** Null for text that is not an outcome's JSON. */
+export function parseOutcome(text: string): Outcome | null {
+  try {
+    return asOutcome(JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
+
+type Executed = Pick<EntryView, 'entry' | 'result'>;
+
 /** Null until the executor reports, or if something else reported in its own words. */
-export function outcomeOf(entry: DocketEntry): Outcome | null {
+export function outcomeOf({ entry, result }: Executed): Outcome | null {
+  if (result !== undefined) return asOutcome(result);
+  // The first release kept the outcome's JSON in the entry's own text.
   const detail = executionDetailOf(entry);
-  return detail?.startsWith('{"version":1,"code":') ? JSON.parse(detail) : null;
+  return detail === null ? null : parseOutcome(detail);
+}
+
+/** What an executed entry left in the columns that it set. */
+export function cellsLeftBy(view: Executed, attachment: WriteAttachment): Cell[] {
+  const altered = outcomeOf(view)?.altered ?? [];
+  return acceptedCells(view.entry, attachment).map(({ column, value }) => {
+    const change = altered.find(({ field }) => field === column.name);
+    return { column, value: change ? change.found : value };
+  });
 }

@@ -7,6 +7,7 @@ export type WriteRefusalCode =
   | 'write-not-allowed'
   | 'invalid-arguments'
   | 'invalid-value'
+  | 'sent-before'
   | 'row-not-found'
   | 'outside-row-rules'
   | 'reference-not-found'

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../common/json.js';
 import { isTombstone, type Tombstone } from '../docket/row.js';
 import type { EntryView } from '../gate/requests.js';
-import type { Access } from '../policy/access.js';
+import type { Caller } from '../policy/caller.js';
 import {
   acceptedState,
   type DocketEntry,
@@ -10,7 +10,9 @@ import {
   type Status,
 } from '../protocol/entry.js';
 import { acceptedCells, readAttachment, type WriteAttachment } from './attachment.js';
+import type { WriteContext } from './context.js';
 import { mayRead } from './declarations/bound-write.js';
+import { whyOutdated } from './declarations/outdated.js';
 import { FAILURES, outcomeOf, type WriteFailureCode } from './outcome.js';
 import { type ColumnSpec, valuesOf } from './values/column-spec.js';
 
@@ -31,6 +33,10 @@ export type WriteStatus = {
   readonly correctionsWithheld?: readonly string[];
   /** Fields that a reviewer took out of the write. */
   readonly notWritten?: readonly string[];
+  /** Fields that the database stored otherwise than it was given them, where the agent may read them. */
+  readonly alteredByDatabase?: readonly string[];
+  /** It waits, but an edit of the contract means that it cannot be approved. */
+  readonly outdated?: true;
   /** A created row's key. */
   readonly key?: JsonObject;
   readonly failure?: { readonly code: WriteFailureCode; readonly message: string };
@@ -60,24 +66,34 @@ function correctionsOf(
   };
 }
 
-export function statusForAgent(found: EntryView | Tombstone, access: Access): WriteStatus {
+export function statusForAgent(
+  { reader, terms }: WriteContext,
+  found: EntryView | Tombstone,
+  caller: Caller,
+): WriteStatus {
   const { entryId, toolName: write, status, execution } = isTombstone(found) ? found : found.entry;
   const attachment = isTombstone(found) ? null : readAttachment(found.attachment);
-  if (isTombstone(found) || !attachment) return { entryId, write, status, execution };
+  const resubmittedAs = isTombstone(found) ? found.supersededBy : found.entry.lineage.supersededBy;
+  const state = { entryId, write, status, execution, ...(resubmittedAs && { resubmittedAs }) };
+  if (isTombstone(found) || !attachment) return state;
 
   const { entry } = found;
   const { table, keyColumns } = attachment;
+  const access = reader.cachedAccess(caller);
   const isReadable = ({ stored }: ColumnSpec): boolean => mayRead(access, table, stored);
-  const outcome = outcomeOf(entry);
+  const outcome = outcomeOf(found);
+  const altered = attachment.fields
+    .filter((column) => isReadable(column) && outcome?.altered?.some(({ field }) => field === column.name))
+    .map(({ name }) => name);
+  const declared = terms.find(({ name }) => name === write);
   const multiParty = multiPartyOf(entry);
   const given = entry.approvals?.filter(({ decision }) => decision === 'approve').length ?? 0;
   const attestor = entry.attestation?.by;
   return {
-    entryId,
-    write,
-    status,
-    execution,
+    ...state,
     ...(status === 'pending' && { expiresAt: entry.expiresAt }),
+    ...(status === 'pending' && whyOutdated(entry, attachment, declared) && { outdated: true }),
+    ...(altered.length > 0 && { alteredByDatabase: altered }),
     ...(multiParty && { approvals: { given, required: multiParty.required } }),
     ...(attestor?.kind === 'standing-order' && { standingOrder: attestor.policyId }),
     ...(entry.decision?.reason && { reason: entry.decision.reason }),
@@ -85,6 +101,5 @@ export function statusForAgent(found: EntryView | Tombstone, access: Access): Wr
     ...(outcome?.key && keyColumns.every(isReadable) && { key: outcome.key }),
     ...(outcome &&
       outcome.code !== 'applied' && { failure: { code: outcome.code, message: FAILURES[outcome.code] } }),
-    ...(entry.lineage.supersededBy && { resubmittedAs: entry.lineage.supersededBy }),
   };
 }

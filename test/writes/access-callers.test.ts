@@ -84,8 +84,9 @@ describeStores(
       const before = await open();
       const entryId = await before.propose('edit_client', RENAME);
       await before.writes.close();
+      await before.approve(entryId);
       const after = await open({ storage: before.storage, clock: before.clock, edit });
-      expect(await after.outcome(entryId)).toBe(code);
+      expect((await after.settled(entryId)).outcome?.code).toBe(code);
       expect(await after.value('SELECT name FROM client WHERE id = 4')).toBe('Di');
     });
   },

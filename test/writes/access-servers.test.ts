@@ -56,7 +56,12 @@ describeStores(
       const only = (names: string[]) =>
         bindAll(contract, catalog).filter(({ declaration }) => names.includes(declaration.name));
       const options = { role: engine === 'mysql' ? `${role}@127.0.0.1` : role, undo: true, contract };
-      const grants = setupStatements(only(['add_item', 'edit_note', 'edit_slot']), catalog, options);
+      const grants = await setupStatements(
+        subject.engine,
+        only(['add_item', 'edit_note', 'edit_slot']),
+        catalog,
+        options,
+      );
       await arrange(subject.url, [`CREATE USER ${quoted}`, ...grants].join(';\n'));
       onTestFinished(() =>
         arrange(subject.url, `${engine === 'postgres' ? `DROP OWNED BY ${role};` : ''} DROP USER ${quoted}`),
@@ -65,7 +70,7 @@ describeStores(
       const database = await openDatabase({ url: subject.url, writable: true, writeUrl });
       onTestFinished(() => database.close());
 
-      const stores = await openStores({ url: subject.url, database });
+      const stores = await openStores(subject, { database });
       for (const [name, input] of Object.entries({
         add_item: { values: { id: 1, sale_id: 10, product_id: 1 } },
         edit_note: { key: { id: 1 }, values: { weight: 2 } },
@@ -81,7 +86,10 @@ describeStores(
         'SELECT 1 FROM vault',
         'UPDATE sale SET id = id',
       ])
-        await expect(stores.sql(sql), sql).rejects.toMatchObject({ fault: 'permission' });
+        await expect(
+          stores.writer.transaction((each) => each.execute(sql)),
+          sql,
+        ).rejects.toMatchObject({ fault: 'permission' });
     });
   },
   ['postgres', 'mysql'],
@@ -126,7 +134,7 @@ describeEngine('postgres', PARTITIONED, (subject) => {
     writeUrl.searchParams.set('options', '-c TimeZone=Asia/Tokyo');
     const database = await openDatabase({ url: subject.url, writable: true, writeUrl: writeUrl.href });
     onTestFinished(() => database.close());
-    const shop = await openShop({ url: subject.url, database }, { edit: () => PAYMENTS });
+    const shop = await openShop(subject, { database, edit: () => PAYMENTS });
     expect((await shop.call('pay', pay(3, 1, '2026-02-28T23:00:00Z'))).refusal?.code).toBe(
       'outside-row-rules',
     );

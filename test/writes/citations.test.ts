@@ -63,8 +63,8 @@ describeShop('a citation', (open, engine) => {
     const shop = await open();
     for (const [name, sql] of Object.entries({ ...MADE_UP, ...(engine === 'duckdb' && DUCKDB_ONLY) })) {
       const input = cite(sql.includes('Atlantis') ? 'Atlantis' : 'Oslo', sql);
-      const { fields, warnings } = await shop.view(await shop.propose('update_customer', input, 'staff'));
-      expect([name, fields[0]?.grade, warnings]).toEqual([
+      const { fields, card } = await shop.view(await shop.propose('update_customer', input, 'staff'));
+      expect([name, fields[0]?.grade, card.warnings]).toEqual([
         name,
         'Inferred',
         [expect.stringContaining('proves nothing')],

@@ -40,7 +40,7 @@ describeShop(
     });
 
     it.each([
-      ['declaration-changed', (text: string) => text.replace('      email: {}\n', ''), 0],
+      ['declaration-changed', (text: string) => text.replace('[intern]', '[support]'), 0],
       ['declaration-gone', (text: string) => text.replace('name: update_customer', 'name: other'), 0],
       ['declaration-gone', (text: string) => text.slice(0, text.indexOf('writes:')), 0],
       ['outside-row-rules', (text: string) => text.replace('support: [acme], ', ''), 0],

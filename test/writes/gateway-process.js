@@ -49,12 +49,12 @@ async function openGateway(number, step = (run) => run()) {
             }),
           ),
       },
-      storage: { docket, subscribe: (listener) => storage.subscribe(listener) },
+      storage: { docket, declarations: storage.declarations, subscribe: (listener) => storage.subscribe(listener) },
       clock: systemClock,
       reviewUrl: () => null,
       onError: console.error,
     });
-  return { url, database, sql, start, reviews: createReviews({ storage: { docket } }) };
+  return { url, database, sql, start, reviews: createReviews({ storage: { ...storage, docket } }) };
 }
 
 async function file(number, { sql, reviews }, writes) {

@@ -77,8 +77,9 @@ for (const engine of ['sqlite', 'postgres', 'mysql'] as const)
         writeUrl.searchParams.set('options', `-c role=${role}`);
         const database = await openDatabase({ url: subject.url, writable: true, writeUrl: writeUrl.href });
         onTestFinished(() => database.close());
-        const shop = await openShop({ url: subject.url, database });
-        expect(await shop.value('SELECT count(*) FROM label')).toBe(0);
+        const shop = await openShop(subject, { database });
+        const hidden = await shop.writer.transaction((each) => each.execute('SELECT * FROM label'));
+        expect(hidden.rows).toEqual([]);
         expect((await shop.call('delete_line', { key: { invoice_id: 98, place: 1 } })).refusal?.code).toBe(
           'would-cascade',
         );

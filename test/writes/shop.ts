@@ -1,7 +1,9 @@
 import { beforeEach, describe, expect, onTestFinished } from 'vitest';
 import type { Json } from '../../src/common/json.js';
+import type { Contract } from '../../src/contract/contract.js';
 import { parseContract } from '../../src/contract/load.js';
 import type { Database, WriteEngine } from '../../src/engines/engine.js';
+import { openDatabase } from '../../src/engines/open-database.js';
 import { openReader } from '../../src/reads/open-reader.js';
 import type { Storage } from '../../src/stores/storage.js';
 import { writeTools } from '../../src/tools/writes/write-tools.js';
@@ -10,6 +12,7 @@ import { createReviews, type ReviewDecision } from '../../src/writes/review/revi
 import { ledgerDdl } from '../../src/writes/target/ledger.js';
 import { describeEngine, ENGINES, type EngineName } from '../engines/subjects.js';
 import { callerNamed } from '../support/caller.js';
+import { leastPrivilege } from '../support/roles.js';
 import { manualClock, openForTest } from '../support/storage.js';
 import { contractFor, ROWS, schemaFor, schemaName, TABLES } from './shop-definition.js';
 
@@ -19,6 +22,8 @@ export interface ShopOptions {
   readonly edit?: (contract: string, schema: string) => string;
   readonly storage?: Storage;
   readonly clock?: ReturnType<typeof manualClock>;
+  /** In place of the roles that the manual advises. */
+  readonly database?: Database;
   readonly wrapWriter?: (writer: WriteEngine) => WriteEngine;
 }
 
@@ -27,7 +32,7 @@ interface Target {
   readonly database: Database;
 }
 
-function writerOf({ database }: Target) {
+function writerOf({ database }: Pick<Target, 'database'>) {
   if (!database.writer) throw new Error('The database is not writable.');
   return database.writer;
 }
@@ -41,13 +46,23 @@ export async function refill(target: Target) {
   });
 }
 
+async function asAdvised(target: Target, contract: Contract) {
+  const { db, writeDb } = await leastPrivilege(target.url, contract);
+  if (db === target.url) return target.database;
+  const database = await openDatabase({ url: db, writable: true, writeUrl: writeDb });
+  onTestFinished(() => database.close());
+  return database;
+}
+
 /** A gateway's writing half over the shop, with its agents and reviewers. It closes when the test ends. */
 export async function openShop(target: Target, options: ShopOptions = {}) {
   const { edit = (text) => text, clock = manualClock(), wrapWriter = (writer) => writer } = options;
-  const { engine } = target.database;
-  const writer = writerOf(target);
-  const schema = schemaName(engine.dialect, target.url);
+  const owner = writerOf(target);
+  const schema = schemaName(owner.dialect, target.url);
   const contract = parseContract(edit(contractFor(schema), schema));
+  const database = options.database ?? (await asAdvised(target, contract));
+  const { engine } = database;
+  const writer = writerOf({ database });
   const storage = options.storage ?? (await openForTest('memory:', { clock }));
   const errors: unknown[] = [];
   const reader = await openReader({ contract, engine });
@@ -86,12 +101,13 @@ export async function openShop(target: Target, options: ShopOptions = {}) {
     return settled(entryId);
   }
   const sql = async (text: string) =>
-    (await writer.transaction((transaction) => transaction.execute(text))).rows;
+    (await owner.transaction((transaction) => transaction.execute(text))).rows;
   const value = async (text: string): Promise<Json | undefined> => (await sql(text))[0]?.[0];
   return {
     schema,
     contract,
     reader,
+    writer,
     storage,
     clock,
     errors,

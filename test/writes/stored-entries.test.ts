@@ -1,4 +1,4 @@
-// The fixture is a Docket and its database, as the last release with version 1 of the attachment left them.
+// Each fixture is a Docket and its database, with version 1 of the attachment. Release 06abd0d wrote `outcome-1`.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -8,9 +8,9 @@ import { scratchFolder } from '../support/scratch.js';
 import { manualClock, openForTest } from '../support/storage.js';
 import { openShop, reviewer } from './shop.js';
 
-async function openStored() {
+async function openStored(fixture = 'attachment-1', edit = (contract: string) => contract) {
   const folder = scratchFolder();
-  cpSync(join(projectRoot, 'test', 'writes', 'fixtures', 'attachment-1'), folder, { recursive: true });
+  cpSync(join(projectRoot, 'test', 'writes', 'fixtures', fixture), folder, { recursive: true });
   const text = (name: string) => readFileSync(join(folder, name), 'utf8');
   const { at, ...ids } = JSON.parse(text('entries.json'));
   const clock = manualClock(at);
@@ -18,7 +18,7 @@ async function openStored() {
   const database = await openDatabase({ url, writable: true });
   onTestFinished(() => database.close());
   const storage = await openForTest(`sqlite:${join(folder, 'docket.sqlite')}`, { create: false, clock });
-  const shop = await openShop({ url, database }, { edit: () => text('contract.yml'), storage, clock });
+  const shop = await openShop({ url, database }, { edit: () => edit(text('contract.yml')), storage, clock });
   await shop.writes.executeApproved();
   return { ...shop, ids };
 }
@@ -58,4 +58,43 @@ it('undoes an update, a create and a delete', async () => {
   expect(await shop.value('SELECT city FROM customer WHERE id = 2')).toBe('Rome');
   expect(await shop.value('SELECT count(*) FROM refund')).toBe(0);
   expect(await shop.sql('SELECT org, customer_id FROM invoice WHERE id = 97')).toEqual([['acme', 1]]);
+});
+
+it('reads the outcomes that were stored as text, and one that only the ledger has', async () => {
+  const { ids, ...shop } = await openStored('outcome-1');
+  expect((await shop.view(ids.stale)).outcome).toMatchObject({
+    code: 'row-changed',
+    changes: [{ field: 'city', expected: 'Paris', found: 'Metz' }],
+  });
+  for (const [entryId, id] of [
+    [ids.twin, 1],
+    [ids.byTwo, 2],
+    [ids.unreported, 3],
+  ])
+    expect(await shop.view(entryId)).toMatchObject({
+      key: { id },
+      outcome: { code: 'applied', message: 'The write was applied.' },
+    });
+  expect(await shop.value('SELECT count(*) FROM credit')).toBe(3);
+  await shop.approve((await shop.reviews.undo(reviewer('audit'), ids.unreported)).entryId);
+  expect(await shop.sql('SELECT amount FROM credit')).toEqual([[77], [900]]);
+  expect((await shop.call('add_credit', { values: { amount: 5 } })).refusal?.code).toBe('sent-before');
+  expect((await shop.storage.audit.verify()).ok).toBe(true);
+});
+
+it('finds the twin of a stored entry', async () => {
+  const { ids, ...shop } = await openStored('outcome-1');
+  expect((await shop.view(ids.expired)).twins).toMatchObject([{ entryId: ids.twin }]);
+  await expect(shop.reviews.resubmit(reviewer('lead'), ids.expired)).rejects.toMatchObject({
+    code: 'has-twin',
+  });
+});
+
+it('runs a stored entry after a harmless edit, and stops it before the decision after another', async () => {
+  const harmless = await openStored('outcome-1', (text) =>
+    text.replace('a city', 'a city.').replace('[support]', '[support, sales]'),
+  );
+  expect((await harmless.approve(harmless.ids.pending)).outcome?.code).toBe('applied');
+  const fatal = await openStored('outcome-1', (text) => text.replace('[support]', '[sales]'));
+  expect((await fatal.view(fatal.ids.pending)).obstacle).toContain('may no longer propose');
 });

@@ -1,4 +1,5 @@
 // The manual's two declarations, through the built program, as clients really write their calls.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -8,6 +9,7 @@ import { countersign } from '../support/cli.js';
 import { onMysql } from '../support/databases.js';
 import { connectMcp } from '../support/mcp-client.js';
 import { describeWith } from '../support/needs.js';
+import { flagsFor } from '../support/roles.js';
 import { scratchFolder } from '../support/scratch.js';
 import { freshPostgres } from '../support/servers.js';
 import { freshSqliteDocket, openForTest } from '../support/storage.js';
@@ -24,6 +26,7 @@ const SCHEMA = `
   INSERT INTO Customer VALUES (1, 'Old St', 'Paris', '75001');
   INSERT INTO Invoice VALUES (98, 'Lyon', '69001', 3.98), (99, 'Oslo', '0171', 25.50),
     ${SMALL_INVOICES.map((id) => `(${id}, NULL, NULL, 1)`).join(', ')}`;
+const REPEATS = Number(process.env.COUNTERSIGN_TEST_RUNS ?? 1) - 1;
 const LONG = { timeout: 300_000 };
 
 async function openShop(engine: EngineName, docket: string, edit = (text: string) => text) {
@@ -32,18 +35,21 @@ async function openShop(engine: EngineName, docket: string, edit = (text: string
   if (engine === 'mysql') onTestFinished(async () => void (await onMysql(db, `DROP DATABASE ${schema}`)));
   const contract = join(scratchFolder(), 'contract.yml');
   writeFileSync(contract, edit(CONTRACT).replaceAll(/\bmain\b/g, schema));
+  const target = await flagsFor({ contract, db });
   const storage = await openForTest(docket);
   return {
     storage,
     reviews: createReviews({ storage }),
-    connect: (...flags: string[]) =>
-      connectMcp(['--contract', contract, '--db', db, '--docket', docket, '--no-inbox', ...flags]),
+    connect: (...flags: string[]) => connectMcp([...target, '--docket', docket, '--no-inbox', ...flags]),
   };
 }
 
 for (const engine of ENGINES)
   describeWith(NEEDS[engine], `the manual's writes on ${engine}`, () => {
-    it('are proposed, corrected and run once, however a call is spelt', LONG, async () => {
+    it('are proposed, corrected and run once, however a call is spelt', {
+      ...LONG,
+      repeats: REPEATS,
+    }, async () => {
       const docket = await freshSqliteDocket();
       const { storage, reviews, connect } = await openShop(engine, docket);
       const { call } = await connect('--principal', 'support');

@@ -58,17 +58,21 @@ export function Outcome({ view }: { view: ReviewView }): ReactNode {
   );
 }
 
-export function RelatedEntries({ view: { links } }: { view: ReviewView }): ReactNode {
+export function RelatedEntries({ view: { links, twins } }: { view: ReviewView }): ReactNode {
   const related = [
     [links.undoes, 'See the write that this undoes'],
     [links.supersedes, 'See the expired entry that this resubmits'],
     [links.supersededBy, 'See its resubmission'],
     [links.undos.at(-1), 'See the undo that was filed'],
+    ...twins.map(
+      ({ entryId, status, execution }) =>
+        [entryId, `See the entry with the same values (${execution ?? status})`] as const,
+    ),
   ] as const;
   return related.map(
     ([entryId, label]) =>
       entryId && (
-        <Link key={label} className="related" href={entryPath(entryId)}>
+        <Link key={`${label}${entryId}`} className="related" href={entryPath(entryId)}>
           {label}
         </Link>
       ),

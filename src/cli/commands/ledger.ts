@@ -37,7 +37,11 @@ async function statementsFor(flags: LedgerFlags): Promise<string[]> {
   const { setupStatements } = await import('../../writes/target/grants.js');
   const contract = await loadContract(flags.contract);
   const database = await openTarget(flags, false);
-  const catalog = await database.engine.catalog().finally(() => database.close());
-  const options = { role: flags.role, undo: !flags.withoutUndo, contract };
-  return setupStatements(bindAll(contract, catalog), catalog, options);
+  try {
+    const catalog = await database.engine.catalog();
+    const options = { role: flags.role, undo: !flags.withoutUndo, contract };
+    return await setupStatements(database.engine, bindAll(contract, catalog), catalog, options);
+  } finally {
+    await database.close();
+  }
 }

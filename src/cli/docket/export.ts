@@ -37,8 +37,8 @@ export function addExportCommand(docket: Command): void {
         }
         return printEach(
           views,
-          ({ entry, labels, links, attachment }) =>
-            `${JSON.stringify({ ...entry, labels, links, attachment })}\n`,
+          ({ entry, labels, links, attachment, result }) =>
+            `${JSON.stringify({ ...entry, labels, links, attachment, result })}\n`,
         );
       });
     });

@@ -13,6 +13,7 @@ const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
     'read-only',
   ],
   [/^Permission Error/, 'permission'],
+  [/^(?:Out of Memory Error|IO Error: Could not (?:write|fsync|truncate))/, 'resources'],
   [/^FATAL Error/, 'connection'],
 ];
 

@@ -8,6 +8,7 @@ import type {
   TypeFamily,
 } from '../../sql/catalog.js';
 import { enumMembers, groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
+import { documentColumns } from './document-columns.js';
 
 interface Row {
   db: string;
@@ -60,9 +61,6 @@ const QUERIES = {
       update_rule AS onUpdate FROM ${from('referential_constraints', 'constraint_schema')}`,
   // The text is empty for a user who lacks SHOW VIEW.
   views: `SELECT ${OWNER}, view_definition AS definition FROM ${from('views')}`,
-  // MariaDB's JSON is LONGTEXT with this check.
-  documents: `SELECT constraint_schema AS db, table_name AS tab, constraint_name AS name
-    FROM ${from('check_constraints', 'constraint_schema')} AND check_clause = concat('json_valid(\`', constraint_name, '\`)')`,
   functions: `SELECT lower(routine_name) AS name FROM ${from('routines', 'routine_schema')} AND routine_type = 'FUNCTION'`,
 };
 
@@ -122,9 +120,7 @@ export async function readCatalog(
   const rules = await byTable<Row & { label: string; onDelete: string; onUpdate: string }>(QUERIES.rules);
   const views = await byTable<Row & { definition: string | null }>(QUERIES.views);
   const functions = await query<{ name: string }>(QUERIES.functions);
-  const documents = mariadb ? await byTable<Row & { name: string }>(QUERIES.documents) : null;
-  const isDocument = (row: ColumnRow): boolean =>
-    row.base === 'longtext' && Boolean(documents?.get(keyOf(row))?.some(({ name }) => name === row.name));
+  const documents = mariadb ? await documentColumns(query, [...columns.values()].flat()) : new Set();
 
   const folds = Number(session?.folds) !== 0;
   const identity = (db: string, tab: string): string =>
@@ -165,7 +161,7 @@ export async function readCatalog(
       name: row.tab,
       kind: isView || PROXY_ENGINES.test(row.engine ?? '') ? 'view' : 'table',
       columns: (columns.get(id) ?? []).map((each) =>
-        toColumn(isDocument(each) ? { ...each, base: 'json' } : each),
+        toColumn(documents.has(each) ? { ...each, base: 'json' } : each),
       ),
       primaryKey: named(true).flat(),
       uniqueKeys: named(false),

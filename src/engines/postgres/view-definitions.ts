@@ -62,6 +62,6 @@ export class ViewDefinitions {
 
 // A table that is dropped while its view is printed gives an internal error.
 function unlessLocked(error: unknown): undefined {
-  if (error instanceof EngineError && (error.fault === 'conflict' || error.fault === 'runtime')) return;
+  if (error instanceof EngineError && ['conflict', 'resources', 'runtime'].includes(error.fault)) return;
   throw error;
 }

@@ -3,7 +3,8 @@ import { EngineError, type EngineFault } from '../engine-error.js';
 
 // The driver gives no result code for a failure between rows. These openings are SQLite's own, and fixed.
 const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
-  [/^database (?:table |schema )?is locked/, 'conflict'],
+  [/^database (?:table |schema )?is locked|^locking protocol|^database schema has changed/, 'conflict'],
+  [/^(?:database or disk is full|disk I\/O error|out of memory)/, 'resources'],
   [/^(?:attempt to write a readonly database|not authorized|authorization denied)/, 'read-only'],
   [/^(?:unable to open database file|file is not a database)/, 'connection'],
   [/^UNIQUE constraint failed/, 'unique'],

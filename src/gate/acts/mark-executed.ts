@@ -1,7 +1,9 @@
+import type { Json } from '../../common/json.js';
 import { readRow } from '../../docket/row-rules.js';
 import type { Caller } from '../../protocol/context.js';
 import type { DocketEntry, ExecutionOutcome } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
+import { checkJson } from '../input/json.js';
 import { checkOneOf, checkText } from '../input/values.js';
 import { changeRow } from '../rows.js';
 import type { Call } from '../wiring.js';
@@ -14,9 +16,11 @@ export async function markExecuted(
   outcome: ExecutionOutcome,
   detail: string | null,
   ctx: Caller,
+  result?: Json,
 ): Promise<DocketEntry> {
   checkOneOf(outcome, ['executed', 'failed'], "An execution's outcome");
   checkText(detail ?? '', "An execution's detail");
+  checkJson(result ?? null, "An execution's result", 'recordLength');
   const { row: found } = await admit(call, entryId, ctx, 'mark-executed');
   const { entry } = await changeRow(call, found, (row) => {
     const { status, execution } = readRow(row, call.now);
@@ -30,7 +34,7 @@ export async function markExecuted(
       const message = `Entry ${entryId} is already recorded as ${execution}. An executor retries first, and reports once.`;
       throw new Refusal('execution-already-recorded', message, { execution });
     }
-    return { kind: 'execute', outcome, detail: detail ?? null };
+    return { kind: 'execute', outcome, detail: detail ?? null, result };
   });
   await announce(call, 'approved', entry);
   return entry;

@@ -30,6 +30,7 @@ export function newRow(call: Call, filing: Filing, ruling: Ruling): NewRow {
       queue: labels.queue ?? null,
       proposer: labels.proposer ?? null,
       ...(labels.claims && { claims: labels.claims }),
+      ...(labels.likeness && { likeness: labels.likeness }),
       contractDigest: labels.contractDigest ?? null,
     },
     links: { undoes, undos: [] },

@@ -65,5 +65,6 @@ export function checkFilter(filter: Filter): Filter {
     toolName: optionalName(filter.toolName, 'toolName'),
     proposer: optionalName(filter.proposer, 'proposer'),
     queue: optionalName(filter.queue, 'queue'),
+    likeness: optionalName(filter.likeness, 'likeness'),
   };
 }

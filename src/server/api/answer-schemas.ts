@@ -69,6 +69,8 @@ const Entry = shape<Api.Entry>({
     emptyFields: z.int(),
   }),
   warnings: texts,
+  obstacle: maybeText.describe('Why it cannot run under the contract as that is now.'),
+  twins: z.array(z.looseObject({ entryId: text, status: text, execution: maybeText, filedAt: instant })),
   standingOrder: z.looseObject({ id: text, version: text }).nullable(),
   reviewers: texts.nullable(),
   reviewerRoles: texts,

@@ -39,11 +39,12 @@ export function insertionOf(
     stateOf(entry),
     endOf(entry),
     bodyOf(row),
+    keyOrNull(labels.likeness ?? null),
   ];
   return {
     events,
     postgres: {
-      text: 'SELECT countersign.file_entry($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) AS seq',
+      text: 'SELECT countersign.file_entry($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) AS seq',
       values: [...values, filedAt, maxPending ?? null, asLines(events)],
       lock: `${tenant} ${proposer} ${tool} ${id}`,
     },
@@ -61,8 +62,8 @@ export function insertionOf(
       }
       // Any error rolls the whole transaction back, so OR FAIL spares the statement a journal of its own.
       yield* query(
-        `INSERT OR FAIL INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (tenant, entry_id) DO NOTHING`,
+        `INSERT OR FAIL INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body, likeness)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (tenant, entry_id) DO NOTHING`,
         ...values,
       );
       // RETURNING would build a temporary table each time.
@@ -101,7 +102,7 @@ export function replacementOf(next: DocketRow, events: readonly string[]): Entry
 export function* bury(tombstone: Tombstone): Work<void> {
   yield* query(
     `UPDATE countersign.entries SET revision = revision + 1, state = 'retired', body = $3,
-       conversation = NULL, tool = NULL, proposer = NULL, queue = NULL
+       conversation = NULL, tool = NULL, proposer = NULL, queue = NULL, likeness = NULL
      WHERE tenant = $1 AND entry_id = $2`,
     keyOf(tombstone.tenantId),
     keyOf(tombstone.entryId),

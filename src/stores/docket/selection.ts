@@ -9,6 +9,7 @@ const COLUMNS = {
   toolName: 'tool',
   proposer: 'proposer',
   queue: 'queue',
+  likeness: 'likeness',
 } as const;
 
 /** Gathers a statement's values while its text is written. */

@@ -31,8 +31,26 @@ export const stateOf = ({ status, execution }: DocketEntry): string =>
 /** When a pending entry expires, or when any other was settled. */
 export const endOf = ({ decidedAt, expiresAt }: DocketEntry): number => Date.parse(decidedAt ?? expiresAt);
 
-export function bodyOf({ entry, notes, attachment, labels, links, onceKeys, lapsed }: NewRow): string {
-  return JSON.stringify({ entry, notes, attachment, labels, links, onceKeys, lapsed } satisfies NewRow);
+export function bodyOf({
+  entry,
+  notes,
+  attachment,
+  result,
+  labels,
+  links,
+  onceKeys,
+  lapsed,
+}: NewRow): string {
+  return JSON.stringify({
+    entry,
+    notes,
+    attachment,
+    result,
+    labels,
+    links,
+    onceKeys,
+    lapsed,
+  } satisfies NewRow);
 }
 
 export function rowOf({ seq, revision, body }: StoredRow): DocketRow {

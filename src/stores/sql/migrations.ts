@@ -168,5 +168,33 @@ const rolesAndAttributes: Migration = () => `
   CREATE TABLE countersign.contracts (name text PRIMARY KEY);
   ALTER TABLE countersign.sign_ins ADD COLUMN roles text NOT NULL DEFAULT '[]';`;
 
+const FILE_ENTRY_WITH_LIKENESS = `
+  DROP FUNCTION countersign.file_entry;
+  CREATE FUNCTION countersign.file_entry(
+    text, text, text, text, text, text, text, bigint, text, text, filed_at bigint, max_pending bigint, events text
+  ) RETURNS bigint LANGUAGE plpgsql AS $$
+  DECLARE written bigint; event text;
+  BEGIN
+    IF max_pending IS NOT NULL THEN
+      PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'countersign pending', $1, $5, $4), 0));
+      IF max_pending <= (SELECT count(*) FROM countersign.entries
+        WHERE state || '' = 'pending' AND tenant || '' = $1 AND proposer = $5 AND tool = $4 AND ends_at > filed_at)
+      THEN RETURN NULL; END IF;
+    END IF;
+    INSERT INTO countersign.entries (tenant, entry_id, conversation, tool, proposer, queue, state, ends_at, body, likeness)
+      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (tenant, entry_id) DO NOTHING RETURNING seq INTO written;
+    IF NOT FOUND THEN RETURN NULL; END IF;
+    ${ENQUEUE_EVENTS}
+    RETURN written;
+  END $$;`;
+
+const twinsAndDeclarations: Migration = (dialect) => `
+  ALTER TABLE countersign.entries ADD COLUMN likeness text${dialect === 'sqlite' ? '' : ' COLLATE "C"'};
+  CREATE INDEX entries_by_likeness ON countersign.entries (likeness, tenant, state, seq) WHERE likeness IS NOT NULL;
+  ${dialect === 'sqlite' ? '' : FILE_ENTRY_WITH_LIKENESS}
+  CREATE TABLE countersign.declarations (queue text PRIMARY KEY, terms text NOT NULL);`;
+
+const second: Migration = (dialect) => rolesAndAttributes(dialect) + twinsAndDeclarations(dialect);
+
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
-export const MIGRATIONS: readonly Migration[] = [first, rolesAndAttributes];
+export const MIGRATIONS: readonly Migration[] = [first, second];

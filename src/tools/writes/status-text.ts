@@ -2,21 +2,30 @@ import type { WriteStatus } from '../../writes/write-status.js';
 
 const AGAIN = 'To propose it again on purpose, send a new request_id.';
 
-function pendingText({ approvals, expiresAt }: WriteStatus, where: string): string {
+/** It opens the answer to a call that found its own entry. */
+export const NOTHING_NEW =
+  'Nothing new was filed: this same call was already filed. To file it anew on purpose, send a new request_id. Of the earlier entry: ';
+
+function pendingText({ approvals, expiresAt, outdated }: WriteStatus, where: string): string {
+  if (outdated)
+    return `Nothing has changed. The contract was edited, and this entry can no longer be approved: withdraw it. ${AGAIN}`;
   const who = approvals
     ? `It needs ${approvals.required} approvals and has ${approvals.given}`
     : 'A person must approve it';
   return `Nothing has changed yet. ${who}; it expires at ${expiresAt}. Tell the user that it is waiting, and use get_write_status to learn the outcome.\nWhere a person can review it: ${where}`;
 }
 
-function approvedText({ execution, standingOrder, failure }: WriteStatus): string {
+function approvedText({ execution, standingOrder, failure, alteredByDatabase }: WriteStatus): string {
   const approved = standingOrder ? `Standing Order ${standingOrder} approved it` : 'It was approved';
-  if (execution === 'executed') return `${approved}, and it has been executed, once.`;
+  const altered = alteredByDatabase
+    ? ` The database stored another value for ${alteredByDatabase.join(', ')}.`
+    : '';
+  if (execution === 'executed') return `${approved}, and it has been executed, once.${altered}`;
   if (execution === 'failed')
     return [`${approved}, but it failed, and nothing was written.`, failure?.message, AGAIN]
       .filter(Boolean)
       .join(' ');
-  return `${approved}, and it is about to run. Nothing has changed yet: use get_write_status to learn the outcome.`;
+  return `${approved}, but it is not yet known to have run: use get_write_status to learn the outcome.`;
 }
 
 /** What became of an entry, and what the agent should do next. */

@@ -10,7 +10,7 @@ import { defineTool, refuse } from '../define-tool.js';
 import type { Tool, ToolResult } from '../tool.js';
 import { inputSchemaOf, LONGEST_REASON, LONGEST_REQUEST_ID, MOST_CITATIONS } from './input-schema.js';
 import { withNulls } from './set-null.js';
-import { statusText } from './status-text.js';
+import { NOTHING_NEW, statusText } from './status-text.js';
 
 /** Below the minute after which MCP clients give up on a call. */
 const LONGEST_WAIT_SECONDS = 50;
@@ -107,7 +107,7 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
           numbersMayBeRounded,
           signal,
         });
-        const lead = created ? 'Filed. ' : 'This same call was already filed, and was not filed again. ';
+        const lead = created ? 'Filed. ' : NOTHING_NEW;
         const result = report(writes, agent, status, lead, {
           replayed: !created,
           ...(warnings.length > 0 && { warnings }),

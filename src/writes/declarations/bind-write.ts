@@ -2,7 +2,6 @@ import { UnfitValue } from '../../codecs/codec.js';
 import { SetupError } from '../../common/setup-error.js';
 import type { Contract, DeclaredWrite, WriteField } from '../../contract/contract.js';
 import { policyReach, type Reach, type ReachOf } from '../../policy/reach.js';
-import { canonicalJson, sha256 } from '../../protocol/canonical.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
 import { type ColumnSpec, specOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
@@ -11,10 +10,9 @@ import { type BoundWrite, dotted } from './bound-write.js';
 import { CatalogNames } from './catalog-names.js';
 import { referencesOf } from './references.js';
 
-export type Binding = { readonly hash: string } & (
+export type Binding =
   | { readonly write: BoundWrite; readonly faults?: undefined }
-  | { readonly write?: undefined; readonly faults: readonly string[] }
-);
+  | { readonly write?: undefined; readonly faults: readonly string[] };
 
 const KEY_FIELD: WriteField = {
   required: true,
@@ -50,10 +48,9 @@ function bindEach(contract: Contract, catalog: Catalog): Map<string, Binding> {
 }
 
 function bindWrite(declaration: DeclaredWrite, reachOf: ReachOf, catalog: Catalog): Binding {
-  const hash = sha256(canonicalJson(JSON.parse(JSON.stringify(declaration))));
   const names = new CatalogNames(catalog);
   const table = names.table(declaration.table);
-  if (!table) return { hash, faults: names.faults };
+  if (!table) return { faults: names.faults };
   if (table.kind !== 'table') names.fault(`${dotted(table)} is a view. Write to the table under it.`);
   else if (!table.transactional)
     names.fault(
@@ -73,7 +70,6 @@ function bindWrite(declaration: DeclaredWrite, reachOf: ReachOf, catalog: Catalo
   const reach = reachOf(table);
   const write: BoundWrite = {
     declaration,
-    hash,
     table,
     key: isCreate ? [] : key,
     keyColumns: key.length > 0 ? key : ownKey(table, catalog),
@@ -82,7 +78,7 @@ function bindWrite(declaration: DeclaredWrite, reachOf: ReachOf, catalog: Catalo
   };
   checkColumns(write, names);
   if (isCreate) checkCompleteness(write, reach, names);
-  return names.faults.length > 0 ? { hash, faults: names.faults } : { hash, write };
+  return names.faults.length > 0 ? { faults: names.faults } : { write };
 }
 
 const isFilled = (column: CatalogTable['columns'][number]): boolean => column.hasDefault || column.generated;

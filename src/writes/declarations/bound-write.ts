@@ -36,7 +36,6 @@ export interface Reference {
 /** A declaration, with every name found in one catalog. */
 export interface BoundWrite {
   readonly declaration: DeclaredWrite;
-  readonly hash: string;
   readonly table: CatalogTable;
   /** What the agent gives as `key`. Empty for a create. */
   readonly key: readonly ColumnSpec[];

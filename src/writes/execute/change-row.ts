@@ -2,12 +2,13 @@ import type { Access } from '../../policy/access.js';
 import type { SourceReading } from '../attachment.js';
 import { dotted, type Reference } from '../declarations/bound-write.js';
 import { APPLIED, type ChangedValue, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
-import { reachesHiddenRows, tablesReachedBy } from '../target/cascades.js';
+import { cascadesOf, covers } from '../side-effects.js';
+import { reachesHiddenRows, reachOf } from '../target/cascades.js';
 import { namesVisibleRow, referencesToCheck } from '../target/named-rows.js';
 import { meetsPolicy, type RowChange } from '../target/row-change.js';
 import { findRows, type Target } from '../target/rows.js';
 import { remove, update } from '../target/statements.js';
-import { type Cell, type ColumnSpec, valuesOf } from '../values/column-spec.js';
+import { type Cell, type ColumnSpec, cellStoredIn, valuesOf } from '../values/column-spec.js';
 import { sameValue } from '../values/normalise.js';
 import { showBriefly } from '../values/show-value.js';
 import { expectOneRow, insertRow } from './insert-row.js';
@@ -16,15 +17,39 @@ import type { Plan } from './plan.js';
 const NO_KEY =
   'The new row has no key to be read back by, so it cannot be checked. Give the table a primary key, or have the write set every column that its policy reads.';
 
-function refuseChanges(code: WriteFailureCode, expected: readonly Cell[], found: readonly Cell[]): void {
-  const changes = expected.flatMap(({ column, value }, index): ChangedValue[] => {
-    const now = found[index]?.value ?? null;
-    return sameValue(value, now) ? [] : [{ field: column.name, expected: value, found: now }];
+const KEYS_UNKNOWN =
+  'The writing role cannot list the foreign keys that refer to the table. "countersign ledger" prints the grants.';
+
+/** Of the expected cells, those that `found` has with another value. */
+function differences(expected: readonly Cell[], found: readonly Cell[]): ChangedValue[] {
+  return expected.flatMap(({ column, value }) => {
+    const now = cellStoredIn(found, column.stored);
+    return !now || sameValue(value, now.value)
+      ? []
+      : [{ field: column.name, expected: value, found: now.value }];
   });
+}
+
+function refuseChanges(code: WriteFailureCode, expected: readonly Cell[], found: readonly Cell[]): void {
+  const changes = differences(expected, found);
   const sentences = changes.map(
     (each) => `${each.field} was ${showBriefly(each.expected)} and is now ${showBriefly(each.found)}.`,
   );
   if (changes.length > 0) throw new WriteFailure(code, sentences.join(' '), changes);
+}
+
+/** A trigger can store another value than the one that it is given. */
+function appliedAs(given: readonly Cell[], stored: readonly Cell[]): Outcome {
+  const altered = differences(given, stored);
+  if (altered.length === 0) return APPLIED;
+  const each = altered.map(
+    ({ field, expected, found }) => `${field} is ${showBriefly(found)}, not ${showBriefly(expected)}`,
+  );
+  return {
+    ...APPLIED,
+    message: `The write was applied, but the database altered it: ${each.join('; ')}.`,
+    altered,
+  };
 }
 
 async function checkSource(
@@ -46,20 +71,30 @@ async function checkSource(
 
 async function lockRow(target: Target, plan: Plan, change: RowChange): Promise<void> {
   const { attachment, catalog, access, policy, expected } = plan;
-  const { cascade, mayBeHidden } = attachment;
   const columns = expected.map(({ column }) => column);
   const selection = { table: change.table, columns, where: change.key, lock: 'exclusive' } as const;
-  const [row] = await findRows(target, selection, mayBeHidden.before ? null : policy);
+  // The lock is asked for first, so no row can come to depend on this one after the look.
+  const [[row], reach] = await Promise.all([
+    findRows(target, selection, attachment.mayBeHidden.before ? null : policy),
+    reachOf(target, catalog, change),
+  ]);
   if (!row)
     throw new WriteFailure('row-missing', "It was deleted, or is no longer among the proposer's rows.");
   refuseChanges('row-changed', expected, row);
-  if (cascade && (await reachesHiddenRows(target, catalog, change, access)))
+  const shown = plan.write.declaration.cascade ? attachment.cascades : [];
+  const found = cascadesOf(reach);
+  if (!covers(shown, found))
+    throw new WriteFailure(
+      'would-cascade',
+      found === 'any'
+        ? KEYS_UNKNOWN
+        : `They are, or may be, in ${[...new Set(found.map(({ table }) => table))].join(', ')}.`,
+    );
+  if (await reachesHiddenRows(target, catalog, change, reach, access))
     throw new WriteFailure(
       'outside-row-rules',
       "A foreign key would carry the change to someone else's rows.",
     );
-  const reached = cascade ? [] : await tablesReachedBy(target, catalog, change);
-  if (reached.length > 0) throw new WriteFailure('would-cascade', `They are in ${reached.join(', ')}.`);
 }
 
 /** Returns the references that must wait for a value which the database has yet to choose. */
@@ -110,7 +145,9 @@ async function createRow(target: Target, plan: Plan, waiting: readonly Reference
   const { key, cells } = await insertRow(target, plan, watched);
   const changed = { table: plan.write.table, key: key ?? [], cells: key ? [] : cells };
   const row = await checkChangedRow(target, plan, changed, waiting, plan.attachment.rowColumns);
-  return key ? { ...APPLIED, key: valuesOf(key), row: valuesOf(row) } : APPLIED;
+  return key
+    ? { ...appliedAs(plan.cells, [...key, ...row]), key: valuesOf(key), row: valuesOf(row) }
+    : APPLIED;
 }
 
 /** Changes one row, or throws. The caller holds the transaction. */
@@ -130,6 +167,7 @@ export async function changeRow(target: Target, plan: Plan): Promise<Outcome> {
       ? remove(target.dialect, table, key)
       : update(target.dialect, table, cells, key, plan.expected);
   expectOneRow((await target.execute(...statement)).changed);
-  if (operation === 'update') await checkChangedRow(target, plan, { ...change, cells: [] }, waiting, []);
-  return APPLIED;
+  if (operation === 'delete') return APPLIED;
+  const columns = cells.map(({ column }) => column);
+  return appliedAs(cells, await checkChangedRow(target, plan, { ...change, cells: [] }, waiting, columns));
 }

@@ -1,3 +1,4 @@
+import type { Json } from '../../common/json.js';
 import { EngineError, type EngineFault } from '../../engines/engine-error.js';
 import type { EntryView } from '../../gate/requests.js';
 import { canonicalHash } from '../../protocol/canonical.js';
@@ -7,13 +8,20 @@ import type { Catalog } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
-import { APPLIED, detailOf, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
-import { addToLedger, type LedgerRow, setLedgerDetail, settleInLedger } from '../target/ledger.js';
+import { APPLIED, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
+import {
+  addToLedger,
+  type LedgerRow,
+  ledgerRowOf,
+  outcomeIn,
+  setLedgerDetail,
+  settleInLedger,
+} from '../target/ledger.js';
 import { inTarget, type Target } from '../target/rows.js';
 import { EXECUTOR } from '../write-gate.js';
 import { changeRow } from './change-row.js';
-import { planWrite, storedCaller } from './plan.js';
-import { confirmStamp, lastStamped, stampedCatalog } from './table-stamp.js';
+import { checkAge, planWrite, storedCaller } from './plan.js';
+import { confirmStamp, freshCatalog, lastStamped, stampedCatalog } from './table-stamp.js';
 
 /** Null marks a fault that may pass, after which the entry is tried again. */
 const FAILURE_BY_FAULT: Record<EngineFault, WriteFailureCode | null> = {
@@ -21,6 +29,7 @@ const FAILURE_BY_FAULT: Record<EngineFault, WriteFailureCode | null> = {
   cancelled: null,
   connection: null,
   conflict: null,
+  resources: null,
   'read-only': null,
   permission: 'not-permitted',
   unique: 'duplicate-value',
@@ -52,13 +61,8 @@ async function settle(
 ): Promise<LedgerRow> {
   const { reader, writer, databaseId } = context;
   const { entryId } = entry;
-  const rowFor = (outcome: Outcome): LedgerRow => ({
-    entryId,
-    recordHash,
-    outcome: outcome.code === 'applied' ? 'executed' : 'failed',
-    detail: detailOf(outcome),
-    at: context.clock.now().toISOString(),
-  });
+  const rowFor = (outcome: Outcome): LedgerRow =>
+    ledgerRowOf(entryId, recordHash, outcome, context.clock.now());
   const change = async (target: Target, catalog: Catalog): Promise<Outcome> =>
     changeRow(target, planWrite(context, entry, attachment, catalog));
   const claimAnd = (work: (target: Target) => Promise<Outcome>): Promise<LedgerRow> =>
@@ -74,6 +78,7 @@ async function settle(
 
   const known = lastStamped(reader, attachment);
   try {
+    checkAge(context, entry);
     // A row policy depends on other tables, which the stamp says nothing of.
     if (known && !reader.cachedAccess(storedCaller(context, entry, attachment)).hasRowRules)
       return await claimAnd(
@@ -85,12 +90,13 @@ async function settle(
     failureOf(error);
   }
   try {
+    checkAge(context, entry);
     if (writesSpec(writer.dialect).stampsCatalogRows)
       return await claimAnd(async (target) =>
         change(target, await stampedCatalog(target, reader, attachment)),
       );
     // The catalog is checked while the transaction begins. A failure of that is met in the work.
-    const catalog = reader.catalog();
+    const catalog = freshCatalog(reader);
     catalog.catch(() => {});
     return await claimAnd(async (target) => change(target, await catalog));
   } catch (error) {
@@ -108,16 +114,20 @@ export async function executeEntry(context: WriteContext, { entry, attachment }:
   const recordHash = canonicalHash(entry);
   const row = await settle(context, entry, declared, recordHash);
   // The Docket was purged or replaced, and the same call was then filed and approved anew.
-  const isOfAnotherRecord = row.recordHash !== recordHash;
-  const detail = isOfAnotherRecord
-    ? detailOf(new WriteFailure('already-settled', `It ${row.outcome} at ${row.at}.`).outcome)
-    : row.detail;
-  const outcome = row.outcome === 'executed' && !isOfAnotherRecord ? 'executed' : 'failed';
+  const outcome: Outcome =
+    row.recordHash === recordHash
+      ? outcomeIn(row)
+      : new WriteFailure('already-settled', `It ${row.outcome} at ${row.at}.`).outcome;
+  const ending = outcome.code === 'applied' ? 'executed' : 'failed';
+  const executor = { tenantId: entry.tenantId, principal: EXECUTOR };
   try {
-    await context.gate.markExecuted(entry.entryId, outcome, detail, {
-      tenantId: entry.tenantId,
-      principal: EXECUTOR,
-    });
+    await context.gate.markExecuted(
+      entry.entryId,
+      ending,
+      outcome.message,
+      executor,
+      outcome as unknown as Json,
+    );
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'execution-already-recorded')) throw error;
   }

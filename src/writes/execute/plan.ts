@@ -9,7 +9,10 @@ import { acceptedCells, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
 import type { BoundWrite } from '../declarations/bound-write.js';
+import { isFromRules, whyOutdated } from '../declarations/outdated.js';
+import { termsOf } from '../declarations/terms.js';
 import { WriteFailure } from '../outcome.js';
+import { whyNotCovered } from '../propose/standing-orders.js';
 import { type Cell, specOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 
@@ -48,6 +51,31 @@ export function storedCaller(
   }
 }
 
+/** It needs nothing of the database, so that it ends the retries of any fault. Throws a `WriteFailure`. */
+export function checkAge(
+  { contract, clock }: WriteContext,
+  { toolName, decidedAt, filedAt }: DocketEntry,
+): void {
+  const within = contract.writes.find(({ name }) => name === toolName)?.execute_within;
+  if (!within) throw new WriteFailure('declaration-gone');
+  if (clock.now().getTime() - Date.parse(decidedAt ?? filedAt) > durationMs(within))
+    throw new WriteFailure('approval-too-old', `It was good for ${within}.`);
+}
+
+function checkStandingOrder(
+  entry: DocketEntry,
+  attachment: WriteAttachment,
+  write: BoundWrite,
+  values: readonly Cell[],
+): void {
+  const by = entry.attestation?.by;
+  if (by?.kind !== 'standing-order') return;
+  const order = write.declaration.standing_orders.find(({ id }) => id === by.policyId);
+  const fromRules = values.filter(({ column }) => isFromRules(entry, column));
+  if (!order || whyNotCovered(order, { attachment, values, fromRules }) !== null)
+    throw new WriteFailure('declaration-changed', `Standing Order ${by.policyId} no longer covers it.`);
+}
+
 /** Makes every check that needs no row. Throws a `WriteFailure`. */
 export function planWrite(
   context: WriteContext,
@@ -55,17 +83,16 @@ export function planWrite(
   attachment: WriteAttachment,
   catalog: Catalog,
 ): Plan {
-  const { contract, reader, clock } = context;
+  const { contract, reader } = context;
   const binding = bindWrites(contract, catalog).get(entry.toolName);
   if (!binding) throw new WriteFailure('declaration-gone');
-  if (binding.hash !== attachment.declarationHash) throw new WriteFailure('declaration-changed');
   const { write, faults } = binding;
   if (!write) throw new WriteFailure('schema-changed', faults.join(' '));
-  const within = write.declaration.execute_within;
-  const age = clock.now().getTime() - Date.parse(entry.decidedAt ?? entry.filedAt);
-  if (age > durationMs(within)) throw new WriteFailure('approval-too-old', `It was good for ${within}.`);
+  const outdated = whyOutdated(entry, attachment, termsOf(write, contract));
+  if (outdated) throw outdated;
 
   const cells = acceptedCells(entry, attachment);
+  checkStandingOrder(entry, attachment, write, cells);
   for (const cell of cells) checkFit(write, cell);
   const access = reader.cachedAccess(storedCaller(context, entry, attachment));
   const policy = access.policyOf(write.table);

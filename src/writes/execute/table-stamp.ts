@@ -1,6 +1,8 @@
 // Checking a whole PostgreSQL catalog for changes costs several times the write itself. A write depends on
 // one table, whose own stamp is cheap, so the catalog is asked for again only when that stamp moves.
+
 import type { Json } from '../../common/json.js';
+import { messageOf } from '../../common/setup-error.js';
 import type { Reader } from '../../reads/reader.js';
 import type { Catalog } from '../../sql/catalog.js';
 import type { WriteAttachment } from '../attachment.js';
@@ -30,6 +32,12 @@ async function readStamp(target: Target, attachment: WriteAttachment): Promise<J
   return (await target.execute(ACT_AS_AND_STAMP, parameters, { keepPlan: true })).rows[0]?.[1] ?? null;
 }
 
+/** A failure to read the catalog says nothing of the write, so it is never one that the executor takes as final. */
+export const freshCatalog = (reader: Reader): Promise<Catalog> =>
+  reader.catalog().catch((cause: unknown) => {
+    throw new Error(`Cannot read the catalog: ${messageOf(cause)}`, { cause });
+  });
+
 export function lastStamped(reader: Reader, attachment: WriteAttachment): Stamped | undefined {
   return lastSeen.get(reader)?.get(nameOf(attachment));
 }
@@ -40,7 +48,7 @@ export async function stampedCatalog(
   attachment: WriteAttachment,
 ): Promise<Catalog> {
   const stamp = await readStamp(target, attachment);
-  const catalog = await reader.catalog();
+  const catalog = await freshCatalog(reader);
   lastSeen.set(reader, (lastSeen.get(reader) ?? new Map()).set(nameOf(attachment), { stamp, catalog }));
   return catalog;
 }

@@ -1,8 +1,10 @@
 import type { WriteEngine } from '../../engines/engine.js';
-import { reachesHiddenRows, tablesReachedBy } from '../target/cascades.js';
+import { type Cascades, cascadesOf, triggersFor } from '../side-effects.js';
+import { type Reach, reachesHiddenRows, reachOf } from '../target/cascades.js';
 import { cellsBehind, mayHide, namesVisibleRow } from '../target/named-rows.js';
 import type { RowChange } from '../target/row-change.js';
 import { actAs, findRows, inTarget, type Target } from '../target/rows.js';
+import type { Trigger } from '../target/schema/schema-queries.js';
 import type { Cell } from '../values/column-spec.js';
 import { WriteRefusal } from '../write-refusal.js';
 import type { GivenCells } from './arguments.js';
@@ -14,31 +16,36 @@ export interface CurrentRow {
   readonly key: readonly Cell[];
   /** Of the fields that may be set, or for a delete of the whole row. */
   readonly cells: readonly Cell[];
-  /** The tables in which a declared cascade will change rows. */
-  readonly cascadesTo: readonly string[];
+  readonly cascades: Cascades;
+  readonly triggers: readonly Trigger[];
   /** Columns that are about to change, and that name a row which the proposer cannot see. */
   readonly namingHiddenRows: readonly string[];
 }
+
+const WOULD_CASCADE =
+  'This would also delete or change other rows through a foreign key. The write would need "cascade: true" in the contract.';
+
+const MAY_CASCADE =
+  'This may also delete or change other rows through a foreign key, where the gateway\'s database role cannot look. That role needs the grants that "countersign ledger" prints, or the write needs "cascade: true" in the contract.';
 
 async function checkCascades(
   target: Target,
   { write, catalog, access }: Scope,
   change: RowChange,
-): Promise<string[]> {
-  const cascadesTo = await tablesReachedBy(target, catalog, change);
-  if (cascadesTo.length > 0 && !write.declaration.cascade)
-    throw new WriteRefusal(
-      'blocked',
-      'would-cascade',
-      'This would also delete or change other rows through a foreign key. The write would need "cascade: true" in the contract.',
-    );
-  if (cascadesTo.length > 0 && (await reachesHiddenRows(target, catalog, change, access)))
+): Promise<Reach | null> {
+  const reach = await reachOf(target, catalog, change);
+  if (reach?.direct.length === 0) return reach;
+  if (!write.declaration.cascade) {
+    const isCertain = reach?.direct.some(({ key }) => key.isReadable);
+    throw new WriteRefusal('blocked', 'would-cascade', isCertain ? WOULD_CASCADE : MAY_CASCADE);
+  }
+  if (await reachesHiddenRows(target, catalog, change, reach, access))
     throw new WriteRefusal(
       'blocked',
       'outside-row-rules',
-      'Through a foreign key, this would change rows outside your own.',
+      'Through a foreign key, this could change rows outside your own.',
     );
-  return cascadesTo;
+  return reach;
 }
 
 async function columnsNamingHiddenRows(
@@ -80,10 +87,12 @@ export function readCurrentRow(writer: WriteEngine, scope: Scope, given: GivenCe
     const cells = row.slice(key.length);
     await refuseOwnMasks(target, policy, key, given.values);
     const change = { table, key, cells: isDelete ? null : cells };
+    const reach = await checkCascades(target, scope, change);
     return {
       key,
       cells,
-      cascadesTo: await checkCascades(target, scope, change),
+      cascades: cascadesOf(reach),
+      triggers: await triggersFor(target, scope.catalog, table, write.declaration.operation, reach),
       namingHiddenRows: await columnsNamingHiddenRows(target, scope, change),
     };
   });

@@ -1,5 +1,4 @@
 import type { JsonObject } from '../../common/json.js';
-import { durationMs } from '../../contract/duration.js';
 import type { PreparedField } from '../../gate/requests.js';
 import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
@@ -7,7 +6,10 @@ import type { Catalog } from '../../sql/catalog.js';
 import { ATTACHMENT_FORMAT, DELETED_FIELD, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import type { BoundWrite } from '../declarations/bound-write.js';
+import { reviewTermsOf } from '../declarations/terms.js';
 import { deletedField } from '../filing.js';
+import { triggersFor } from '../side-effects.js';
+import { inTarget } from '../target/rows.js';
 import { type Cell, cellNamed, valuesOf } from '../values/column-spec.js';
 import { checkRequired, type GivenCells, type WriteRequest } from './arguments.js';
 import { checkCitations } from './citations.js';
@@ -34,8 +36,6 @@ export interface Gathered {
   readonly fromRules: readonly Cell[];
   readonly previousValues: JsonObject;
   readonly citationWarnings: readonly string[];
-  /** For the card alone: they can name tables that the agent may not see. */
-  readonly reviewerWarnings: readonly string[];
 }
 
 /** Checks the scope, reads the row and the evidence, and grades each value. It changes nothing. */
@@ -88,7 +88,6 @@ export async function gather(
     ...ATTACHMENT_FORMAT,
     contract: context.contract.name,
     contractDigest: context.contractDigest,
-    declarationHash: write.hash,
     description: declaration.description,
     proposer: caller.principal,
     principal: caller.principal,
@@ -112,17 +111,15 @@ export async function gather(
     mayBeHidden: { before: false, after: declaration.may_leave === true },
     namingHiddenRows: current?.namingHiddenRows ?? [],
     cascade: declaration.cascade,
+    cascades: current?.cascades ?? [],
+    triggers:
+      current?.triggers ??
+      (await inTarget(writer, (target) => triggersFor(target, catalog, table, operation))),
     citations,
     sources: lookedUp.sources,
     oncePer: declaration.standing_orders.map((order) => order.once_per).filter(({ length }) => length > 0),
-    review: {
-      reviewers: review.reviewers,
-      ...(review.roles && { roles: review.roles }),
-      approvals: review.approvals,
-      expiresInMs: review.expires_in === null ? null : durationMs(review.expires_in),
-    },
+    review: reviewTermsOf(review),
   };
-  const cascadesTo = current?.cascadesTo.join(', ');
   return {
     attachment,
     fields:
@@ -133,6 +130,5 @@ export async function gather(
     fromRules,
     previousValues: operation === 'delete' ? { [DELETED_FIELD]: false } : valuesOf(current?.cells ?? []),
     citationWarnings,
-    reviewerWarnings: cascadesTo ? [`This also deletes or changes rows of ${cascadesTo}.`] : [],
   };
 }

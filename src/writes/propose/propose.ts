@@ -6,11 +6,14 @@ import { storeAttachment } from '../attachment.js';
 import type { WriteCaller, WriteContext } from '../context.js';
 import { bindWrites } from '../declarations/bind-write.js';
 import { agentPrincipal, claimsDigest, hasEnoughApprovers, operationFor, turnOf } from '../filing.js';
+import { likenessOf } from '../likeness.js';
 import { onceKeys } from '../once-keys.js';
+import { sideEffectWarnings } from '../side-effects.js';
 import { valuesOf } from '../values/column-spec.js';
 import { WriteRefusal } from '../write-refusal.js';
 import { readArguments, type WriteRequest } from './arguments.js';
 import { gather } from './gather.js';
+import { refuseIfOvertaken } from './resend.js';
 import { choosePolicy } from './standing-orders.js';
 
 export interface Proposed {
@@ -54,7 +57,10 @@ export async function propose(
     requestId: request.requestId ?? null,
   });
   const earlier = await gate.find(entryId, { tenantId });
-  if (earlier) return { found: earlier, created: false, warnings: [] };
+  if (earlier) {
+    await refuseIfOvertaken(context, write, caller, given, earlier);
+    return { found: earlier, created: false, warnings: [] };
+  }
 
   const now = clock.now();
   const at = now.toISOString();
@@ -78,10 +84,16 @@ export async function propose(
       operationLabel: attachment.operation,
       fields,
       previousValues: gathered.previousValues,
-      warnings: [...gathered.reviewerWarnings, ...citationWarnings],
+      warnings: [...sideEffectWarnings(attachment), ...citationWarnings],
       policies: [choosePolicy(declaration.standing_orders, candidate)],
       attachment: storeAttachment(attachment),
-      labels: { queue, proposer: principal, contractDigest, ...(claims && { claims }) },
+      labels: {
+        queue,
+        proposer: principal,
+        contractDigest,
+        likeness: likenessOf(queue, attachment, values),
+        ...(claims && { claims }),
+      },
       onceKeys: onceKeys(candidate, attachment, values),
       maxPending: declaration.max_pending,
     },

@@ -35,7 +35,10 @@ function breach({ in: listed, min, max }: Condition, { column, value }: Cell): s
 }
 
 /** Why the order may not approve this write, or null if it may. */
-function obstacle(order: StandingOrder, { attachment, values, fromRules }: Candidate): string | null {
+export function whyNotCovered(
+  order: StandingOrder,
+  { attachment, values, fromRules }: Pick<Candidate, 'attachment' | 'values' | 'fromRules'>,
+): string | null {
   if (attachment.operation === 'delete') return 'a delete always needs a person';
   const cells = [...attachment.key, ...values];
   for (const name of [...Object.keys(order.when), ...order.once_per])
@@ -85,7 +88,7 @@ function fire(order: StandingOrder, candidate: Candidate): Policy {
 export function choosePolicy(orders: readonly StandingOrder[], candidate: Candidate): Policy {
   const obstacles: string[] = [];
   for (const order of orders) {
-    const why = obstacle(order, candidate);
+    const why = whyNotCovered(order, candidate);
     if (why === null) return fire(order, candidate);
     obstacles.push(`Standing Order ${order.id} did not apply: ${why}.`);
   }

@@ -8,9 +8,12 @@ import { approversOf } from '../filing.js';
 import { outcomeOf } from '../outcome.js';
 import { valuesOf } from '../values/column-spec.js';
 import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
+import { type Circumstances, obstacleTo, rulesFor, whyImpossible } from './circumstances.js';
 import { fieldViews } from './field-views.js';
 import type { DecisionView, OutcomeView, ReviewView } from './review-view.js';
-import { whyNoUndo } from './undo.js';
+import { describeTwin } from './twins.js';
+
+const MOST_TWINS = 3;
 
 function decisionOf({ decision, attestation }: DocketEntry): DecisionView | null {
   if (!decision) return null;
@@ -20,18 +23,19 @@ function decisionOf({ decision, attestation }: DocketEntry): DecisionView | null
   return { kind, by: decision.by ?? (isPerson ? personOf(attestor) : ''), reason, at };
 }
 
-function outcomeView(entry: DocketEntry, attachment: WriteAttachment | null): OutcomeView | null {
+function outcomeView(view: EntryView, attachment: WriteAttachment | null): OutcomeView | null {
+  const { entry } = view;
   if (entry.execution === null || entry.execution === 'unexecuted') return null;
-  const outcome = attachment && outcomeOf(entry);
+  const outcome = attachment && outcomeOf(view);
   return outcome
     ? { code: outcome.code, message: outcome.message, changes: outcome.changes ?? [] }
     : { code: entry.execution, message: executionDetailOf(entry), changes: [] };
 }
 
-function keyOf(entry: DocketEntry, attachment: WriteAttachment | null): JsonObject | null {
-  const { entityId } = entry.affidavit;
+function keyOf(view: EntryView, attachment: WriteAttachment | null): JsonObject | null {
+  const { entityId } = view.entry.affidavit;
   if (!attachment) return entityId === null ? null : { id: entityId };
-  return entityId === null ? (outcomeOf(entry)?.key ?? null) : valuesOf(attachment.key);
+  return entityId === null ? (outcomeOf(view)?.key ?? null) : valuesOf(attachment.key);
 }
 
 function openActs({ status, blocked, execution, lineage }: DocketEntry): Act[] {
@@ -42,14 +46,15 @@ function openActs({ status, blocked, execution, lineage }: DocketEntry): Act[] {
 
 function denial(
   act: Act,
-  { entry, labels }: EntryView,
-  attachment: WriteAttachment | null,
+  view: EntryView,
+  circumstances: Circumstances,
   viewer: ReviewingMember | null,
 ): string | null {
-  const impossible = act === 'undo' ? whyNoUndo(entry, attachment) : null;
+  const { entry, labels } = view;
+  const impossible = whyImpossible(act, view, circumstances)?.message ?? null;
   if (impossible !== null || viewer === null) return impossible;
   const approvers = multiPartyOf(entry)?.approvers;
-  const why = whyNotAllowed(viewer, act, attachment, labels.proposer);
+  const why = whyNotAllowed(viewer, act, rulesFor(act, view, circumstances.declared), labels.proposer);
   if (why !== null || !approvers || (act !== 'approve' && act !== 'reject')) return why;
   if (!approvers.includes(viewer.id)) return `Only ${approvers.join(', ')} may ${act} this write.`;
   return entry.approvals?.some(({ approver }) => approver === viewer.id)
@@ -58,11 +63,17 @@ function denial(
 }
 
 /** `viewer` is null for an operator who is only looking. */
-export function buildView(view: EntryView, viewer: ReviewingMember | null): ReviewView {
+export function buildView(
+  view: EntryView,
+  circumstances: Circumstances,
+  viewer: ReviewingMember | null,
+): ReviewView {
   const { entry, card, labels, links } = view;
   const attachment = readAttachment(view.attachment);
   const multiParty = multiPartyOf(entry);
   const attestor = entry.attestation?.by;
+  const obstacle = obstacleTo(view, circumstances.declared)?.message ?? null;
+  const twins = circumstances.twins.slice(0, MOST_TWINS);
   return {
     entryId: entry.entryId,
     tenant: entry.tenantId,
@@ -70,7 +81,7 @@ export function buildView(view: EntryView, viewer: ReviewingMember | null): Revi
     description: attachment ? attachment.description : (card.hostOperation ?? null),
     operation: attachment?.operation ?? entry.affidavit.operationType,
     table: entry.affidavit.entityType,
-    key: keyOf(entry, attachment),
+    key: keyOf(view, attachment),
     status: entry.status,
     execution: entry.execution,
     proposer: labels.proposer,
@@ -87,7 +98,9 @@ export function buildView(view: EntryView, viewer: ReviewingMember | null): Revi
       populated: card.populatedConfidence,
       emptyFields: card.emptyFieldCount,
     },
-    warnings: card.warnings ?? [],
+    warnings: [...(obstacle ? [obstacle] : []), ...twins.map(describeTwin), ...(card.warnings ?? [])],
+    obstacle,
+    twins: twins.map(({ entryId, status, execution, filedAt }) => ({ entryId, status, execution, filedAt })),
     standingOrder:
       attestor?.kind === 'standing-order' ? { id: attestor.policyId, version: attestor.version } : null,
     reviewers: multiParty?.approvers ?? (attachment && approversOf(attachment)),
@@ -101,10 +114,10 @@ export function buildView(view: EntryView, viewer: ReviewingMember | null): Revi
     })),
     decision: decisionOf(entry),
     lateCorrections: entry.preservedAmendments?.amendments ?? null,
-    outcome: outcomeView(entry, attachment),
+    outcome: outcomeView(view, attachment),
     links: { ...entry.lineage, ...links },
     hash: canonicalHash(entry),
-    actions: openActs(entry).map((act) => ({ act, denied: denial(act, view, attachment, viewer) })),
+    actions: openActs(entry).map((act) => ({ act, denied: denial(act, view, circumstances, viewer) })),
     card,
   };
 }

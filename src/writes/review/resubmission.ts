@@ -2,6 +2,7 @@ import type { EntryView, FilingOptions } from '../../gate/requests.js';
 import { prefilledFields } from '../../protocol/amendments.js';
 import { acceptedCells, readAttachment } from '../attachment.js';
 import { askPeople } from '../filing.js';
+import { likenessOf } from '../likeness.js';
 import { onceKeys } from '../once-keys.js';
 import { ReviewError } from './review-error.js';
 
@@ -30,6 +31,7 @@ export function resubmissionOf({ entry, card, labels, attachment: stored }: Entr
   const cells = acceptedCells({ ...entry, affidavit: { ...affidavit, fields } }, attachment);
   return {
     ...shared,
+    labels: { likeness: likenessOf(labels.queue, attachment, cells) },
     policies: [askPeople(attachment, '')],
     onceKeys: onceKeys({ queue: labels.queue, toolName: entry.toolName }, attachment, cells),
   };

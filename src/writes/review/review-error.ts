@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../common/json.js';
 import { CallerError, Refusal, type RefusalCode } from '../../protocol/refusal.js';
 
-export type ReviewErrorCode = RefusalCode | 'invalid-request' | 'undo-impossible';
+export type ReviewErrorCode =
+  RefusalCode | 'invalid-request' | 'undo-impossible' | 'has-twin' | 'entry-outdated';
 
 const HTTP_STATUS: Partial<Record<ReviewErrorCode, 400 | 403 | 404>> = {
   'invalid-request': 400,

@@ -50,6 +50,14 @@ export interface OutcomeView {
   readonly changes: readonly ChangedValue[];
 }
 
+/** Another entry with the same values. */
+export interface TwinView {
+  readonly entryId: string;
+  readonly status: Status;
+  readonly execution: Execution | null;
+  readonly filedAt: string;
+}
+
 export interface ReviewView {
   readonly entryId: string;
   readonly tenant: string;
@@ -79,8 +87,12 @@ export interface ReviewView {
     readonly populated: number | null;
     readonly emptyFields: number;
   };
-  /** They include why no Standing Order approved it. */
+  /** They include why no Standing Order approved it, the obstacle, and each twin. */
   readonly warnings: readonly string[];
+  /** Why it cannot run under the contract as that is now, while it is still to be decided or resubmitted. */
+  readonly obstacle: string | null;
+  /** A few recent ones, those that wait or have run first. */
+  readonly twins: readonly TwinView[];
   readonly standingOrder: { readonly id: string; readonly version: string } | null;
   /** Who may approve, by name. Null is any reviewer of the tenant but the proposer. */
   readonly reviewers: readonly string[] | null;

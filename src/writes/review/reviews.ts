@@ -9,17 +9,26 @@ import type { Identity } from '../../identity/identity.js';
 import type { TurnContext } from '../../protocol/context.js';
 import type { Amendments, DocketEntry, Status } from '../../protocol/entry.js';
 import type { Storage } from '../../stores/storage.js';
-import { readAttachment } from '../attachment.js';
+import type { WriteAttachment } from '../attachment.js';
 import { turnOf } from '../filing.js';
 import { createWriteGate } from '../write-gate.js';
 import { spellAsFiled } from './amendments.js';
 import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
 import { buildView } from './build-view.js';
 import { keepingRows } from './changed-rows.js';
+import {
+  type Circumstances,
+  circumstancesOf,
+  declaredFor,
+  obstacleTo,
+  rulesFor,
+  whyImpossible,
+} from './circumstances.js';
 import { resubmissionOf } from './resubmission.js';
 import { asReviewError, ReviewError } from './review-error.js';
 import type { ReviewView } from './review-view.js';
-import { undoProposal, whyNoUndo } from './undo.js';
+import type { Search } from './twins.js';
+import { undoProposal } from './undo.js';
 
 const DEFAULT_PAGE_SIZE = 50;
 /** The protocol has no rejection without a reason. */
@@ -71,7 +80,7 @@ export class Reviews {
   readonly #changedRows = new WeakMap<DocketEntry, DocketRow>();
 
   constructor(
-    storage: Pick<Storage, 'docket'>,
+    private readonly storage: Pick<Storage, 'docket' | 'declarations'>,
     private readonly clock: Clock,
   ) {
     this.#gate = createWriteGate(keepingRows(storage.docket, this.#changedRows), clock);
@@ -81,7 +90,13 @@ export class Reviews {
     return this.#as(viewer, async () => {
       const { limit = DEFAULT_PAGE_SIZE, cursor, newestFirst } = query;
       const page = await this.#gate.list(filterOf(viewer, query), { limit, cursor, newestFirst });
-      return { ...page, items: page.items.map((view) => buildView(view, memberViewing(viewer))) };
+      const declared = new Map<string | null, Declared>();
+      for (const view of page.items)
+        if (!declared.has(view.labels.queue)) declared.set(view.labels.queue, await this.#declared(view));
+      const items = page.items.map((view) =>
+        this.#show(viewer, view, declared.get(view.labels.queue) ?? null, 'index'),
+      );
+      return { ...page, items: await Promise.all(items) };
     });
   }
 
@@ -90,7 +105,10 @@ export class Reviews {
   }
 
   get(viewer: Viewer, entryId: string): Promise<ReviewView> {
-    return this.#as(viewer, async () => buildView(await this.#find(viewer, entryId), memberViewing(viewer)));
+    return this.#as(viewer, async () => {
+      const view = await this.#find(viewer, entryId);
+      return this.#show(viewer, view, await this.#declared(view));
+    });
   }
 
   decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {
@@ -99,13 +117,23 @@ export class Reviews {
       const isAmended = Object.keys(given).length > 0;
       if (kind === 'reject' && isAmended)
         throw new ReviewError('invalid-request', 'Corrections go with an approval, not a rejection.');
-      const amendments = isAmended ? spellAsFiled(given, await this.#find(reviewer, entryId)) : undefined;
+      // An entry that is missing, or that the reviewer may not decide, is the gate's to refuse and to report.
+      const found = await this.#gate.find(entryId, { tenantId: reviewer.tenant });
+      const view = found && !isTombstone(found) ? found : null;
+      const declared = view && (await this.#declared(view));
+      const obstacle = kind === 'approve' && view?.entry.status === 'pending' && obstacleTo(view, declared);
+      if (obstacle && whyDenied('approve', reviewer, view, declared) === null) throw obstacle;
+      const amendments = isAmended
+        ? spellAsFiled(given, view ?? (await this.#find(reviewer, entryId)))
+        : undefined;
       const decision =
         kind === 'reject'
           ? { kind, reason: reason?.trim() || NO_REASON, hash }
           : { kind, amendments, reason, hash };
       const row = this.#changedRows.get(await this.#gate.decide(entryId, decision, this.#turn(reviewer)));
-      return row ? buildView(viewOf(row, this.clock.now()), memberOf(reviewer)) : this.get(reviewer, entryId);
+      return row
+        ? this.#show(reviewer, viewOf(row, this.clock.now()), declared)
+        : this.get(reviewer, entryId);
     });
   }
 
@@ -120,33 +148,29 @@ export class Reviews {
   /** Files an expired entry again, with any late corrections. Returns the new entry. */
   resubmit(reviewer: Reviewer, entryId: string): Promise<ReviewView> {
     return this.#as(reviewer, async () => {
-      const options = resubmissionOf(await this.#findFor('resubmit', reviewer, entryId));
-      return buildView(await this.#gate.resubmit(entryId, this.#turn(reviewer), options), memberOf(reviewer));
+      const { view, declared } = await this.#findFor('resubmit', reviewer, entryId);
+      await this.#refuseImpossible('resubmit', view, declared, 'all');
+      const filed = await this.#gate.resubmit(entryId, this.#turn(reviewer), resubmissionOf(view));
+      return this.#show(reviewer, filed, declared);
     });
   }
 
-  /** Files the inverse of an executed entry, for review. If one is waiting or has run, returns that one. */
+  /** Files the inverse of an executed entry, for review. If one is waiting to run, returns that one. */
   undo(reviewer: Reviewer, entryId: string, reason?: string): Promise<ReviewView> {
     return this.#as(reviewer, async () => {
-      const view = await this.#findFor('undo', reviewer, entryId);
-      const { entry, links } = view;
-      if (entry.execution !== 'executed')
-        throw new ReviewError('undo-impossible', 'Only a write that was executed can be undone.');
-      const attachment = readAttachment(view.attachment);
-      const obstacle = whyNoUndo(entry, attachment);
-      if (!attachment || obstacle !== null) throw new ReviewError('undo-impossible', obstacle ?? '');
-      for (const undoId of links.undos) {
-        const earlier = await this.get(reviewer, undoId);
-        const stands =
-          earlier.status === 'pending' || (earlier.status === 'approved' && earlier.execution !== 'failed');
-        if (stands) return earlier;
+      const { view, declared } = await this.#findFor('undo', reviewer, entryId);
+      // Looked for first: one that runs meanwhile is then found to have undone the entry.
+      for (const undoId of view.links.undos) {
+        const earlier = await this.#gate.find(undoId, { tenantId: reviewer.tenant });
+        if (!earlier || isTombstone(earlier)) continue;
+        if (earlier.entry.status === 'pending' || earlier.entry.execution === 'unexecuted')
+          return this.#show(reviewer, earlier, declared);
       }
-      const turn = this.#turn(reviewer, entry.conversationId);
+      await this.#refuseImpossible('undo', view, declared, 'index');
+      const done = rulesFor('undo', view, declared) as WriteAttachment;
+      const turn = this.#turn(reviewer, view.entry.conversationId);
       const request = { reviewer: reviewer.name, reason: reason?.trim() || null, at: turn.turn.at };
-      return buildView(
-        await this.#gate.file(undoProposal(view, attachment, request), turn),
-        memberOf(reviewer),
-      );
+      return this.#show(reviewer, await this.#gate.file(undoProposal(view, done, request), turn), declared);
     });
   }
 
@@ -177,17 +201,49 @@ export class Reviews {
     throw new ReviewError('entry-retired', message, { status, execution });
   }
 
-  async #findFor(act: Act, reviewer: Reviewer, entryId: string): Promise<EntryView> {
+  async #findFor(
+    act: Act,
+    reviewer: Reviewer,
+    entryId: string,
+  ): Promise<{ view: EntryView; declared: Declared }> {
     const view = await this.#find(reviewer, entryId);
-    const why = whyNotAllowed(memberOf(reviewer), act, readAttachment(view.attachment), view.labels.proposer);
+    const declared = await this.#declared(view);
+    const why = whyDenied(act, reviewer, view, declared);
     if (why !== null) throw new ReviewError('decision-unauthorized', why);
-    return view;
+    return { view, declared };
+  }
+
+  #declared(view: EntryView): Promise<Declared> {
+    return declaredFor(this.storage.declarations, view);
+  }
+
+  async #refuseImpossible(act: Act, view: EntryView, declared: Declared, search: Search): Promise<void> {
+    const refusal = whyImpossible(act, view, await circumstancesOf(this.#gate, view, declared, search));
+    if (refusal) throw refusal;
+  }
+
+  async #show(
+    viewer: Viewer,
+    view: EntryView,
+    declared: Declared,
+    search = searchFor(view),
+  ): Promise<ReviewView> {
+    return buildView(view, await circumstancesOf(this.#gate, view, declared, search), memberViewing(viewer));
   }
 
   #turn(reviewer: Reviewer, conversationId = 'review'): TurnContext {
     return turnOf(reviewer.tenant, conversationId, memberOf(reviewer), this.clock.now().toISOString());
   }
 }
+
+type Declared = Circumstances['declared'];
+
+/** Twins are worth a longer look where there is still something to decide. */
+const searchFor = ({ entry: { status } }: EntryView): Search =>
+  status === 'pending' || status === 'expired' ? 'latest' : 'index';
+
+const whyDenied = (act: Act, reviewer: Reviewer, view: EntryView, declared: Declared): string | null =>
+  whyNotAllowed(memberOf(reviewer), act, rulesFor(act, view, declared), view.labels.proposer);
 
 function memberOf({ name, roles = [] }: Reviewer): ReviewingMember {
   // Taken for a list, the text "not-finance" would include the role finance.
@@ -204,7 +260,7 @@ function filterOf({ tenant }: Viewer, { status, write, proposer }: ReviewFilter)
 }
 
 export function createReviews(options: {
-  readonly storage: Pick<Storage, 'docket'>;
+  readonly storage: Pick<Storage, 'docket' | 'declarations'>;
   readonly clock?: Clock | undefined;
 }): Reviews {
   return new Reviews(options.storage, options.clock ?? systemClock);

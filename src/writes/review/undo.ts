@@ -1,15 +1,16 @@
 // An executed entry holds all that its inverse needs, so an undo is filed from the Docket alone.
-
 import { UnfitValue } from '../../codecs/codec.js';
-import type { Json, JsonObject } from '../../common/json.js';
+import type { Json } from '../../common/json.js';
 import type { EntryView, PreparedField, Proposal } from '../../gate/requests.js';
 import { deriveId } from '../../protocol/canonical.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import { chainOf, type TagClaim } from '../../protocol/provenance.js';
 import { acceptedCells, DELETED_FIELD, storeAttachment, type WriteAttachment } from '../attachment.js';
 import { askPeople, deletedField, kindOf, operationFor } from '../filing.js';
-import { outcomeOf } from '../outcome.js';
-import { type Cell, type ColumnSpec, valuesOf } from '../values/column-spec.js';
+import { likenessOf } from '../likeness.js';
+import { cellsLeftBy, outcomeOf } from '../outcome.js';
+import { sideEffectWarnings } from '../side-effects.js';
+import { type Cell, cellsFrom, valuesOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 
 /** The values that the inverse puts back. */
@@ -21,14 +22,14 @@ function restoredCells(entry: DocketEntry, attachment: WriteAttachment): Cell[] 
 }
 
 /** Why an executed entry has no exact inverse, or null if it has one. */
-export function whyNoUndo(entry: DocketEntry, attachment: WriteAttachment | null): string | null {
+export function whyNoUndo(view: EntryView, attachment: WriteAttachment | null): string | null {
   if (!attachment) return 'Only a declared write can be undone. A host filed this entry, and runs it itself.';
   const { operation, withheld } = attachment;
-  if (operation === 'create' && !outcomeOf(entry)?.key)
+  if (operation === 'create' && !outcomeOf(view)?.row)
     return 'No record was kept of the row that it created: its key is unknown, or it is too large.';
   if (operation === 'delete' && withheld.length > 0)
     return `The row cannot be put back whole: the contract blocks ${withheld.join(', ')}, so no copy was kept.`;
-  for (const { column, value } of restoredCells(entry, attachment)) {
+  for (const { column, value } of restoredCells(view.entry, attachment)) {
     const normal = tryNormalise(value, column);
     if (normal instanceof UnfitValue)
       return `The old value cannot be written back exactly: ${column.name} ${normal.message}.`;
@@ -36,10 +37,7 @@ export function whyNoUndo(entry: DocketEntry, attachment: WriteAttachment | null
   return null;
 }
 
-const cellsFrom = (columns: readonly ColumnSpec[], values: JsonObject = {}): Cell[] =>
-  columns.map((column) => ({ column, value: values[column.name] ?? null }));
-
-function inverseOf(entry: DocketEntry, done: WriteAttachment): Partial<WriteAttachment> {
+function inverseOf(view: EntryView, done: WriteAttachment): Partial<WriteAttachment> {
   if (done.operation === 'update') return {};
   if (done.operation === 'delete')
     return {
@@ -48,13 +46,15 @@ function inverseOf(entry: DocketEntry, done: WriteAttachment): Partial<WriteAtta
       row: [],
       rowColumns: done.row.map(({ column }) => column),
       cascade: false,
+      cascades: [],
     };
-  const outcome = outcomeOf(entry);
+  const outcome = outcomeOf(view);
   return {
     operation: 'delete',
     key: cellsFrom(done.keyColumns, outcome?.key),
     row: cellsFrom(done.rowColumns, outcome?.row),
     rowColumns: [],
+    cascades: done.cascade ? 'any' : [],
   };
 }
 
@@ -64,21 +64,15 @@ export interface UndoRequest {
   readonly at: string;
 }
 
-export function undoProposal(
-  { entry, labels, links }: EntryView,
-  done: WriteAttachment,
-  { reviewer, reason, at }: UndoRequest,
-): Proposal {
-  const { entryId, tenantId, toolName } = entry;
-  const restored = restoredCells(entry, done);
-  const columns = restored.map(({ column }) => column);
+/** The inverse's attachment, as yet with no proposer. */
+export function undoRecord(view: EntryView, done: WriteAttachment): WriteAttachment {
+  const columns = restoredCells(view.entry, done).map(({ column }) => column);
   const namingHiddenRows = done.undoes === null ? done.namingHiddenRows : [];
-  const attachment: WriteAttachment = {
+  return {
     ...done,
-    ...inverseOf(entry, done),
-    proposer: reviewer,
-    reason,
-    undoes: entryId,
+    ...inverseOf(view, done),
+    proposer: null,
+    undoes: view.entry.entryId,
     fields: columns,
     fixed: columns
       .filter(({ type, stored }) => type.family === 'other' || namingHiddenRows.includes(stored))
@@ -89,6 +83,17 @@ export function undoProposal(
     sources: [],
     oncePer: [],
   };
+}
+
+export function undoProposal(
+  view: EntryView,
+  done: WriteAttachment,
+  { reviewer, reason, at }: UndoRequest,
+): Proposal {
+  const { entry, labels, links } = view;
+  const { entryId, tenantId, toolName } = entry;
+  const restored = restoredCells(entry, done);
+  const attachment = { ...undoRecord(view, done), proposer: reviewer, reason };
   const claim: TagClaim = {
     source: 'External',
     confidence: 1,
@@ -107,8 +112,8 @@ export function undoProposal(
   const fields = isDelete ? [deletedField(claim)] : restored.map(restore);
   const previousValues: Record<string, Json> = isDelete
     ? { [DELETED_FIELD]: false }
-    : valuesOf(acceptedCells(entry, done));
-  const hadCascade = done.operation === 'delete' && done.cascade;
+    : valuesOf(cellsLeftBy(view, done));
+  const hadCascade = done.operation === 'delete' && (done.cascades === 'any' || done.cascades.length > 0);
   return {
     // Two reviewers who ask at once derive the same id, and so file one undo.
     entryId: deriveId({ tenantId, undoes: entryId, attempt: links.undos.length }),
@@ -118,9 +123,12 @@ export function undoProposal(
     operationLabel: 'undo',
     fields,
     previousValues,
-    warnings: hadCascade ? ['Rows that the delete removed or changed in other tables are not restored.'] : [],
+    warnings: [
+      ...sideEffectWarnings(attachment),
+      ...(hadCascade ? ['Rows that the delete removed or changed in other tables are not restored.'] : []),
+    ],
     policies: [askPeople(attachment, '')],
     attachment: storeAttachment(attachment),
-    labels: { ...labels, proposer: reviewer },
+    labels: { ...labels, proposer: reviewer, likeness: likenessOf(labels.queue, attachment, restored) },
   };
 }

@@ -1,14 +1,19 @@
 import type { Contract } from '../../contract/contract.js';
+import type { Engine } from '../../engines/engine.js';
+import { EngineError } from '../../engines/engine-error.js';
+import { OWN_CALL, UNCAPPED } from '../../engines/limits.js';
 import { withComputedColumns } from '../../policy/computed-columns.js';
 import { policyReach, type ReachOf } from '../../policy/reach.js';
-import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
+import type { Catalog, TableName } from '../../sql/catalog.js';
 import { LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
-import type { BoundWrite } from '../declarations/bound-write.js';
-import { cascadesFrom } from './cascades.js';
+import { type BoundWrite, sameTable } from '../declarations/bound-write.js';
+import { cascadesFrom, type Sets, toAnyDepth } from './cascade-graph.js';
 import { ledgerDdl } from './ledger.js';
+import { SCHEMA_QUERIES } from './schema/index.js';
+import type { Ask } from './schema/schema-queries.js';
 import { quoteTable } from './statements.js';
 
 export interface GrantOptions {
@@ -36,7 +41,35 @@ function referentsOf(
     .flat();
 }
 
-function needsOf(write: BoundWrite, catalog: Catalog, reachOf: ReachOf, undo: boolean): Need[] {
+/** The tables in which the writing role looks for rows that depend on the one that it changes. */
+async function dependantsOf(
+  ask: Ask,
+  catalog: Catalog,
+  { table, declaration }: BoundWrite,
+  sets: Sets,
+): Promise<TableName[]> {
+  try {
+    const first = await cascadesFrom(ask, catalog, table, sets);
+    // A declared cascade is followed to its end, for the policy.
+    return (declaration.cascade ? await toAnyDepth(ask, catalog, first) : first).map(({ key }) => key.child);
+  } catch (error) {
+    if (!(error instanceof EngineError && error.fault === 'permission')) throw error;
+    // This role cannot list every key. A table that is missed only makes the gateway refuse.
+    return catalog.tables.filter(({ foreignKeys }) =>
+      foreignKeys.some(
+        (key) => sameTable(key.references, table) && (sets ? key.cascadesOnUpdate : key.cascadesOnDelete),
+      ),
+    );
+  }
+}
+
+async function needsOf(
+  ask: Ask,
+  write: BoundWrite,
+  catalog: Catalog,
+  reachOf: ReachOf,
+  undo: boolean,
+): Promise<Need[]> {
   const { table, fields, keyColumns, declaration } = write;
   const { operation } = declaration;
   const { dialect } = catalog;
@@ -56,22 +89,16 @@ function needsOf(write: BoundWrite, catalog: Catalog, reachOf: ReachOf, undo: bo
       keyColumns[0] &&
       on('UPDATE', [keyColumns[0].stored]),
   ];
-  const dependants = new Set<CatalogTable>();
-  const addDependants = (parent: CatalogTable, sets: readonly string[] | null): void => {
-    for (const { child, link } of cascadesFrom(catalog, parent, sets)) {
-      const isNew = !dependants.has(child);
-      dependants.add(child);
-      // A declared cascade is followed to its end, for the policy.
-      if (isNew && declaration.cascade) addDependants(child, sets && link.columns);
-    }
-  };
-  if (deletes || operation === 'update') addDependants(table, deletes ? null : set);
+  const dependants =
+    deletes || operation === 'update' ? await dependantsOf(ask, catalog, write, deletes ? null : set) : [];
   const changing = deletes ? null : [...set, ...(operation === 'create' ? heldColumns : [])];
   const judged = [
     table,
     ...fields.flatMap(({ source }) => source?.table ?? []),
     ...referentsOf(write, changing, reachOf),
-    ...(declaration.cascade ? dependants : []),
+    ...(declaration.cascade
+      ? catalog.tables.filter((each) => dependants.some((name) => sameTable(name, each)))
+      : []),
   ];
   const read = [
     ...judged.flatMap((each) => [each, ...reachOf(each).tables]),
@@ -92,11 +119,12 @@ function sequenceGrant(table: TableName, role: string, dialect: Dialect): string
 }
 
 /** The ledger's DDL and, on a server, what the writing role needs for these writes and no more. */
-export function setupStatements(
+export async function setupStatements(
+  engine: Engine,
   writes: readonly BoundWrite[],
   catalog: Catalog,
   options: GrantOptions,
-): string[] {
+): Promise<string[]> {
   const { dialect } = catalog;
   const { roles, guardsSchemasAndSequences } = writesSpec(dialect);
   if (roles === 'none') return [ledgerDdl(dialect)];
@@ -106,7 +134,11 @@ export function setupStatements(
       ? `${quoteString(user, dialect)}@${quoteString(host, dialect)}`
       : quoteName(options.role, dialect);
   const reachOf = policyReach(options.contract, catalog);
-  const needs = writes.flatMap((write) => needsOf(write, catalog, reachOf, options.undo));
+  const ask: Ask = async (sql) => (await engine.read(sql, { ...OWN_CALL, ...UNCAPPED })).rows;
+  const needs: Need[] = [];
+  for (const write of writes) needs.push(...(await needsOf(ask, write, catalog, reachOf, options.undo)));
+  const { privilege: listing } = SCHEMA_QUERIES[dialect];
+  const mayCascade = needs.some(([, privilege]) => /^(?:UPDATE|DELETE)/.test(privilege));
   const privileges = new Map<string, Set<string>>();
   for (const [table, privilege] of needs) {
     const name = quoteTable(table, dialect);
@@ -121,6 +153,7 @@ export function setupStatements(
     ledgerDdl(dialect),
     `GRANT SELECT, INSERT, UPDATE (detail) ON ${LEDGER_TABLE} TO ${role}`,
     ...[...privileges].map(([table, each]) => `GRANT ${[...each].join(', ')} ON ${table} TO ${role}`),
+    ...(listing && mayCascade ? [`GRANT ${listing.grant} TO ${role}`] : []),
     ...(guardsSchemasAndSequences ? new Set(usage) : []),
   ];
 }

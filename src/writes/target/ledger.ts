@@ -4,9 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import type { WriteEngine } from '../../engines/engine.js';
 import { EngineError } from '../../engines/engine-error.js';
+import { LIMITS } from '../../gate/input/limits.js';
 import { type Catalog, LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
+import { type Outcome, parseOutcome } from '../outcome.js';
 import { inTarget, type Target } from './rows.js';
 import { placeholder } from './statements.js';
 
@@ -20,6 +22,28 @@ export interface LedgerRow {
   readonly outcome: string;
   readonly detail: string;
   readonly at: string;
+}
+
+const LONGEST_MESSAGE = 4000;
+
+/** Of an outcome too large for the Docket, only the code, the message and the key are kept. */
+function detailOf({ message, ...rest }: Outcome): string {
+  const brief = {
+    code: rest.code,
+    message: message.slice(0, LONGEST_MESSAGE).replace(/\p{Surrogate}$/u, ''),
+  };
+  const whole = JSON.stringify({ ...rest, ...brief });
+  return whole.length < LIMITS.recordLength / 2 ? whole : JSON.stringify({ ...brief, key: rest.key });
+}
+
+export function ledgerRowOf(entryId: string, recordHash: string, outcome: Outcome, at: Date): LedgerRow {
+  const ending = outcome.code === 'applied' ? 'executed' : 'failed';
+  return { entryId, recordHash, outcome: ending, detail: detailOf(outcome), at: at.toISOString() };
+}
+
+export function outcomeIn({ outcome, detail, at }: LedgerRow): Outcome {
+  const code = outcome === 'executed' ? 'applied' : 'database-refused';
+  return { ...(parseOutcome(detail) ?? { code, message: `The ledger says that it ${outcome}.` }), at };
 }
 
 export function ledgerDdl(dialect: Dialect): string {

@@ -1,5 +1,5 @@
 import type { TypedColumn } from '../../codecs/codec.js';
-import type { Json } from '../../common/json.js';
+import type { Json, JsonObject } from '../../common/json.js';
 import type { CatalogColumn } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
@@ -51,3 +51,6 @@ export function cellStoredIn(cells: readonly Cell[], stored: string): Cell | und
 export function valuesOf(cells: readonly Cell[]): Record<string, Json> {
   return Object.fromEntries(cells.map(({ column, value }) => [column.name, value]));
 }
+
+export const cellsFrom = (columns: readonly ColumnSpec[], values: JsonObject = {}): Cell[] =>
+  columns.map((column) => ({ column, value: values[column.name] ?? null }));

@@ -27,6 +27,7 @@ export const writes: Writes = {
   rowLocks: null,
   replacesOnConflict: false,
   hasReturning: true,
+  failsOver: false,
   stampsCatalogRows: false,
   zoneSwitch: null,
   typedValue: (place, { name, collation }) =>

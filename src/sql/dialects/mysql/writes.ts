@@ -55,6 +55,7 @@ export const writes: Writes = {
   rowLocks: { exclusive: ' FOR UPDATE', shared: ' LOCK IN SHARE MODE' },
   replacesOnConflict: false,
   hasReturning: false,
+  failsOver: true,
   stampsCatalogRows: false,
   zoneSwitch: null,
   typedValue,

@@ -28,6 +28,7 @@ export const writes: Writes = {
   rowLocks: { exclusive: ' FOR UPDATE', shared: ' FOR SHARE' },
   replacesOnConflict: false,
   hasReturning: true,
+  failsOver: true,
   stampsCatalogRows: true,
   zoneSwitch: { toUtc: "SET LOCAL TimeZone = 'UTC'", back: 'SET LOCAL TimeZone TO DEFAULT' },
   typedValue: (place, { name, collation }) =>

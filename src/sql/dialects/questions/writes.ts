@@ -47,6 +47,8 @@ export interface Writes {
   /** A constraint can be declared to delete the other row, unless the statement says `OR ABORT`. */
   readonly replacesOnConflict: boolean;
   readonly hasReturning: boolean;
+  /** A server can become a read-only replica while its connections stay open. */
+  readonly failsOver: boolean;
   /** The catalog's rows carry the transaction that last changed them. */
   readonly stampsCatalogRows: boolean;
   /** Reads run in UTC, and writes in the session's zone. These switch to the one, and back. */

@@ -45,6 +45,7 @@ export const writes: Writes = {
   rowLocks: null,
   replacesOnConflict: true,
   hasReturning: true,
+  failsOver: false,
   stampsCatalogRows: false,
   zoneSwitch: null,
   typedValue,
