@@ -11,7 +11,5 @@ export default defineConfig(({ mode }) => ({
     // Many tests start real processes and servers; none of them measures speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    // The suites share their database servers. A test that needed its second try is marked in the report.
-    retry: process.env.CI ? 1 : 0,
   },
 }));

@@ -3,6 +3,7 @@ import { type Gateway, openGateway, parseContract } from '../../src/index.js';
 import { createdWith, type EngineName } from '../engines/subjects.js';
 import { schemaOf } from '../gateway/shop.js';
 import { onMysql } from '../support/databases.js';
+import { leastPrivilege } from '../support/roles.js';
 import { reviewer } from '../writes/shop.js';
 
 type Corrections = Parameters<Gateway['reviews']['decide']>[2]['amendments'];
@@ -25,9 +26,10 @@ export async function openTable(engine: EngineName, sql: string, names: string[]
   const db = await createdWith(engine, sql);
   if (engine === 'mysql')
     onTestFinished(async () => void (await onMysql(db, `DROP DATABASE ${schemaOf(db)}`)));
+  const contract = parseContract(everyContract(db, names));
   const gateway = await openGateway({
-    contract: parseContract(everyContract(db, names)),
-    db,
+    contract,
+    ...(await leastPrivilege(db, contract)),
     docket: 'memory:',
   });
   onTestFinished(() => gateway.close());

@@ -5,6 +5,7 @@ import { chinookData, chinookOnPostgres, chinookOnSqlite } from '../support/chin
 import { countersign } from '../support/cli.js';
 import { connectMcp } from '../support/mcp-client.js';
 import { describeWith } from '../support/needs.js';
+import { flagsFor } from '../support/roles.js';
 import { scratchFolder } from '../support/scratch.js';
 import { postgresServer } from '../support/servers.js';
 
@@ -57,11 +58,11 @@ for (const { engine, needs, create, schema, spell } of EDITIONS) {
     const db = await create();
     const { stdout } = await countersign(['init', '--db', db, '--out', scratchFolder(), '--json']);
     const { contract, mcpServers } = JSON.parse(stdout);
-    const { args, env } = mcpServers.countersign;
+    const { args } = mcpServers.countersign;
     const docket = args.slice(args.indexOf('--docket'));
     return {
       db,
-      start: () => connectMcp(args.slice(2), { env: env && { COUNTERSIGN_DB: db } }),
+      start: async () => connectMcp([...args.slice(2), ...(await flagsFor({ contract, db }))]),
       addWrites: () => appendFileSync(contract, spelt(WRITES)),
       onDocket: (...command: string[]) => countersign([...command, ...docket]),
     };

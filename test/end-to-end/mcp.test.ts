@@ -8,6 +8,7 @@ import { countersign, programPath } from '../support/cli.js';
 import { onPostgres } from '../support/databases.js';
 import { connectMcp } from '../support/mcp-client.js';
 import { describeWith } from '../support/needs.js';
+import { flagsFor } from '../support/roles.js';
 import { scratchFolder } from '../support/scratch.js';
 import { postgresServer } from '../support/servers.js';
 
@@ -21,7 +22,7 @@ async function shop(engine: EngineName, contract?: object) {
   const file = join(scratchFolder(), 'contract.json');
   const save = (contract?: object) => writeFileSync(file, JSON.stringify(shopContract(db, { contract })));
   save(contract);
-  return { db, file, save, flags: ['--contract', file, '--db', db] };
+  return { db, file, save, flags: await flagsFor({ contract: file, db }) };
 }
 
 it('lists only tools with something to offer, and marks only the lookups read-only', async () => {

@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { type GatewayOptions, openGateway, parseContract } from '../../src/index.js';
 import { createdWith, type EngineName } from '../engines/subjects.js';
+import { leastPrivilege } from '../support/roles.js';
 
 export const SHOP = `
   CREATE TABLE orders (id INTEGER PRIMARY KEY, tenant VARCHAR(10) NOT NULL, note VARCHAR(40), card VARCHAR(20));
@@ -52,7 +53,12 @@ export function shopContract(
 export async function openShop(options: ShopOptions = {}) {
   const db = await createdWith(options.engine ?? 'sqlite', options.sql ?? SHOP);
   const contract = parseContract(shopContract(db, options));
-  const gateway = await openGateway({ docket: 'memory:', ...options, contract, db });
+  const gateway = await openGateway({
+    docket: 'memory:',
+    ...options,
+    contract,
+    ...(await leastPrivilege(db, contract)),
+  });
   onTestFinished(() => gateway.close());
   return { gateway, db, schema: schemaOf(db), alice: gateway.session({ principal: 'alice' }) };
 }

@@ -1,8 +1,10 @@
 // A firm with two stores, whose gateway is opened under whatever `access` a test gives.
+
 import { onTestFinished } from 'vitest';
 import { type GatewayOptions, openGateway, parseContract, type Session } from '../../src/index.js';
 import { createdWith, type EngineName } from '../engines/subjects.js';
 import { schemaOf } from '../gateway/shop.js';
+import { leastPrivilege } from '../support/roles.js';
 
 export const FIRM = `
   CREATE TABLE customers (id INTEGER PRIMARY KEY, store_id INTEGER NOT NULL, name VARCHAR(20), email VARCHAR(40), born DATE);
@@ -56,7 +58,8 @@ export function firmContract(
 export async function openFirm(engine: EngineName, firm: Firm) {
   const db = firm.db ?? (await createdWith(engine, firm.sql ?? FIRM));
   const contract = parseContract(firmContract(schemaOf(db), firm), { file: 'firm.yml' });
-  const gateway = await openGateway({ docket: 'memory:', ...firm, contract, db });
+  const roles = await leastPrivilege(db, contract);
+  const gateway = await openGateway({ docket: 'memory:', ...firm, contract, ...roles });
   onTestFinished(() => gateway.close());
   return { gateway, db, schema: schemaOf(db), manager: gateway.session(MANAGER) };
 }

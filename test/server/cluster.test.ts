@@ -6,6 +6,7 @@ import { countersign } from '../support/cli.js';
 import { createDatabase, onPostgres } from '../support/databases.js';
 import { findProgram, startPostgres } from '../support/local-servers.js';
 import { describeWith } from '../support/needs.js';
+import { flagsFor } from '../support/roles.js';
 import { scratchFolder } from '../support/scratch.js';
 import { startServe } from '../support/serve.js';
 import { makeShop } from './shop.js';
@@ -24,7 +25,7 @@ describeWith([ownPostgres], 'three servers on one PostgreSQL Docket', () => {
     const postgres = await startPostgres();
     onTestFinished(() => postgres.stop());
     const [db, docket] = [await createDatabase(postgres.url), await createDatabase(postgres.url)];
-    const { flags } = await makeShop(scratchFolder(), db);
+    const flags = await flagsFor(await makeShop(scratchFolder(), db));
     await onPostgres(db, WAIT_FOR_LOCK);
     const notices: { event: string; entryId: string }[] = [];
     const hook = await mockServer(async (request, response) => {

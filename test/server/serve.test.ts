@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { countersign } from '../support/cli.js';
 import { onPostgres } from '../support/databases.js';
 import { describeWith } from '../support/needs.js';
+import { flagsFor } from '../support/roles.js';
 import { scratchFolder } from '../support/scratch.js';
 import { startServe } from '../support/serve.js';
 import { freshPostgres, postgresServer } from '../support/servers.js';
@@ -17,7 +18,7 @@ async function serving(flags: string[] = [], postgresUrl?: string) {
   const shop = await makeShop(scratchFolder(), postgresUrl);
   const docket = await freshSqliteDocket();
   const storage = await openForTest(docket);
-  const server = await startServe([...shop.flags, '--docket', docket, ...flags]);
+  const server = await startServe([...(await flagsFor(shop)), '--docket', docket, ...flags]);
   onTestFinished(async () => void (await server.stop()));
   const tokenOf = async (name: string, tenant = 'default', role: 'agent' | 'reviewer' = 'agent') =>
     (await storage.tokens.create({ role, name, tenant })).token;
