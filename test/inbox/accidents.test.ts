@@ -4,10 +4,9 @@ import { describeWith } from '../support/needs.js';
 import {
   APPROVE_KEYS,
   approveButton,
-  boxOf,
-  centreOf,
   expectApproveClearOf,
   isApproveUnder,
+  rightEndOf,
   untilEnabled,
 } from './support/accidents.js';
 import {
@@ -132,8 +131,7 @@ describeWith([chromiumProgram], 'accidents in the inbox', () => {
     await giveReason(page, 'No.', 'Reject');
     const tap = async (name: string) => {
       await untilEnabled(button(page, name));
-      const { x, y, width, height } = await boxOf(button(page, name));
-      const spot = { x: x + width - 10, y: y + height / 2 };
+      const spot = await rightEndOf(button(page, name));
       await page.mouse.click(spot.x, spot.y);
       await expectApproveClearOf(page, spot);
     };
@@ -149,7 +147,7 @@ describeWith([chromiumProgram], 'accidents in the inbox', () => {
     const page = await reviewer(shop, 'dana', undefined, { viewport: PHONE, hasTouch: true });
     const sent = decisionsSent(page);
     await entries(page).first().click();
-    const usual = await centreOf(approveButton(page));
+    const usual = await rightEndOf(approveButton(page));
     await page.getByRole('link', { name: 'Back to the queue' }).click();
     await expectEntries(page, 9);
     await page.touchscreen.tap(usual.x, usual.y);
@@ -174,11 +172,11 @@ describeWith([chromiumProgram], 'accidents in the inbox', () => {
     await button(page, 'Reject').click();
     const confirm = page.getByRole('dialog').getByRole('button', { name: 'Reject' });
     // The window is lowered until the dialog's button lies over Approve.
-    let spot = await centreOf(confirm);
+    let spot = await rightEndOf(confirm);
     for (let height = 440; !(await isApproveUnder(page, spot)); height -= 20) {
       expect(height).toBeGreaterThan(240);
       await page.setViewportSize({ width: PHONE.width, height });
-      spot = await centreOf(confirm);
+      spot = await rightEndOf(confirm);
     }
     await page.route('**/decision', (route) => route.fulfill({ status: 502 }));
     await page.getByLabel('Reason').fill('No.');

@@ -16,15 +16,15 @@ export const slowDown = (page: Page, latencyMs: () => number) =>
     await route.continue();
   });
 
-export async function boxOf(control: Locator) {
+async function boxOf(control: Locator) {
   const box = await control.boundingBox();
   if (!box) throw new Error(`${control} is not on the screen`);
   return box;
 }
 
-export async function centreOf(control: Locator) {
+export async function rightEndOf(control: Locator) {
   const { x, y, width, height } = await boxOf(control);
-  return { x: x + width / 2, y: y + height / 2 };
+  return { x: x + width - 10, y: y + height / 2 };
 }
 
 type Point = { x: number; y: number };
