@@ -40,7 +40,11 @@ for (const engine of ENGINES)
 
         await write('add', { values: { ...values, id: id + 100 } });
         expect(await held(id + 100)).toEqual(original);
-        await write('add', { values: { ...nulls, id: id + 200 } }, values);
+        // A reviewer's date before the year 1000 is taken for a slip, so the agent proposes those.
+        const isEarly = ([, value]: [string, unknown]) => /^0\d{3}-\d\d-/.test(String(value));
+        const early = Object.fromEntries(Object.entries(values).filter(isEarly));
+        const corrections = Object.fromEntries(Object.entries(values).filter((pair) => !isEarly(pair)));
+        await write('add', { values: { ...nulls, ...early, id: id + 200 } }, corrections);
         expect(await held(id + 200)).toEqual(original);
         await write('change', { key: { id }, values });
         expect(await held(id)).toEqual(original);
