@@ -76,6 +76,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
         contractDigest: digest,
         reader,
         writer,
+        url: settings.writeDb ?? settings.db,
         storage,
         clock,
         reviewUrl,

@@ -3,6 +3,7 @@ import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import type { WriteEngine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
+import { whereaboutsOf } from '../engines/whereabouts.js';
 import type { Access } from '../policy/access.js';
 import { type Caller, inScope } from '../policy/caller.js';
 import { deriveId } from '../protocol/canonical.js';
@@ -29,6 +30,8 @@ export interface WritesOptions {
   readonly contractDigest: string;
   readonly reader: Reader;
   readonly writer: WriteEngine;
+  /** The writer's URL, by which a copy of the database is told from it. */
+  readonly url?: string | undefined;
   readonly storage: Pick<Storage, 'docket' | 'declarations' | 'subscribe'>;
   readonly clock: Clock;
   /** Where a person can review the entry, if an inbox is up. It must sign no one in. */
@@ -81,7 +84,11 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const declared = bindAll(contract, catalog);
   const unsafeLedger = ledgerFault(catalog);
   if (unsafeLedger) throw new SetupError(unsafeLedger);
-  const databaseId = await openLedger(writer, clock.now());
+  const databaseId = await openLedger(
+    writer,
+    options.url ? whereaboutsOf(options.url, catalog) : null,
+    clock.now(),
+  );
   const queue = deriveId({ databaseId, contract: contract.name });
   const gate = createWriteGate(storage.docket, clock);
   const terms = declared.map((write) => termsOf(write, contract));

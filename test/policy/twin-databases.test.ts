@@ -40,7 +40,7 @@ for (const { dialect, needs } of ENGINES)
         seed: SEED,
         allowed: ALLOWED,
         queriesPerWorld: QUERIES_PER_WORLD,
-        mostDifferences: 3,
+        mostDifferences: LONG ? 30 : 3,
         rowSecurity,
       });
       if (LONG) console.info(`${dialect}, seed ${SEED}:`, counts);

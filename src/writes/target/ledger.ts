@@ -1,18 +1,18 @@
 // The ledger has a row for each entry that an executor has settled, and one that names the database.
 
-import { randomUUID } from 'node:crypto';
 import { messageOf, SetupError } from '../../common/setup-error.js';
 import type { WriteEngine } from '../../engines/engine.js';
 import { EngineError } from '../../engines/engine-error.js';
+import type { Whereabouts } from '../../engines/whereabouts.js';
 import { LIMITS } from '../../gate/input/limits.js';
 import { type Catalog, LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { type Outcome, parseOutcome } from '../outcome.js';
+import { DATABASE_ROW, ID_LENGTH, identityAt } from './identity.js';
 import { inTarget, type Target } from './rows.js';
 import { placeholder } from './statements.js';
 
-const DATABASE_ROW = 'database';
 const OPENING_ATTEMPTS = 4;
 
 export interface LedgerRow {
@@ -76,7 +76,7 @@ const marks = (dialect: Dialect, row: LedgerRow): string =>
 export async function addToLedger(target: Target, databaseId: string, row: LedgerRow): Promise<void> {
   const { dialect } = target;
   const values = [...valuesOf(row), databaseId];
-  const isThisDatabase = `entry_id = '${DATABASE_ROW}' AND detail = ${placeholder(dialect, values.length)}`;
+  const isThisDatabase = `entry_id = '${DATABASE_ROW}' AND substr(detail, 1, ${ID_LENGTH}) = ${placeholder(dialect, values.length)}`;
   const { changed } = await target.execute(
     `INSERT INTO ${LEDGER_TABLE} ${COLUMNS} SELECT ${marks(dialect, row)} FROM ${LEDGER_TABLE} WHERE ${isThisDatabase}`,
     values,
@@ -121,25 +121,30 @@ export async function settleInLedger({ writer, databaseId }: Ledger, row: Ledger
   }
 }
 
-async function databaseRow(writer: WriteEngine, at: string): Promise<LedgerRow> {
+async function identityIn(writer: WriteEngine, here: Whereabouts | null, at: string): Promise<string> {
   // Reading comes first, so that a role which may not create tables works with a ledger that a DBA made.
   const existing = await readLedger(writer, DATABASE_ROW).catch(async (error: unknown) => {
     if (!(error instanceof EngineError) || error.fault !== 'invalid') throw error;
     await inTarget(writer, (target) => target.execute(ledgerDdl(writer.dialect)));
     return null;
   });
-  if (existing) return existing;
-  const row = { entryId: DATABASE_ROW, recordHash: '', outcome: 'identity', detail: randomUUID(), at };
+  const detail = identityAt(here, existing?.detail);
+  if (existing) {
+    if (detail !== existing.detail)
+      await inTarget(writer, (target) => setLedgerDetail(target, DATABASE_ROW, detail));
+    return detail;
+  }
+  const row = { entryId: DATABASE_ROW, recordHash: '', outcome: 'identity', detail, at };
   const sql = `INSERT INTO ${LEDGER_TABLE} ${COLUMNS} VALUES (${marks(writer.dialect, row)})`;
   await inTarget(writer, (target) => target.execute(sql, valuesOf(row)));
-  return row;
+  return detail;
 }
 
 /** Creates the ledger if it is missing, and returns the database's random id. */
-export async function openLedger(writer: WriteEngine, now: Date): Promise<string> {
+export async function openLedger(writer: WriteEngine, here: Whereabouts | null, now: Date): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return (await databaseRow(writer, now.toISOString())).detail;
+      return (await identityIn(writer, here, now.toISOString())).slice(0, ID_LENGTH);
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
       // Two gateways that start together can collide while creating it.
