@@ -1,4 +1,4 @@
-import { copyFileSync, renameSync } from 'node:fs';
+import { copyFileSync, linkSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { openGateway, parseContract } from '../../src/index.js';
@@ -53,6 +53,14 @@ it.each(['sqlite', 'duckdb'] as const)(
     expect(await file(`${engine}:${moved}`)).toBe(entry);
   },
 );
+
+it('takes a second path to one file for the same database', async () => {
+  const [file, db] = [filer(), await createdWith('sqlite', TABLE)];
+  const entry = await file(db);
+  linkSync(db.slice('sqlite:'.length), `${db.slice('sqlite:'.length)}-link`);
+  expect(await file(`${db}-link`)).toBe(entry);
+  expect(await file(db)).toBe(entry);
+});
 
 for (const engine of ['postgres', 'mysql'] as const)
   describeWith(NEEDS[engine], `a ledger that was made at another address, on ${engine}`, () => {

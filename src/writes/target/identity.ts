@@ -1,7 +1,7 @@
 // A copy of a database has its ledger, and so its id, and would run the original's entries. So the id is kept with
 // the addresses at which it was seen.
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { SetupError } from '../../common/setup-error.js';
 import type { Whereabouts } from '../../engines/whereabouts.js';
 import { deriveId } from '../../protocol/canonical.js';
@@ -13,6 +13,16 @@ export const ID_LENGTH = 36;
 /** It can stand in a SQL string as it is. */
 const encoded = (address: string): string => encodeURI(address).replaceAll("'", '%27');
 
+/** A link, a bind mount, or another case on macOS gives one file a second path. */
+function isAnotherFile(path: string, own: string): boolean {
+  try {
+    const [one, other] = [statSync(path, { bigint: true }), statSync(own, { bigint: true })];
+    return one.dev !== other.dev || one.ino !== other.ino;
+  } catch {
+    return false;
+  }
+}
+
 /** What the ledger's own row should hold here, given what it holds: the id, then each address. */
 export function identityAt(here: Whereabouts | null, stored: string = randomUUID()): string {
   const [, ...addresses] = stored.split(' ');
@@ -22,7 +32,7 @@ export function identityAt(here: Whereabouts | null, stored: string = randomUUID
   // Derived, so that two gateways which start together on a copy agree.
   const ofCopy = deriveId({ copyOf: stored, at: own });
   if (here?.isFile) {
-    const isCopy = addresses.some((address) => existsSync(decodeURI(address)));
+    const isCopy = addresses.some((address) => isAnotherFile(decodeURI(address), here.address));
     return `${isCopy ? ofCopy : stored.slice(0, ID_LENGTH)} ${own}`;
   }
   const update = (detail: string): string =>
