@@ -42,7 +42,7 @@ function flawOf(value: unknown, depth = 1): string | null {
 }
 
 /** The gate would refuse it as Money whose amount is not a string. */
-const looksLikeMoney = (value: unknown): boolean =>
+const looksLikeMoney = (value: unknown): value is { amount: number; currency: unknown } =>
   isPlainObject(value) &&
   typeof value.amount === 'number' &&
   Object.keys(value).length === 2 &&
@@ -86,6 +86,9 @@ export const json: Codec = {
     if (text !== null) return fromText(text, column);
     const flaw = flawOf(value);
     if (flaw) throw new UnfitValue(flaw);
+    // An entry's id covers this text, and must not depend on the order of an object's keys.
+    if (looksLikeMoney(value))
+      return { $json: JSON.stringify({ amount: value.amount, currency: value.currency }) };
     return isMistakable(value) ? { $json: JSON.stringify(value) } : (value as Json);
   },
   given(value, { dialect }) {
