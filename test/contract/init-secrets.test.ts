@@ -68,6 +68,11 @@ it.each([
     },
   ],
   [
+    'a schema whose words run together',
+    'users(id, accesstoken, hashedpassword, clientsecret, secretkey, pass_hash, pwhash, secretary, inputtokens)',
+    { users: 'accesstoken hashedpassword clientsecret secretkey pass_hash pwhash' },
+  ],
+  [
     'an ordinary firm, whose names only look like it',
     'training_sessions(id, topic) jobs(id, title) options(id, label) usage(id, input_tokens, token_id) people(ssn, name) invites(invite_token, name)',
     { training_sessions: '', jobs: '', options: '', usage: '', people: 'ssn' },

@@ -6,6 +6,8 @@ const anyOf = (...patterns: string[]): RegExp => new RegExp(`\\b(?:${patterns.jo
 /** Whoever reads one of these can sign in as someone else. */
 const SECRET = anyOf(
   'passwords?|passwd|pwd|pw|passphrase|passcode|passwordhash|passwordsalt|(?:user|admin|smtp|db) pass|^pass$|^pin$|pin (?:code|hash)',
+  // PostgreSQL folds `accessToken` into one word.
+  '\\w+(?:password|passwd|token|secret)|password(?:digest|reset)\\w*|(?:pass|pwd?) ?hash|secret(?:access)?key',
   'salt|secrets?|tokens?|jwt|otp|totp|nonce|credentials?|apikey|security (?:answer|stamp)',
   '(?:api|access|private|activation|auth|session|signing|encryption|license|reset|confirmation) ?keys?',
   '(?:recovery|backup|verification|reset|auth|authorization|activation) codes?|code (?:verifier|challenge)|session data',
