@@ -30,7 +30,7 @@ export const isTrue = (value: string | undefined): boolean => /^(?:true|1)$/i.te
 
 export const notHonoured = (what: string): UrlError =>
   new UrlError(
-    `has ${what}, which Countersign does not honour. Remove it: docs/databases.md lists what a URL may hold.`,
+    `has ${what}, which Countersign does not honour. Remove it: docs/connections.md lists what a URL may hold.`,
   );
 
 /** The last value of each parameter, by the table's name for it. Whatever the table lacks is refused. */
