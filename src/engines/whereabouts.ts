@@ -9,15 +9,24 @@ export interface Whereabouts {
   readonly address: string;
 }
 
-const THIS_MACHINE = /^(|localhost|127\.[\d.]+|::1|\/.*)$/;
+const THIS_MACHINE = /^(|localhost|127\.[\d.]+|::1|\/(tmp|run|var\/run)(\/.*)?)$/;
 
 /** Null for a database in memory. A port is left out, since a pooler has another. */
 export function whereaboutsOf(url: string, catalog: Catalog): Whereabouts | null {
   const location = parseDatabaseUrl(url);
   if ('path' in location)
     return location.path === null ? null : { isFile: true, address: realpathSync(location.path) };
-  const named = location.parameters.findLast(([name]) => name === 'host')?.[1].split(',');
-  const hosts = (named ?? location.hosts.map(({ host }) => host)).filter((host) => !THIS_MACHINE.test(host));
-  const server = hosts.toSorted().join().toLowerCase() || 'localhost';
-  return { isFile: false, address: `${server}/${catalog.database ?? catalog.searchPath[0]}` };
+  const given = (name: string): string | undefined =>
+    location.parameters.findLast(([each]) => each === name)?.[1];
+  const written = given('host') ?? given('socket') ?? location.hosts.map(({ host }) => host).join();
+  const hosts = (written || given('hostaddr') || process.env.PGHOST || '').split(',');
+  const server =
+    hosts
+      .filter((host) => !THIS_MACHINE.test(host))
+      .sort()
+      .join()
+      .toLowerCase() || 'localhost';
+  // Supabase's one pooler tells its projects apart by the user's name.
+  const project = /\.pooler\.supabase\.com$/.test(server) ? `${location.user.split('.')[1]}@` : '';
+  return { isFile: false, address: `${project}${server}/${catalog.database ?? catalog.searchPath[0]}` };
 }

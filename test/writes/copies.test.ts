@@ -1,6 +1,7 @@
 import { copyFileSync, linkSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { whereaboutsOf } from '../../src/engines/whereabouts.js';
 import { openGateway, parseContract } from '../../src/index.js';
 import { arrange, createdWith, NEEDS } from '../engines/subjects.js';
 import { schemaOf } from '../gateway/shop.js';
@@ -82,3 +83,24 @@ for (const engine of ['postgres', 'mysql'] as const)
       expect(await file(db)).not.toBe(entry);
     });
   });
+
+it.each([
+  ['postgres://u@db.test:5432/shop', 'postgres://w@DB.test:6432/shop', true],
+  ['postgres://u@127.0.0.1/shop', 'postgres://u@/shop?host=/var/run/postgresql', true],
+  ['postgres://u@live.test/shop', 'postgres://u@staging.test/shop', false],
+  ['postgres://u@/shop?host=/cloudsql/live', 'postgres://u@/shop?host=/cloudsql/staging', false],
+  [
+    'postgres://u.live@eu.pooler.supabase.com/shop',
+    'postgres://u.staging@eu.pooler.supabase.com/shop',
+    false,
+  ],
+])('takes %s and %s for one address: %s', (one, other, same) => {
+  const catalog = {
+    dialect: 'postgres',
+    database: 'shop',
+    searchPath: [],
+    tables: [],
+    userFunctions: [],
+  } as const;
+  expect(whereaboutsOf(one, catalog)?.address === whereaboutsOf(other, catalog)?.address).toBe(same);
+});

@@ -14,3 +14,12 @@ export function withNulls(values: unknown, setNull: readonly string[] | null | u
     throw new WriteRefusal('error', 'invalid-arguments', `${twice} has a value, and is in "set_null" too.`);
   return Object.fromEntries([...stated, ...(setNull ?? []).map((name) => [name, null])]);
 }
+
+/** An agent that meant such a null must not go on believing that it has cleared the field. */
+export function leftOutWarnings(values: unknown, setNull: readonly string[] | null | undefined): string[] {
+  if (setNull === undefined || !isPlainObject(values)) return [];
+  const names = Object.keys(values).filter((name) => values[name] === null && !setNull?.includes(name));
+  return names.length > 0
+    ? [`Left as they are: ${names.join(', ')}. To clear a field, name it in set_null.`]
+    : [];
+}

@@ -9,7 +9,7 @@ import type { WriteStatus } from '../../writes/write-status.js';
 import { defineTool, refuse } from '../define-tool.js';
 import type { Tool, ToolResult } from '../tool.js';
 import { inputSchemaOf, LONGEST_REASON, LONGEST_REQUEST_ID, MOST_CITATIONS } from './input-schema.js';
-import { withNulls } from './set-null.js';
+import { leftOutWarnings, withNulls } from './set-null.js';
 import { NOTHING_NEW, statusText } from './status-text.js';
 
 /** Below the minute after which MCP clients give up on a call. */
@@ -97,7 +97,7 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
       { utterance, signal, numbersMayBeRounded },
     ) =>
       orRefusal(async () => {
-        const { status, created, warnings } = await writes.propose(name, agent, {
+        const filing = await writes.propose(name, agent, {
           key,
           values: withNulls(values, setNull),
           evidence,
@@ -107,6 +107,8 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
           numbersMayBeRounded,
           signal,
         });
+        const { status, created } = filing;
+        const warnings = [...filing.warnings, ...leftOutWarnings(values, setNull)];
         const lead = created ? 'Filed. ' : NOTHING_NEW;
         const result = report(writes, agent, status, lead, {
           replayed: !created,

@@ -71,12 +71,20 @@ export async function refuseIfOvertaken(
 ): Promise<void> {
   const found = await lastResubmission(context, earlier, caller.tenant);
   const { entryId, execution, decidedAt } = isTombstone(found) ? found : found.entry;
-  if (execution !== 'executed' || (await isAsLeft(context, write, caller, leftBy(found, given)))) return;
+  if (execution !== 'executed') return;
+  const left = leftBy(found, given);
+  const access = context.reader.cachedAccess(caller);
+  // Two answers would let the caller test a value that it may not read.
+  const isHidden = left.values.some(
+    ({ column: { stored } }) => access.isMasked(write.table, stored) || access.isBlocked(write.table, stored),
+  );
+  if (!isHidden && (await isAsLeft(context, write, caller, left))) return;
+  const since = isHidden ? 'and you may not read whether the row is still' : 'but the row is no longer';
   const ranAt = (isTombstone(found) ? null : outcomeOf(found)?.at) ?? decidedAt;
   throw new WriteRefusal(
     'blocked',
     'sent-before',
-    `Nothing new was filed. This same call ran as entry ${entryId} at ${ranAt}, but the row is no longer as that left it. To file it anew, send a new request_id.`,
+    `Nothing new was filed. This same call ran as entry ${entryId} at ${ranAt}, ${since} as that left it. To file it anew, send a new request_id.`,
     { entryId, ranAt },
   );
 }
