@@ -31,8 +31,7 @@ const NEEDS_MASK_KEY: Finding = {
 
 const NEEDS_OUR_SETTINGS: Finding = {
   code: 'unsupported-syntax',
-  message:
-    "This tool's connection cannot keep this query's expressions from other callers' rows. Use run_query.",
+  message: "This tool's connection cannot keep this query from other callers' rows. Use run_query.",
 };
 
 export function guardedTool(host: SqlTool, { reader, log, budget, caller }: ReadContext): Tool {

@@ -57,3 +57,39 @@ describeWith(NEEDS.mysql, 'MariaDB', () => {
     ).toEqual([[100]]);
   });
 });
+
+it("skips rows, not a policy's matches, for an OFFSET in SQLite", async () => {
+  const sql = `${FIRM} CREATE TABLE grants (customer_id INTEGER, login TEXT); INSERT INTO grants VALUES (1, 'mia'), (1, 'mia')`;
+  const where = 'EXISTS (SELECT 1 FROM grants g WHERE g.customer_id = customers.id AND g.login = :principal)';
+  const { manager } = await openFirm('sqlite', {
+    sql,
+    access: `access: { rows: [{ table: S.customers, where: "${where}" }] }`,
+  });
+  expect(await ask(manager, 'SELECT id FROM customers ORDER BY 1 LIMIT 5 OFFSET 1')).toEqual([]);
+});
+
+describeWith(NEEDS.mysql, "MariaDB's optimizer", () => {
+  it("never gives a row the answer that it found for another tenant's", async () => {
+    const sql = `CREATE TABLE teams (tenant VARCHAR(9)) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci;
+      CREATE TABLE notes (id INTEGER PRIMARY KEY, tenant VARCHAR(9)) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci;
+      INSERT INTO teams VALUES ('acme'), ('ácme'); INSERT INTO notes VALUES (1, 'acme'), (2, 'ácme'), (3, 'ACME')`;
+    const access = `access:
+  rows:
+    - { table: S.teams, where: "tenant = :code" }
+    - { table: S.notes, through: { tenant: S.teams.tenant } }`;
+    const { gateway } = await openFirm('mysql', { sql, access });
+    const as = (code: string) => ask(gateway.session({ attributes: { code } }), 'SELECT id FROM notes');
+    expect([await as('acme'), await as('ácme')]).toEqual([[[1]], [[2]]]);
+  });
+
+  it('loses no row under two windows and an IN', async () => {
+    const sql = `CREATE TABLE items (order_id INTEGER, line INTEGER, amount INTEGER, PRIMARY KEY (order_id, line));
+      CREATE TABLE sizes (n BIGINT); INSERT INTO sizes VALUES (3), (7), (8), (9), (NULL);
+      INSERT INTO items SELECT seq DIV 2, seq % 2, seq FROM seq_1_to_40; ANALYZE TABLE items, sizes`;
+    const access = 'access: { rows: [{ table: S.items, where: "line = 1" }], shared: [S.sizes] }';
+    const { manager } = await openFirm('mysql', { sql, access });
+    const query = `SELECT sum(amount) OVER (PARTITION BY amount), sum(order_id) OVER (PARTITION BY line) FROM items
+      WHERE order_id IN (SELECT n FROM sizes) AND order_id BETWEEN 1 AND 3`;
+    expect(await ask(manager, query)).toEqual([['7', '3']]);
+  });
+});

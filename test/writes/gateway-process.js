@@ -49,7 +49,11 @@ async function openGateway(number, step = (run) => run()) {
             }),
           ),
       },
-      storage: { docket, declarations: storage.declarations, subscribe: (listener) => storage.subscribe(listener) },
+      storage: {
+        docket,
+        declarations: storage.declarations,
+        subscribe: (listener) => storage.subscribe(listener),
+      },
       clock: systemClock,
       reviewUrl: () => null,
       onError: console.error,

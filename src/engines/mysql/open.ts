@@ -10,15 +10,18 @@ import { readCatalog, SCHEMA_CHECKSUM } from './catalog.js';
 import { partlyGrantedTables } from './column-grants.js';
 import { MysqlLink } from './link.js';
 
+// MariaDB loses rows when it turns a policy's nested EXISTS into IN below an outer join. Its cache of subqueries
+// takes `acme` for `ácme`, and so would give one tenant's row the answer that was found for another's.
+const FOR_POLICIES = "/*M! , optimizer_switch = 'exists_to_in=off,subquery_cache=off' */";
+
 // Of the server's modes, a read keeps only the one that refuses queries without changing their meaning.
 // GROUP_CONCAT would otherwise cut its result in silence, at 1 KB in MySQL.
-// MariaDB loses rows when it turns a nested EXISTS into IN below an outer join, where a policy can put one.
 const READ_SESSION = `sql_mode = if(find_in_set('ONLY_FULL_GROUP_BY', @@sql_mode), 'ONLY_FULL_GROUP_BY', ''),
-  sql_auto_is_null = 0, group_concat_max_len = ${2 ** 24} /*M! , optimizer_switch = 'exists_to_in=off' */`;
+  sql_auto_is_null = 0, group_concat_max_len = ${2 ** 24} ${FOR_POLICIES}`;
 
 const WRITE_SESSION = `sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO',
   sql_auto_is_null = 0, foreign_key_checks = 1, unique_checks = 1, autocommit = 0,
-  innodb_lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}, lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}`;
+  innodb_lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}, lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000} ${FOR_POLICIES}`;
 
 const UNPLANNED =
   "The database accepts the query, but could not plan it: to plan a view, the gateway's role needs SHOW VIEW on it and SELECT on its tables.";

@@ -9,7 +9,7 @@ import type { TablePolicy } from '../table-policy.js';
 import { isCarriedByJoin } from './carried.js';
 import { callersColumnName } from './column-names.js';
 import { CopiedConditions } from './copied-conditions.js';
-import { needsFence, showsMaskTwice } from './fence.js';
+import { needsFence, readsOtherTables, showsMaskTwice } from './fence.js';
 import { addedGroupKeys } from './group-keys.js';
 import { lookedUpSources, rowByRow } from './looked-up.js';
 import { refuseShadowedWords, refuseTableOnlyForms } from './refusals.js';
@@ -21,7 +21,7 @@ export interface Confined {
   readonly sql: string;
   /** It refers to the two parameters of the `hash` mask. */
   readonly needsMaskKey: boolean;
-  /** It keeps failures from telling of hidden rows only on the gateway's own connections. */
+  /** It keeps hidden rows hidden only on the gateway's own connections. */
   readonly needsOurSettings: boolean;
   /** False where it lacks a mask, which cannot be printed without the table's columns. Such SQL is not for running. */
   readonly complete: boolean;
@@ -93,7 +93,9 @@ export function confine(
   return {
     sql: print(bound.query, schema.dialect, { tables, scans, expressions, groupKeys }),
     needsMaskKey: planned.some(({ columns }) => columns?.some(({ mask }) => mask?.entry.mask === 'hash')),
-    needsOurSettings: fenced && schema.spec.policy.fenceNeedsSettings,
+    needsOurSettings:
+      (fenced && schema.spec.policy.fenceNeedsSettings) ||
+      (schema.spec.policy.subqueriesNeedSettings(schema.catalog) && ruled.some(readsOtherTables)),
     complete: planned.every(({ columns, policy }) => columns !== null || policy.masks.size === 0),
     columnName: (name) => callersColumnName(name, schema, tables, planned, bound),
   };

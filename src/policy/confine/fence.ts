@@ -12,8 +12,13 @@ export function needsFence(
   scans: readonly PolicedScan[],
 ): boolean {
   if (!scans.some(({ policy }) => policy.rows)) return false;
+  const { mergesWronglyUnder } = spec.policy;
+  if (mergesWronglyUnder === 'window' && bound.blocks.some(({ windowed }) => windowed)) return true;
+  if (mergesWronglyUnder === 'offset' && bound.skipsRows && scans.some(readsOtherTables)) return true;
   return !catalog || scans.some(bringsOwnFailure) || canFailEarly(safetyOf(bound, spec.policy));
 }
+
+export const readsOtherTables = ({ policy }: PolicedScan): boolean => Boolean(policy.rows?.tables.length);
 
 /** A view, a computed column, a mask and a policy all hold expressions that the query's text does not show. */
 function bringsOwnFailure({ scan, policy }: PolicedScan): boolean {

@@ -75,7 +75,10 @@ export class SqlTokens implements Tokens {
     if (status !== 'active') return null;
     const identity = { role, name, tenant, roles, attributes, tokenId: id, expiresAt };
     if (role !== 'agent') return identity;
-    return { ...identity, contracts: row.contract === null ? await this.#someContracts() : [textOfKey(row.contract)] };
+    return {
+      ...identity,
+      contracts: row.contract === null ? await this.#someContracts() : [textOfKey(row.contract)],
+    };
   }
 
   /** Two are enough to show that a token which names none is ambiguous. */

@@ -12,10 +12,13 @@ export function agree(world: World, query: RandomQuery, one: Outcome, other: Out
   if (one.kind !== 'rows' || other.kind !== 'rows') return one.kind === other.kind;
   const isLoose = world.layout.dialect === 'duckdb' && spellsTableTwoWays(query);
   const names = (all: string[]) => (isLoose ? all.map((name) => name.replaceAll('main.', '')) : all);
+  // MariaDB's width for an aggregate of a subquery follows its plan.
+  const isWidthFree = world.layout.dialect === 'mysql' && /(MAX|MIN)\(\(SELECT/.test(query.sql);
+  const types = (all: string[]) => (isWidthFree ? all.map((type) => type.replace('bigint', 'int')) : all);
   return (
     isDeepStrictEqual(one.rows, other.rows) &&
     isDeepStrictEqual(names(one.names), names(other.names)) &&
-    (masksChangeTypes(world, query) || isDeepStrictEqual(one.types, other.types))
+    (masksChangeTypes(world, query) || isDeepStrictEqual(types(one.types), types(other.types)))
   );
 }
 

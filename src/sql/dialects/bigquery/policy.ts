@@ -4,6 +4,8 @@ export const policy: Policy = {
   fence: null,
   fenceNeedsUnion: false,
   fenceNeedsSettings: false,
+  subqueriesNeedSettings: () => false,
+  mergesWronglyUnder: null,
   exactText: 'CAST(CAST({} AS STRING) AS BYTES)',
   binaryString: () => '{}',
   plainTextIsExact: 'never',

@@ -5,6 +5,8 @@ export const policy: Policy = {
   fence: ' OFFSET 0',
   fenceNeedsUnion: false,
   fenceNeedsSettings: true,
+  subqueriesNeedSettings: () => false,
+  mergesWronglyUnder: null,
   exactText: 'encode(CAST({} AS VARCHAR))',
   binaryString: () => '({} COLLATE "C")',
   plainTextIsExact: 'in-tables',

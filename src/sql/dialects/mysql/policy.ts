@@ -4,6 +4,9 @@ export const policy: Policy = {
   fence: ' LIMIT 18446744073709551615',
   fenceNeedsUnion: false,
   fenceNeedsSettings: false,
+  subqueriesNeedSettings: (catalog) => catalog?.mariadb === true,
+  // MariaDB loses rows where it materializes a semi-join under two windows.
+  mergesWronglyUnder: 'window',
   exactText: 'CAST(CONVERT({} USING utf8mb4) AS BINARY)',
   binaryString: (catalog) =>
     `(CONVERT({} USING utf8mb4) COLLATE utf8mb4_${catalog?.mariadb ? 'nopad' : '0900'}_bin)`,

@@ -5,6 +5,8 @@ export const policy: Policy = {
   fence: ' OFFSET 0',
   fenceNeedsUnion: true,
   fenceNeedsSettings: false,
+  subqueriesNeedSettings: () => false,
+  mergesWronglyUnder: null,
   exactText: '(CAST({} AS text) COLLATE "C")',
   binaryString: () => '({} COLLATE "C")',
   plainTextIsExact: 'always',

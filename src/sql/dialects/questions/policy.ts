@@ -13,6 +13,10 @@ export interface Policy {
   readonly fenceNeedsUnion: boolean;
   /** The fence holds only on a connection that has some optimizers switched off, as ours have. */
   readonly fenceNeedsSettings: boolean;
+  /** So do a policy's own subqueries, on this server. */
+  readonly subqueriesNeedSettings: (catalog: Catalog | null) => boolean;
+  /** Merged into a query that has this, a policy's subquery can give wrong rows, so it is fenced there. */
+  readonly mergesWronglyUnder: 'window' | 'offset' | null;
   /** Text in a form that compares byte for byte, whatever its collation or padding. */
   readonly exactText: Form;
   /** A string that brings a binary collation into whatever function or operator takes it. */

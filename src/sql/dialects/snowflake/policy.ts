@@ -4,6 +4,8 @@ export const policy: Policy = {
   fence: null,
   fenceNeedsUnion: false,
   fenceNeedsSettings: false,
+  subqueriesNeedSettings: () => false,
+  mergesWronglyUnder: null,
   exactText: "COLLATE(CAST({} AS VARCHAR), 'utf8')",
   binaryString: () => "COLLATE({}, 'utf8')",
   plainTextIsExact: 'never',

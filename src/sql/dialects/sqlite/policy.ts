@@ -5,6 +5,9 @@ export const policy: Policy = {
   fence: ' LIMIT -1 OFFSET 0',
   fenceNeedsUnion: false,
   fenceNeedsSettings: false,
+  subqueriesNeedSettings: () => false,
+  // It turns EXISTS into a join, and counts each match towards the offset.
+  mergesWronglyUnder: 'offset',
   exactText: '({} COLLATE BINARY)',
   binaryString: () => '({} COLLATE BINARY)',
   plainTextIsExact: 'in-tables',
