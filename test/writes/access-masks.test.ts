@@ -59,13 +59,12 @@ describeStores('a masked column', (open) => {
       code: 'amendment-invalid',
     });
     await stores.outcome(entryId, { phone: '555-7777', name: 'Eva' });
-    for (const told of [
-      await stores.call('get_write_status', { entryId }),
-      await stores.call('edit_client', input),
-    ]) {
-      expect(told.data).toMatchObject({ corrections: { name: 'Eva' }, correctionsWithheld: ['phone'] });
-      expect(JSON.stringify(told)).not.toContain('555-7777');
-    }
+    const status = await stores.call('get_write_status', { entryId });
+    expect(status.data).toMatchObject({ corrections: { name: 'Eva' }, correctionsWithheld: ['phone'] });
+    // An answer that depended on the row would tell whether the hidden value has changed since.
+    const resent = await stores.call('edit_client', input);
+    expect(resent.data).toMatchObject({ code: 'sent-before', entryId });
+    expect(JSON.stringify([status, resent])).not.toContain('555-7777');
   });
 
   it('vouches for nothing, and gives no mismatch', async () => {

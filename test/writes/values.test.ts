@@ -73,7 +73,7 @@ const KEPT: [Name, unknown, unknown][] = [
   ['json', { $json: '{"a": 1.50}' }, { $json: '{"a": 1.50}' }],
   ['json', 'text', { $json: '"text"' }],
   ['json', { $json: '[9007199254740993]' }, { $json: '[9007199254740993]' }],
-  ['json', { currency: 'EUR', amount: 5 }, { $json: '{"currency":"EUR","amount":5}' }],
+  ['json', { currency: 'EUR', amount: 5 }, { $json: '{"amount":5,"currency":"EUR"}' }],
   ['json', { $json: 'null' }, { $json: 'null' }],
 ];
 
