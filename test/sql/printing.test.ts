@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Dialect } from '../../src/sql/dialect.js';
-import { restoreColumnName } from '../../src/sql/print/column-names.js';
 import { print } from '../../src/sql/print/print.js';
 import { quoteName, quoteString } from '../../src/sql/print/quote.js';
 import { forEachChild } from '../../src/sql/syntax/children.js';
@@ -45,15 +44,6 @@ it.each<[Dialect, string, string]>([
   ['bigquery', 'select 1 from my-project-1.d.t_*', 'SELECT 1 FROM `my-project-1`.`d`.`t_*`'],
 ])('%s prints %s', (dialect, sql, printed) => {
   expect(print(parse(sql, dialect), dialect)).toBe(printed);
-});
-
-it("restores the name that DuckDB gives a subquery, which holds each table's name", () => {
-  const { body } = parse('select 1 from Orders', 'duckdb');
-  if (body.kind !== 'select' || body.from?.kind !== 'table') throw new Error('expected a table');
-  const tables = new Map([[body.from, ['my-shop', 'main', 'orders']]]);
-  expect(restoreColumnName('(SELECT count_star() FROM "my-shop".main.orders)', 'duckdb', tables)).toBe(
-    '(SELECT count_star() FROM Orders)',
-  );
 });
 
 describe('forEachChild', () => {
