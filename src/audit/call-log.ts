@@ -1,9 +1,8 @@
 import type { JsonObject } from '../common/json.js';
 import type { Finding, Findings } from '../guard/verdict.js';
 import type { Caller } from '../policy/caller.js';
-import { fullName } from '../policy/names.js';
 import type { ReadOrigin } from '../reads/read-outcome.js';
-import type { TableName } from '../sql/catalog.js';
+import { fullName, type TableName } from '../sql/catalog.js';
 import type { AuditLog } from './audit-log.js';
 import { claimsDetail } from './claims-detail.js';
 

@@ -1,7 +1,7 @@
 import { openReading, type ReadingOptions } from '../gateway/open-reading.js';
-import { fullName } from '../policy/names.js';
 import { errorCode } from '../reads/error-code.js';
 import type { ReadOutcome } from '../reads/read-outcome.js';
+import { fullName } from '../sql/catalog.js';
 import { findingJson, noticesJson } from '../tools/reads/findings-text.js';
 import { cutNote, filteredJson, resultJson } from '../tools/reads/result-json.js';
 import type { CallerFlags } from './caller-flags.js';

@@ -5,6 +5,7 @@ import {
   type CatalogColumn,
   type CatalogTable,
   DOCKET_SCHEMA,
+  fullName,
   LEDGER_TABLE,
   type TableName,
 } from '../sql/catalog.js';
@@ -36,7 +37,7 @@ export interface ContractTables {
 
 export const ruleNamesTable = (rule: Rule): boolean => rule.table !== null && rule.table !== '*';
 
-const dotted = (table: TableName): string => `${table.schema}.${table.name}`.toLowerCase();
+const dotted = (table: TableName): string => fullName(table).toLowerCase();
 
 export function contractTables(contract: Contract, catalog: Catalog | null): ContractTables {
   const entries = contract.semantic.allowed_tables;

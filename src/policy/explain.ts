@@ -1,11 +1,10 @@
 // What one caller gets of each table and write, and which lines of the contract say so. It is for the operator.
 import type { Contract, DeclaredWrite, PrincipalScope } from '../contract/contract.js';
 import { type Place, placeOf } from '../contract/places.js';
-import type { TableName } from '../sql/catalog.js';
+import { fullName, type TableName } from '../sql/catalog.js';
 import type { Access } from './access.js';
 import { type Caller, inScope } from './caller.js';
 import { isEnforced } from './decide/terms.js';
-import { fullName } from './names.js';
 import type { Policy } from './policy.js';
 import type { TablePolicy } from './table-policy.js';
 

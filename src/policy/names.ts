@@ -7,8 +7,6 @@ import type { ColumnRef, Identifier, TableRef } from '../sql/syntax/tree.js';
 /** Each table's row is known to its policy by this and a number. */
 export const ROW_ALIAS = 'policy_row_';
 
-export const fullName = (table: TableName): string => `${table.schema}.${table.name}`;
-
 /** The parts of a name that no CTE or search path can give another meaning. */
 export function printedName({ catalog, spec }: Schema, { schema, name }: TableName): string[] {
   if (!catalog) return [schema, spec.names.unquotedSpelling(name)];

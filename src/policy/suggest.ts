@@ -1,11 +1,10 @@
 // The `through` and `shared` lines that would open what is closed, from the foreign keys.
 import { dump } from 'js-yaml';
-import type { ForeignKey, TableName } from '../sql/catalog.js';
+import { type ForeignKey, fullName, type TableName } from '../sql/catalog.js';
 import type { Compiled } from './compile/compile.js';
 import { Standings } from './decide/standings.js';
 import { UNDER_EVERY_LINE } from './decide/standpoint.js';
 import { hidesRows } from './decide/terms.js';
-import { fullName } from './names.js';
 
 const flow = (value: unknown): string => dump([value], { flowLevel: 1, lineWidth: -1 }).trimEnd();
 

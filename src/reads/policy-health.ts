@@ -4,9 +4,9 @@ import { type Fault, formatFault } from '../common/yaml/fault.js';
 import type { Engine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
 import { hashParameters, MASK_KEY_VARIABLE } from '../policy/mask-key.js';
-import { fullName } from '../policy/names.js';
 import type { Policy } from '../policy/policy.js';
 import { UnboundPolicyError } from '../policy/unbound-policy.js';
+import { fullName } from '../sql/catalog.js';
 import { DEFAULT_READ_LIMITS } from './read-limits.js';
 
 const MOST_NAMED = 20;

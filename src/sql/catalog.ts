@@ -12,6 +12,8 @@ export interface TableName {
   readonly name: string;
 }
 
+export const fullName = ({ schema, name }: TableName): string => `${schema}.${name}`;
+
 export type TypeFamily =
   | 'integer'
   | 'decimal'

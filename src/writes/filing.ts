@@ -7,9 +7,8 @@ import { canonicalJson, deriveId } from '../protocol/canonical.js';
 import type { Principal, TurnContext } from '../protocol/context.js';
 import type { MultiParty } from '../protocol/entry.js';
 import { chainOf, type TagClaim } from '../protocol/provenance.js';
-import type { TypeFamily } from '../sql/catalog.js';
+import { fullName, type TypeFamily } from '../sql/catalog.js';
 import { DELETED_FIELD, type WriteAttachment } from './attachment.js';
-import { dotted } from './declarations/bound-write.js';
 import { type ColumnSpec, valuesOf } from './values/column-spec.js';
 
 const KINDS: Partial<Record<TypeFamily, FieldKind>> = {
@@ -31,7 +30,7 @@ export function deletedField(claim: TagClaim): PreparedField {
 
 export function operationFor(attachment: WriteAttachment, prepared: readonly PreparedField[]): Operation {
   const { operation, table, key } = attachment;
-  const shared = { entityType: dotted(table), fields: prepared.map(({ name }) => name) };
+  const shared = { entityType: fullName(table), fields: prepared.map(({ name }) => name) };
   if (operation === 'create') return { kind: 'create', entityId: null, ...shared };
   const single = key.length === 1 ? key[0]?.value : undefined;
   const isPlain = typeof single === 'number' || (typeof single === 'string' && single.trim() !== '');

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../common/json.js';
 import { deriveId } from '../protocol/canonical.js';
+import { fullName } from '../sql/catalog.js';
 import type { WriteAttachment } from './attachment.js';
-import { dotted } from './declarations/bound-write.js';
 import type { Cell } from './values/column-spec.js';
 
 const byStoredName = (cells: readonly Cell[]): JsonObject =>
@@ -15,7 +15,7 @@ export function likenessOf(
 ): string {
   const identity = {
     queue,
-    table: dotted(table),
+    table: fullName(table),
     operation,
     key: byStoredName(key),
     values: byStoredName(values),

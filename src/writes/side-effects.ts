@@ -1,7 +1,6 @@
 // What a write does beyond its own row, as its card tells it.
 import type { WriteOperation } from '../contract/declared-write.js';
-import type { Catalog, TableName } from '../sql/catalog.js';
-import { dotted } from './declarations/bound-write.js';
+import { type Catalog, fullName, type TableName } from '../sql/catalog.js';
 import type { Reach } from './target/cascades.js';
 import type { Target } from './target/rows.js';
 import { askIn, SCHEMA_QUERIES } from './target/schema/index.js';
@@ -11,7 +10,7 @@ import type { Effect, Trigger } from './target/schema/schema-queries.js';
 export type Cascades = readonly { readonly table: string; readonly effect: Effect }[] | 'any';
 
 export const cascadesOf = (reach: Reach | null): Cascades =>
-  reach?.all.map(({ key, effect }) => ({ table: dotted(key.child), effect })) ?? 'any';
+  reach?.all.map(({ key, effect }) => ({ table: fullName(key.child), effect })) ?? 'any';
 
 /** Whether a card that showed `shown` told of all that is `found`. */
 export const covers = (shown: Cascades, found: Cascades): boolean =>

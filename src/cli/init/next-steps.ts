@@ -1,6 +1,6 @@
 import type { Closed } from '../../contract/starter/closed.js';
-import { fullName } from '../../contract/starter/outline.js';
 import type { Starter } from '../../contract/starter/starter-contract.js';
+import { fullName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { quoteName } from '../../sql/print/quote.js';
 import { ownCommand } from '../own-command.js';

@@ -1,7 +1,7 @@
 // What a starting contract keeps from the agent.
-import type { CatalogTable, TableName } from '../../sql/catalog.js';
+import { type CatalogTable, fullName, type TableName } from '../../sql/catalog.js';
 import { holdsCredentials } from './credential-tables.js';
-import { fullName, type OutlineTable } from './outline.js';
+import type { OutlineTable } from './outline.js';
 import { sensitiveColumns } from './sensitive-columns.js';
 
 /** What a view reads, or null if its definition cannot be followed. */

@@ -1,5 +1,6 @@
+import { fullName } from '../../sql/catalog.js';
 import type { Closed } from './closed.js';
-import { fullName, type OutlineTable } from './outline.js';
+import type { OutlineTable } from './outline.js';
 import { looksSecret, wordsOf } from './sensitive-columns.js';
 import { flowList, scalar } from './yaml-text.js';
 

@@ -3,8 +3,9 @@ import { MAX_JSON_BYTES } from '../../common/yaml/limits.js';
 import { DATA_FILE, fileRefusal, findFiles } from '../../semantic/importing/source-files.js';
 import { loadSemanticSource, type SourceType } from '../../semantic/load.js';
 import { splitLast } from '../../semantic/names.js';
+import { fullName } from '../../sql/catalog.js';
 import { outlineOfOdcs } from './odcs.js';
-import { fullName, type Outline, type OutlineTable } from './outline.js';
+import type { Outline, OutlineTable } from './outline.js';
 
 type Format = SourceType | 'odcs';
 

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../semantic/collections.js';
-import { fullName, type Join, type OutlineTable } from './outline.js';
+import { fullName } from '../../sql/catalog.js';
+import type { Join, OutlineTable } from './outline.js';
 import { flowList, indented, scalar } from './yaml-text.js';
 
 /** The lines of an inline semantic model: the joins between these tables, and any descriptions. */

@@ -1,13 +1,6 @@
 import { groupBy } from '../../semantic/collections.js';
-import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
-import {
-  fullName,
-  type Join,
-  type Outline,
-  type OutlineTable,
-  outlineOfCatalog,
-  outlineOfTable,
-} from './outline.js';
+import { type Catalog, type CatalogTable, fullName, type TableName } from '../../sql/catalog.js';
+import { type Join, type Outline, type OutlineTable, outlineOfCatalog, outlineOfTable } from './outline.js';
 
 /** Keeps the imported tables that the database has, under the names that it gives them. */
 export function matchCatalog(imported: Outline, catalog: Catalog): Outline {

@@ -6,9 +6,9 @@ import { itemsOf, mapOf, mapsOf, textOf, textsOf } from '../../semantic/importin
 import { fileRefusal, readEach } from '../../semantic/importing/source-files.js';
 import { foldName } from '../../semantic/names.js';
 import { partsOf } from '../../semantic/sql-text.js';
-import type { TableName } from '../../sql/catalog.js';
+import { fullName, type TableName } from '../../sql/catalog.js';
 import { isClassified } from './odcs-classification.js';
-import { fullName, type Join, type Outline, type OutlineTable } from './outline.js';
+import type { Join, Outline, OutlineTable } from './outline.js';
 
 interface OdcsTable {
   readonly definition: JsonObject;

@@ -31,8 +31,6 @@ export interface Outline {
   readonly warnings: readonly string[];
 }
 
-export const fullName = ({ schema, name }: TableName): string => `${schema}.${name}`;
-
 /** Every table and view of the user's own. A partition is read through its parent. */
 export function outlineOfCatalog(catalog: Catalog): Outline {
   // A MySQL catalog spans the server, but the URL names one database.

@@ -1,8 +1,9 @@
 import { groupBy } from '../../semantic/collections.js';
+import { fullName } from '../../sql/catalog.js';
 import type { Closed } from './closed.js';
 import { exampleWrite } from './example-write.js';
 import { inlineModel } from './inline-model.js';
-import { fullName, type Outline, type OutlineTable } from './outline.js';
+import type { Outline, OutlineTable } from './outline.js';
 import { wordsOf } from './sensitive-columns.js';
 import { flowList, indented, scalar, switchedOff } from './yaml-text.js';
 

@@ -1,7 +1,7 @@
 import { ruleNamesTable } from '../../contract/contract-tables.js';
-import { fullName } from '../../policy/names.js';
 import type { ColumnBlock } from '../../policy/table-policy.js';
 import type { WideRead } from '../../sql/bind/bound-query.js';
+import { fullName } from '../../sql/catalog.js';
 import type { Identifier } from '../../sql/syntax/tree.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { listed } from '../report.js';

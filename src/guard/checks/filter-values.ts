@@ -1,7 +1,7 @@
 import type { FilterValue } from '../../contract/contract.js';
 import { filterLiteral } from '../../policy/filter-literal.js';
-import { fullName } from '../../policy/names.js';
 import type { RowFilter } from '../../policy/table-policy.js';
+import { fullName } from '../../sql/catalog.js';
 import { printExpression } from '../../sql/print/print.js';
 import type { AllowedScan, Inspection } from '../check.js';
 import { type Claim, evidenceFor } from '../filters/claims.js';

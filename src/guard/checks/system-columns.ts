@@ -1,7 +1,7 @@
 import { isRuled } from '../../policy/confine/confine.js';
 import { hidesRows, isEnforced } from '../../policy/decide/terms.js';
-import { fullName } from '../../policy/names.js';
 import { isSystemColumn } from '../../sql/bind/schema.js';
+import { fullName } from '../../sql/catalog.js';
 import type { Inspection } from '../check.js';
 
 /** A row's address counts other tenants' rows, and SQLite's `rowid` can be a blocked key by another name. */

@@ -1,7 +1,7 @@
 import { nearest } from '../../common/yaml/nearest.js';
 import type { Access } from '../../policy/access.js';
-import { fullName } from '../../policy/names.js';
 import type { Scan } from '../../sql/bind/bound-query.js';
+import { fullName } from '../../sql/catalog.js';
 import type { AllowedScan } from '../check.js';
 import { dotted, listed, type Report } from '../report.js';
 

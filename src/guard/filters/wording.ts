@@ -1,4 +1,4 @@
-import { fullName } from '../../policy/names.js';
+import { fullName } from '../../sql/catalog.js';
 import type { AllowedScan } from '../check.js';
 
 export const PLACEMENT =

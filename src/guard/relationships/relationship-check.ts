@@ -1,8 +1,7 @@
 // Holds a query's joins against the declared relationships. It only ever warns.
 import type { ContractTables } from '../../contract/contract-tables.js';
-import { fullName } from '../../policy/names.js';
 import type { JoinEnd, Relationship } from '../../semantic/model.js';
-import type { TableName } from '../../sql/catalog.js';
+import { fullName, type TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Inspection } from '../check.js';
 import { narrowedColumns } from '../checks/required-filter.js';

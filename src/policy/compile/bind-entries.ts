@@ -2,10 +2,10 @@
 import type { Path } from '../../common/yaml/index.js';
 import { type RowEntry, splitColumn } from '../../contract/access-section.js';
 import { type Place, placeOf } from '../../contract/places.js';
-import type { CatalogColumn, TableName } from '../../sql/catalog.js';
+import { type CatalogColumn, fullName, type TableName } from '../../sql/catalog.js';
 import { comparesLoosely } from '../exact-text.js';
 import { typesCompareSafely } from '../failure/comparable.js';
-import { columnNamed, fullName } from '../names.js';
+import { columnNamed } from '../names.js';
 import type { Route } from '../table-policy.js';
 import { type Compiler, Unbound } from './compiler.js';
 import { bindFragment, type Fragment } from './fragment.js';

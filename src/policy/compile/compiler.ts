@@ -5,8 +5,8 @@ import type { AllowedTables, Contract, Rule } from '../../contract/contract.js';
 import type { ContractTables } from '../../contract/contract-tables.js';
 import { placeOf } from '../../contract/places.js';
 import type { Schema } from '../../sql/bind/schema.js';
-import type { TableName } from '../../sql/catalog.js';
-import { columnNamed, fullName, ROW_ALIAS } from '../names.js';
+import { fullName, type TableName } from '../../sql/catalog.js';
+import { columnNamed, ROW_ALIAS } from '../names.js';
 
 /** Null stands for `shared`, which closes nothing by being wrong. */
 export type Subject = Rule | RowEntry | MaskEntry | AllowedTables | null;

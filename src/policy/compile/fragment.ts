@@ -2,7 +2,7 @@
 import { bind } from '../../sql/bind/bind.js';
 import type { BoundQuery, Source } from '../../sql/bind/bound-query.js';
 import { conjunctsOf } from '../../sql/bind/equated.js';
-import type { TableName } from '../../sql/catalog.js';
+import { fullName, type TableName } from '../../sql/catalog.js';
 import { printExpression } from '../../sql/print/print.js';
 import * as build from '../../sql/syntax/build.js';
 import { parseExpression } from '../../sql/syntax/parse.js';
@@ -10,7 +10,7 @@ import { SqlSyntaxError } from '../../sql/syntax/syntax-error.js';
 import type { Expr, TableRef } from '../../sql/syntax/tree.js';
 import { walkExpression } from '../../sql/syntax/walk.js';
 import { canFailEarly, safetyOf } from '../failure/can-fail.js';
-import { columnOfRow, fullName, printedName, storedName } from '../names.js';
+import { columnOfRow, printedName, storedName } from '../names.js';
 import { requalified } from '../requalified.js';
 import { type Compiler, Unbound } from './compiler.js';
 import { HOLE_MARK, type Hole, Holes } from './holes.js';

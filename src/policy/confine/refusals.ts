@@ -1,10 +1,11 @@
 // What works on a real table and not on the subquery that stands for it.
+
 import type { BoundQuery, Scan } from '../../sql/bind/bound-query.js';
 import type { Schema } from '../../sql/bind/schema.js';
+import { fullName } from '../../sql/catalog.js';
 import { printExpression } from '../../sql/print/print.js';
 import { SqlSyntaxError } from '../../sql/syntax/syntax-error.js';
 import type { Expr } from '../../sql/syntax/tree.js';
-import { fullName } from '../names.js';
 import type { PolicedScan } from './scan-subquery.js';
 
 const unsupported = (message: string, start: number): SqlSyntaxError =>

@@ -1,9 +1,8 @@
 // The reasons for which a table is closed, worded for the caller and for the operator.
 import { formatFault } from '../../common/yaml/index.js';
 import type { Place } from '../../contract/places.js';
-import type { TableName } from '../../sql/catalog.js';
+import { fullName, type TableName } from '../../sql/catalog.js';
 import type { Breakage } from '../compile/compiler.js';
-import { fullName } from '../names.js';
 import type { Closure } from '../table-policy.js';
 
 const ASK_OWNER = "The contract's owner can see why with `countersign access`.";

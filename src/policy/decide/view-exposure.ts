@@ -1,7 +1,6 @@
 // What a view would show a caller that the tables under it do not.
-import type { CatalogTable, TableName } from '../../sql/catalog.js';
+import { type CatalogTable, fullName, type TableName } from '../../sql/catalog.js';
 import type { StoredColumn, ViewReads } from '../compile/view-reads.js';
-import { fullName } from '../names.js';
 
 export interface Hidden {
   rows(table: TableName): boolean;

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import type { ReadResult } from '../../engines/engine.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
-import { fullName } from '../../policy/names.js';
+import { fullName } from '../../sql/catalog.js';
 import type { RowFormat } from './read-context.js';
 
 export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowFormat): JsonObject {

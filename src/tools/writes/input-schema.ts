@@ -1,8 +1,8 @@
 import { isMysqlBoolean } from '../../codecs/integer.js';
 import type { Json, JsonObject } from '../../common/json.js';
 import type { Access } from '../../policy/access.js';
-import type { TypeFamily } from '../../sql/catalog.js';
-import { type BoundField, type BoundWrite, dotted, mayRead } from '../../writes/declarations/bound-write.js';
+import { fullName, type TypeFamily } from '../../sql/catalog.js';
+import { type BoundField, type BoundWrite, mayRead } from '../../writes/declarations/bound-write.js';
 import type { ColumnSpec } from '../../writes/values/column-spec.js';
 
 export const MOST_CITATIONS = 20;
@@ -75,7 +75,7 @@ function noteOn(field: BoundField, access: Access): string | null {
   const { source } = field;
   if (source) {
     const isVisible = mayRead(access, source.table, source.column.stored);
-    return `Leave it out: the gateway looks it up${isVisible ? ` in ${dotted(source.table)}.${source.column.stored}` : ''}.`;
+    return `Leave it out: the gateway looks it up${isVisible ? ` in ${fullName(source.table)}.${source.column.stored}` : ''}.`;
   }
   const from = field.evidenceFrom(access);
   if (field.require_evidence) return `Needs evidence from ${from ?? 'a column that you may not read'}.`;

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../common/json.js';
 import type { Access } from '../../policy/access.js';
+import { fullName } from '../../sql/catalog.js';
 import type { WriteCaller } from '../../writes/context.js';
-import { type BoundWrite, dotted } from '../../writes/declarations/bound-write.js';
+import type { BoundWrite } from '../../writes/declarations/bound-write.js';
 import type { Writes } from '../../writes/open-writes.js';
 import { WriteRefusal } from '../../writes/write-refusal.js';
 import type { WriteStatus } from '../../writes/write-status.js';
@@ -85,7 +86,7 @@ function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): To
     name,
     description: [
       description,
-      `Proposes to ${operation} one row of ${dotted(write.table)}. Nothing changes until ${approver} approves it.`,
+      `Proposes to ${operation} one row of ${fullName(write.table)}. Nothing changes until ${approver} approves it.`,
     ]
       .filter(Boolean)
       .join('\n'),

@@ -1,7 +1,7 @@
 import type { DeclaredWrite, FieldSource, WriteField } from '../../contract/declared-write.js';
-import type { CatalogColumn, CatalogTable, TypeFamily } from '../../sql/catalog.js';
+import { type CatalogColumn, type CatalogTable, fullName, type TypeFamily } from '../../sql/catalog.js';
 import { specOf } from '../values/column-spec.js';
-import { type BoundField, type BoundSource, dotted, mayRead, sameTable } from './bound-write.js';
+import { type BoundField, type BoundSource, mayRead, sameTable } from './bound-write.js';
 import type { CatalogNames } from './catalog-names.js';
 
 const UNMATCHABLE: readonly TypeFamily[] = ['json', 'binary', 'other'];
@@ -62,7 +62,7 @@ function bindEvidence(
     evidenceFrom(access) {
       const readable = accepted
         .filter((each) => mayRead(access, each.table, each.column))
-        .map((each) => `${dotted(each.table)}.${each.column}`);
+        .map((each) => `${fullName(each.table)}.${each.column}`);
       return [...readable, ...(listed ? [] : [`a column named ${stored}`])].join(' or ') || null;
     },
     listsEvidence: listed !== undefined,

@@ -2,11 +2,11 @@ import { UnfitValue } from '../../codecs/codec.js';
 import { SetupError } from '../../common/setup-error.js';
 import type { Contract, DeclaredWrite, WriteField } from '../../contract/contract.js';
 import { policyReach, type Reach, type ReachOf } from '../../policy/reach.js';
-import type { Catalog, CatalogTable } from '../../sql/catalog.js';
+import { type Catalog, type CatalogTable, fullName } from '../../sql/catalog.js';
 import { type ColumnSpec, specOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
 import { bindField, checkType } from './bind-field.js';
-import { type BoundWrite, dotted } from './bound-write.js';
+import type { BoundWrite } from './bound-write.js';
 import { CatalogNames } from './catalog-names.js';
 import { referencesOf } from './references.js';
 
@@ -51,10 +51,10 @@ function bindWrite(declaration: DeclaredWrite, reachOf: ReachOf, catalog: Catalo
   const names = new CatalogNames(catalog);
   const table = names.table(declaration.table);
   if (!table) return { faults: names.faults };
-  if (table.kind !== 'table') names.fault(`${dotted(table)} is a view. Write to the table under it.`);
+  if (table.kind !== 'table') names.fault(`${fullName(table)} is a view. Write to the table under it.`);
   else if (!table.transactional)
     names.fault(
-      `${dotted(table)} has no transactions, so a write to it could not be made to happen once. Move it to an engine such as InnoDB.`,
+      `${fullName(table)} has no transactions, so a write to it could not be made to happen once. Move it to an engine such as InnoDB.`,
     );
 
   const key = bindKey(declaration, table, names);
@@ -99,7 +99,7 @@ function bindKey({ key }: DeclaredWrite, table: CatalogTable, names: CatalogName
   if (key.length > 0 && columns.length === key.length && !isUnique) {
     const choices = uniqueKeys(table).map((unique) => `[${unique.join(', ')}]`);
     names.fault(
-      `The key [${key.join(', ')}] is not unique in ${dotted(table)}. ${choices.length > 0 ? `Use ${choices.join(' or ')}` : 'Give the table a primary key'}.`,
+      `The key [${key.join(', ')}] is not unique in ${fullName(table)}. ${choices.length > 0 ? `Use ${choices.join(' or ')}` : 'Give the table a primary key'}.`,
     );
   }
   return columns;

@@ -45,8 +45,6 @@ export interface BoundWrite {
   readonly references: readonly Reference[];
 }
 
-export const dotted = ({ schema, name }: TableName): string => `${schema}.${name}`;
-
 export const sameTable = (left: TableName, right: TableName): boolean =>
   left.schema === right.schema && left.name === right.name;
 

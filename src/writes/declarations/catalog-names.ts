@@ -1,6 +1,6 @@
 import { suggest } from '../../common/yaml/index.js';
-import type { Catalog, CatalogColumn, CatalogTable } from '../../sql/catalog.js';
-import { dotted, findNamed } from './bound-write.js';
+import { type Catalog, type CatalogColumn, type CatalogTable, fullName } from '../../sql/catalog.js';
+import { findNamed } from './bound-write.js';
 
 /** Finds a declaration's names in a catalog, and gathers its faults so that all are reported at once. */
 export class CatalogNames {
@@ -15,8 +15,8 @@ export class CatalogNames {
   table(name: string): CatalogTable | undefined {
     const { tables } = this.catalog;
     return (
-      findNamed(tables, name, dotted) ??
-      this.fault(`The database has no table ${name}. ${suggest(name, tables.map(dotted))}`)
+      findNamed(tables, name, fullName) ??
+      this.fault(`The database has no table ${name}. ${suggest(name, tables.map(fullName))}`)
     );
   }
 
@@ -24,7 +24,7 @@ export class CatalogNames {
     const nameOf = (column: CatalogColumn): string => column.name;
     return (
       findNamed(table.columns, name, nameOf) ??
-      this.fault(`${dotted(table)} has no column ${name}. ${suggest(name, table.columns.map(nameOf))}`)
+      this.fault(`${fullName(table)} has no column ${name}. ${suggest(name, table.columns.map(nameOf))}`)
     );
   }
 

@@ -1,7 +1,7 @@
 // The ways in which a table's row names another: its foreign keys, and the contract's `through`.
 import type { Route } from '../../policy/table-policy.js';
-import type { Catalog, CatalogTable, TableName } from '../../sql/catalog.js';
-import { dotted, findNamed, type Reference, type Referent, sameTable } from './bound-write.js';
+import { type Catalog, type CatalogTable, fullName, type TableName } from '../../sql/catalog.js';
+import { findNamed, type Reference, type Referent, sameTable } from './bound-write.js';
 
 interface Link extends Referent {
   readonly from: readonly string[];
@@ -32,7 +32,7 @@ function linkOf(
 const pairsOf = ({ from, columns }: Link): string =>
   JSON.stringify(from.map((name, index) => [name, columns[index]]).sort());
 
-const idOf = (link: Link): string => JSON.stringify([dotted(link.table), pairsOf(link)]);
+const idOf = (link: Link): string => JSON.stringify([fullName(link.table), pairsOf(link)]);
 
 const distinct = (links: readonly Link[]): Link[] => [
   ...new Map(links.map((link) => [idOf(link), link])).values(),
@@ -56,7 +56,7 @@ function holderOf(catalog: Catalog, link: Link, links: readonly Link[]): Catalog
 
 function declaredLinks(catalog: Catalog, table: CatalogTable): Link[] {
   const links = table.foreignKeys.flatMap(({ columns, references, referencedColumns }): Link[] => {
-    const parent = findNamed(catalog.tables, dotted(references), dotted);
+    const parent = findNamed(catalog.tables, fullName(references), fullName);
     return parent
       ? linkOf(table, columns, parent, referencedColumns)
       : [{ from: storedNames(table, columns), table: unseen(references), columns: referencedColumns }];

@@ -5,10 +5,10 @@ import type { Attribute } from '../../contract/access-section.js';
 import type { Contract, PrincipalScope } from '../../contract/contract.js';
 import type { Review, WriteOperation } from '../../contract/declared-write.js';
 import { durationMs } from '../../contract/duration.js';
-import type { TableName } from '../../sql/catalog.js';
+import { fullName, type TableName } from '../../sql/catalog.js';
 import type { ReviewTerms } from '../attachment.js';
 import type { ColumnSpec } from '../values/column-spec.js';
-import { type BoundWrite, dotted } from './bound-write.js';
+import type { BoundWrite } from './bound-write.js';
 
 export interface FieldTerms {
   readonly stored: string;
@@ -36,7 +36,7 @@ export interface WriteTerms {
 
 export function sourceId(table: TableName, column: ColumnSpec, match: readonly ColumnSpec[]): string {
   const pairs = match.map(({ stored, name }) => [stored, name.toLowerCase()]).sort();
-  return JSON.stringify([dotted(table), column.stored, pairs]);
+  return JSON.stringify([fullName(table), column.stored, pairs]);
 }
 
 export const reviewTermsOf = ({ reviewers, roles, approvals, expires_in: wait }: Review): ReviewTerms => ({

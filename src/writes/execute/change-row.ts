@@ -1,6 +1,7 @@
 import type { Access } from '../../policy/access.js';
+import { fullName } from '../../sql/catalog.js';
 import type { SourceReading } from '../attachment.js';
-import { dotted, type Reference } from '../declarations/bound-write.js';
+import type { Reference } from '../declarations/bound-write.js';
 import { APPLIED, type ChangedValue, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
 import { cascadesOf, covers } from '../side-effects.js';
 import { reachesHiddenRows, reachOf } from '../target/cascades.js';
@@ -64,8 +65,8 @@ async function checkSource(
   );
   const [row, another] = rows;
   if (!row || another)
-    throw new WriteFailure('source-changed', `${dotted(table)} now has ${rows.length} matching rows.`);
-  const name = `${dotted(table)}.${found.column.stored}`;
+    throw new WriteFailure('source-changed', `${fullName(table)} now has ${rows.length} matching rows.`);
+  const name = `${fullName(table)}.${found.column.stored}`;
   refuseChanges('source-changed', [{ ...found, column: { ...found.column, name } }], row);
 }
 
@@ -109,7 +110,7 @@ async function checkReferences(
     const isVisible = await namesVisibleRow(target, { access, change, holds: true }, reference);
     if (isVisible === null) waiting.push(reference);
     else if (!isVisible) {
-      const tables = reference.referents.map(({ table }) => dotted(table)).join(' or ');
+      const tables = reference.referents.map(({ table }) => fullName(table)).join(' or ');
       const why = `The proposer sees no row of ${tables} for this ${reference.columns.join(' and ')}.`;
       throw new WriteFailure('broken-reference', why);
     }

@@ -2,9 +2,9 @@ import { UnfitValue } from '../../codecs/codec.js';
 import type { Json } from '../../common/json.js';
 import type { StoredOrigin } from '../../guard/verdict.js';
 import type { Access } from '../../policy/access.js';
-import type { Catalog } from '../../sql/catalog.js';
+import { type Catalog, fullName } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
-import { type BoundField, dotted, findNamed, sameTable } from '../declarations/bound-write.js';
+import { type BoundField, findNamed, sameTable } from '../declarations/bound-write.js';
 import { type Cell, cellNamed, specOf } from '../values/column-spec.js';
 import { carryOver, sameValue, storedValue } from '../values/normalise.js';
 import { type EvidenceReader, mismatch, readOneRow } from './evidence-read.js';
@@ -38,7 +38,7 @@ function judge(
   if (!origin || !stored)
     return { column: null, flaw: 'the query computes it, where it should show a stored column unchanged' };
 
-  const column = `${dotted(origin.table)}.${origin.column}`;
+  const column = `${fullName(origin.table)}.${origin.column}`;
   if (access.isMasked(origin.table, origin.column))
     return { column: null, flaw: `${column} is masked for you` };
   const found = storedValue(raw, specOf(stored, catalog.dialect));

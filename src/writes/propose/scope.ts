@@ -3,8 +3,8 @@
 import { UnfitValue } from '../../codecs/codec.js';
 import type { Access } from '../../policy/access.js';
 import type { Closure, TablePolicy } from '../../policy/table-policy.js';
-import type { Catalog } from '../../sql/catalog.js';
-import { type BoundWrite, dotted, isObscured } from '../declarations/bound-write.js';
+import { type Catalog, fullName } from '../../sql/catalog.js';
+import { type BoundWrite, isObscured } from '../declarations/bound-write.js';
 import { columnsNamed } from '../target/row-change.js';
 import { type Cell, type ColumnSpec, cellStoredIn, specOf } from '../values/column-spec.js';
 import { type ListedValues, listedValuesOf } from '../values/listed-values.js';
@@ -25,7 +25,7 @@ export interface Scope {
 
 /** The same answer for a row that is absent and for one that is someone else's. */
 export function notFound({ table }: BoundWrite): WriteRefusal {
-  return new WriteRefusal('blocked', 'row-not-found', `No row of ${dotted(table)} has this key.`);
+  return new WriteRefusal('blocked', 'row-not-found', `No row of ${fullName(table)} has this key.`);
 }
 
 function closed(write: BoundWrite, { code, message }: Closure): WriteRefusal {
@@ -34,7 +34,7 @@ function closed(write: BoundWrite, { code, message }: Closure): WriteRefusal {
     ? new WriteRefusal(
         'blocked',
         'outside-row-rules',
-        `The contract gives you no rows in ${dotted(write.table)}.`,
+        `The contract gives you no rows in ${fullName(write.table)}.`,
       )
     : notFound(write);
 }

@@ -1,12 +1,13 @@
 import { UnfitValue } from '../../codecs/codec.js';
 import type { Access } from '../../policy/access.js';
 import { canonicalNumber } from '../../protocol/canonical.js';
+import { fullName } from '../../sql/catalog.js';
 import { print } from '../../sql/print/print.js';
 import * as build from '../../sql/syntax/build.js';
 import { nameKey } from '../../sql/syntax/names.js';
 import type { Expr, Identifier, Query } from '../../sql/syntax/tree.js';
 import type { Citation, SourceReading } from '../attachment.js';
-import { type BoundField, type BoundSource, dotted } from '../declarations/bound-write.js';
+import type { BoundField, BoundSource } from '../declarations/bound-write.js';
 import { cellsOf } from '../target/rows.js';
 import { parameterOf } from '../target/statements.js';
 import { type Cell, type ColumnSpec, cellNamed } from '../values/column-spec.js';
@@ -97,7 +98,7 @@ async function lookUp(
     [source.column, ...source.match],
     row,
   );
-  const origin = `${dotted(source.table)}.${source.column.stored}`;
+  const origin = `${fullName(source.table)}.${source.column.stored}`;
   const value = carryOver(found.value, column);
   const given = cellNamed(known, column.name);
   if (given && (value instanceof UnfitValue || !sameValue(value, given.value)))

@@ -1,7 +1,7 @@
 // Where foreign keys can carry a change, by the schema alone.
 import { withComputedColumns } from '../../policy/computed-columns.js';
-import type { Catalog, TableName } from '../../sql/catalog.js';
-import { dotted, sameTable } from '../declarations/bound-write.js';
+import { type Catalog, fullName, type TableName } from '../../sql/catalog.js';
+import { sameTable } from '../declarations/bound-write.js';
 import { SCHEMA_QUERIES } from './schema/index.js';
 import type { Ask, Effect, ReferringKey } from './schema/schema-queries.js';
 
@@ -59,7 +59,8 @@ export async function firstCascades(
 
 /** These, and all that they can set off in turn. */
 export async function toAnyDepth(ask: Ask, catalog: Catalog, first: readonly Cascade[]): Promise<Cascade[]> {
-  const idOf = ({ key, effect }: Cascade): string => JSON.stringify([dotted(key.child), key.columns, effect]);
+  const idOf = ({ key, effect }: Cascade): string =>
+    JSON.stringify([fullName(key.child), key.columns, effect]);
   const found = new Map(first.map((cascade) => [idOf(cascade), cascade]));
   // A Map's loop reaches what is added during it, and a key that is set again keeps its place.
   for (const cascade of found.values())

@@ -1,8 +1,8 @@
 // Which other rows a change to one row would reach.
 import type { Access } from '../../policy/access.js';
-import type { Catalog } from '../../sql/catalog.js';
+import { type Catalog, fullName } from '../../sql/catalog.js';
 import { quoteName } from '../../sql/print/quote.js';
-import { dotted, sameTable } from '../declarations/bound-write.js';
+import { sameTable } from '../declarations/bound-write.js';
 import { type Cascade, cascadesFrom, firstCascades, setsInChild, toAnyDepth } from './cascade-graph.js';
 import type { RowChange } from './row-change.js';
 import { askPolicy, type Target } from './rows.js';
@@ -85,7 +85,7 @@ export async function reachesHiddenRows(
       const seenBefore = seen.size;
       for (const row of await askPolicy(target, children(names, isVisible))) {
         if (Number(row.at(-1)) !== 1) return true;
-        seen.add(JSON.stringify([dotted(key.child), key.columns, row]));
+        seen.add(JSON.stringify([fullName(key.child), key.columns, row]));
       }
       // Rows can refer to each other in a ring.
       if (seen.size === seenBefore) continue;
