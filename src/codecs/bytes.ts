@@ -10,7 +10,7 @@ export const bytes: Codec = {
     const size = value.length / 2 - 1;
     const [, varies, declared] = /^(var)?binary\((\d+)\)/i.exec(type.name) ?? [];
     if (declared && (varies ? size > Number(declared) : size !== Number(declared)))
-      throw new UnfitValue(`would be cut or padded by ${type.name}`);
+      throw new UnfitValue(`would be cut or padded: its column keeps ${declared} bytes`);
     return value.toLowerCase();
   },
   parameter: (value) => Buffer.from(String(value).slice(2), 'hex'),

@@ -31,11 +31,14 @@ export const decimal: Codec = {
     const rounds =
       scale !== undefined &&
       (fraction.length > Math.max(scale, 0) || (scale < 0 && BigInt(whole) % 10n ** BigInt(-scale) !== 0n));
-    if (rounds) throw new UnfitValue(`would be rounded: ${type.name} keeps ${scale} decimal places`);
+    if (rounds) {
+      const kept = scale < 0 ? `multiples of ${10 ** -scale}` : `${scale} decimal places`;
+      throw new UnfitValue(`would be rounded: its column keeps ${kept}`);
+    }
     if (precision !== undefined && scale !== undefined) {
       const units = BigInt(whole.replace('-', '') + fraction.padEnd(Math.max(scale, 0), '0'));
       if (units >= 10n ** BigInt(precision - Math.min(scale, 0)))
-        throw new UnfitValue(`is too large for ${type.name}`);
+        throw new UnfitValue(`is too large: its column keeps ${precision - scale} digits before the point`);
     }
     if (storesDecimalsAsDoubles) checkStorageClass(number);
     return scale !== undefined && scale > 0 ? `${whole}.${fraction.padEnd(scale, '0')}` : number.text;

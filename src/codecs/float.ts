@@ -32,7 +32,7 @@ export const float: Codec = {
       number.fitsNumber &&
       (!isSinglePrecision(column) || exactFloat32(double) === double) &&
       places <= (column.type.scale ?? places);
-    if (!survives) throw new UnfitValue(`would be rounded by ${column.type.name}`);
+    if (!survives) throw new UnfitValue('would be rounded: its column keeps fewer digits');
     return double;
   },
   stored: (raw, column) => (typeof raw === 'number' && isSinglePrecision(column) ? exactFloat32(raw) : raw),

@@ -81,8 +81,8 @@ export const date = momentCodec('2026-03-01', ({ day, clock, fraction, zone }) =
   return day;
 });
 
-export const timestamp = momentCodec('2026-03-01T14:30:00', ({ day, clock, fraction, zone }, { type }) => {
-  if (zone) throw new UnfitValue(`would lose its zone: ${type.name} keeps none`);
+export const timestamp = momentCodec('2026-03-01T14:30:00', ({ day, clock, fraction, zone }) => {
+  if (zone) throw new UnfitValue('would lose its zone: its column keeps none');
   return `${day}T${clock}${fraction}`;
 });
 

@@ -16,7 +16,7 @@ export function fractionOf(written: string | undefined, { type }: TypedColumn): 
   const digits = written?.replace(/0+$/, '') ?? '';
   const kept = type.precision ?? MICROSECOND_DIGITS;
   if (digits.length > kept)
-    throw new UnfitValue(`would be rounded: ${type.name} keeps ${kept} digits of a second`);
+    throw new UnfitValue(`would be rounded: its column keeps ${kept} digits of a second`);
   return digits ? `.${digits}` : '';
 }
 

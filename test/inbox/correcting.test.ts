@@ -30,7 +30,7 @@ describeWith([chromiumProgram], 'correcting in the inbox', () => {
     await input(page, 'rate').fill('0.12345678901234567891');
     await input(page, 'credit').fill('1234567890.10');
     await input(page, 'settings').fill('{"id":9007199254740993}');
-    await input(page, 'Set to NULL: note').check();
+    await input(page, 'No value: note').check();
     await input(page, 'Leave out: nickname').check();
     await button(page, 'Approve with 10 corrections').click();
     await cardShows(page, 'The write was applied.');

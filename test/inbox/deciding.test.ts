@@ -31,9 +31,8 @@ describeWith([chromiumProgram], 'deciding in the inbox', () => {
     const text = await card(page).innerText();
     for (const part of [MOVE.reason, MOVE.evidence[0], 'Nothing vouches for 1 of 3 values'])
       expect(text).toContain(part);
-    expect(text).toMatch(
-      /Weakest value\s+50%\s+Weakest of known origin\s+50%\s+Values of unknown origin\s+0/,
-    );
+    expect(text).toContain("Correct a customer's postal address.");
+    expect(text).not.toMatch(/Weakest|confidence|%/i);
     expect(text).toMatch(/2\d min left/);
 
     const [hash] = /[\da-f]{64}/.exec((await card(page).locator('details').textContent()) ?? '') ?? [];

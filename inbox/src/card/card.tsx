@@ -8,7 +8,7 @@ import { Badge, Notice } from '../ui/tone.js';
 import { Approvers } from './approvers.js';
 import { Changes } from './changes.js';
 import { DeletedRow } from './deleted-row.js';
-import { Confidence, Evidence } from './evidence.js';
+import { Evidence } from './evidence.js';
 import { Outcome, RelatedEntries } from './outcome.js';
 import { Reason } from './reason.js';
 import { standingOf } from './standing.js';
@@ -36,6 +36,11 @@ export function Card({ latest, next }: { latest: ReviewView; next: string | null
               <Text>{headlineOf(view)}</Text>
             </h2>
             <Subject view={view} />
+            {view.description && !view.links.undoes && (
+              <p className="muted">
+                <Text>{view.description}</Text>
+              </p>
+            )}
           </div>
           {view.status === 'pending' ? (
             !review.overtakenBy && <TimeLeft until={view.expiresAt} />
@@ -59,10 +64,7 @@ export function Card({ latest, next }: { latest: ReviewView; next: string | null
         {view.fields.length > 0 && <Changes view={view} corrections={corrections} faults={review.faults} />}
         <Approvers view={view} />
         <Evidence citations={view.citations} />
-        <div className="card-details">
-          <Confidence view={view} />
-          <Timeline view={view} />
-        </div>
+        <Timeline view={view} />
       </div>
       <DecisionBar review={review} next={next} />
     </article>

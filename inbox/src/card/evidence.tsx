@@ -24,26 +24,3 @@ export function Evidence({ citations }: Pick<ReviewView, 'citations'>): ReactNod
     </section>
   );
 }
-
-const percent = (share: number | null): string => (share === null ? 'None' : `${Math.round(share * 100)}%`);
-
-export function Confidence({ view: { confidence } }: { view: ReviewView }): ReactNode {
-  const figures = {
-    'Weakest value': percent(confidence.aggregate),
-    'Weakest of known origin': percent(confidence.populated),
-    'Values of unknown origin': confidence.emptyFields,
-  };
-  return (
-    <section>
-      <h3>Confidence</h3>
-      <dl className="figures">
-        {Object.entries(figures).map(([name, figure]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{figure}</dd>
-          </div>
-        ))}
-      </dl>
-    </section>
-  );
-}

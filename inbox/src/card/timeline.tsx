@@ -19,9 +19,17 @@ function eventsOf(view: ReviewView): { at: string; what: string }[] {
   ];
 }
 
+/** The protocol asks that a reviewer can see its three numbers. The card itself says the same in words. */
+const particularsOf = ({ entryId, hash, table, confidence }: ReviewView): string[] => [
+  `Entry       ${entryId}`,
+  `Hash        ${hash}`,
+  `Table       ${table}`,
+  `Confidence  aggregate ${confidence.aggregate}, populated ${confidence.populated ?? 'none'}, empty fields ${confidence.emptyFields}`,
+];
+
 export function Timeline({ view }: { view: ReviewView }): ReactNode {
   return (
-    <section>
+    <section className="record">
       <h3>Record</h3>
       <dl className="figures">
         {eventsOf(view).map(({ at, what }) => (
@@ -36,9 +44,9 @@ export function Timeline({ view }: { view: ReviewView }): ReactNode {
         ))}
       </dl>
       <details>
-        <summary>Entry id and hash</summary>
+        <summary>Technical details</summary>
         <pre>
-          <Text>{`${view.entryId}\n${view.hash}`}</Text>
+          <Text>{particularsOf(view).join('\n')}</Text>
         </pre>
       </details>
     </section>

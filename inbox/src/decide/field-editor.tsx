@@ -2,17 +2,12 @@ import { type ChangeEvent, type ReactNode, useId } from 'react';
 import type { FieldView } from '../api/types.js';
 import { reveal, revealPlainly } from '../text/reveal.js';
 import { Text } from '../text/text.js';
+import { whatFits } from '../text/type-words.js';
 import { currencyOf, type Draft, draftOf, isDocument } from './draft.js';
 import { applyEdit, withPlainEnds } from './line-ends.js';
 import type { Corrections } from './use-corrections.js';
 
 const LONGEST_ON_ONE_LINE = 60;
-// The browser's own pickers for these drop the zone and the microseconds.
-const EXAMPLES = new Map([
-  ['time', '14:30:00'],
-  ['timestamp', '2026-03-01T14:30:00'],
-  ['timestamptz', '2026-03-01T14:30:00Z'],
-]);
 
 interface EditorProps {
   readonly field: FieldView;
@@ -25,8 +20,7 @@ export function FieldEditor(props: EditorProps): ReactNode {
   const hintId = useId();
   const draft = corrections.draftFor(field);
   const hidesSomething = !isDocument(field) && reveal(draft.text, 'value').some(({ standIn }) => standIn);
-  const example = EXAMPLES.get(field.type?.family ?? '');
-  const hint = [currencyOf(field), example ? `As in ${example}` : field.type?.name.toLowerCase()];
+  const hint = [currencyOf(field), field.type && whatFits(field.type)];
   const toggle = (mode: Draft['mode'], label: string): ReactNode => (
     <label>
       <input
@@ -44,7 +38,7 @@ export function FieldEditor(props: EditorProps): ReactNode {
     <div className="editor">
       <TypedInput {...props} hintId={hintId} />
       <small id={hintId} data-fault={fault !== undefined}>
-        <Text>{fault ?? (field.type?.members ? '' : hint.filter(Boolean).join(' · '))}</Text>
+        <Text>{fault ?? hint.filter(Boolean).join(' · ')}</Text>
       </small>
       {draft.mode === 'value' && hidesSomething && (
         <small>
@@ -53,7 +47,7 @@ export function FieldEditor(props: EditorProps): ReactNode {
       )}
       <div className="editor-modes">
         {((field.type?.nullable && !field.required) || draftOf(field).mode === 'null') &&
-          toggle('null', 'Set to NULL')}
+          toggle('null', 'No value')}
         {!field.required && toggle('omit', 'Leave out')}
       </div>
     </div>

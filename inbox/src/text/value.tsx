@@ -3,9 +3,9 @@ import type { FieldView, Json, JsonObject } from '../api/types.js';
 import { asMoney, documentText } from './json-value.js';
 import { Text } from './text.js';
 
-/** A stored value, whole and exact. NULL and empty text are drawn so that no text can pass for them. */
+/** A stored value, whole and exact. NULL and an empty text are drawn so that no text can pass for them. */
 export function Value({ of: value, type }: { of: Json; type?: FieldView['type'] }): ReactNode {
-  if (value === null) return <span className="absent">NULL</span>;
+  if (value === null) return <span className="absent">no value</span>;
   const isDocument = type?.family === 'json';
   const money = isDocument ? null : asMoney(value);
   if (money) return <Text kind="value">{`${money.amount} ${money.currency}`}</Text>;

@@ -4,6 +4,9 @@ export function titleOf(toolName: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** Without the schema that an engine uses when none is named. */
+export const tableName = (table: string): string => table.replace(/^(?:main|public)\./, '');
+
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -1,3 +1,4 @@
+import { BYTE_ORDER_MARK, csvLine } from '../../common/csv.js';
 import type { Json } from '../../common/json.js';
 import type { EntryView } from '../../gate/requests.js';
 import type { Field } from '../../protocol/affidavit.js';
@@ -32,28 +33,13 @@ const COLUMNS: Readonly<Record<string, (line: Line) => Json | undefined>> = {
   source: ({ proposed, accepted }) => (accepted ?? proposed).provenance.current.source,
 };
 
-// A spreadsheet would run these as formulas, or read them as numbers and lose zeros or digits.
-const FORMULA = /^[\s\p{Cc}]*[=+\-@＝＋－＠]|^[\t\r\n']/u;
-const FRAGILE_NUMBER = /^(?:0\d+|(?=[\d.]{16})\d+(?:\.\d+)?|\d+(?:\.\d+)?e[+-]?\d+)$/i;
-const PLAIN_NEGATIVE = /^-(?!0\d)(?![\d.]{16})\d+(?:\.\d+)?$/;
-
-function cellOf(value: Json | undefined): string {
-  if (value === null || value === undefined) return '';
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  const needsMark = (FORMULA.test(text) && !PLAIN_NEGATIVE.test(text)) || FRAGILE_NUMBER.test(text);
-  return `"${needsMark ? "'" : ''}${text.replaceAll('"', '""')}"`;
-}
-
-/** Without the byte order mark, Excel does not read UTF-8. */
-export const CSV_START = `\ufeff${Object.keys(COLUMNS).join(',')}\r\n`;
+export const CSV_START = `${BYTE_ORDER_MARK}${Object.keys(COLUMNS).join(',')}\r\n`;
 
 export function csvRowsOf(view: EntryView): string {
   const accepted = new Map(acceptedState(view.entry).fields.map((field) => [field.name, field]));
   const rows = view.entry.affidavit.fields.map((proposed) => {
     const line = { ...view, proposed, accepted: accepted.get(proposed.name) };
-    return `${Object.values(COLUMNS)
-      .map((read) => cellOf(read(line)))
-      .join(',')}\r\n`;
+    return csvLine(Object.values(COLUMNS).map((read) => read(line)));
   });
   return rows.join('');
 }
