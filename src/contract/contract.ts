@@ -19,6 +19,8 @@ export interface Contract {
   readonly temporal: Temporal | null;
   readonly success_criteria: readonly SuccessCriterion[];
   readonly writes: readonly DeclaredWrite[];
+  /** By `schema.table`: the columns that name its rows for a reviewer. */
+  readonly labels?: Readonly<Record<string, readonly string[]>> | undefined;
 }
 
 export interface SemanticSection {

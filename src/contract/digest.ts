@@ -16,7 +16,7 @@ export async function digestContract(contract: Contract, model?: SemanticModel |
 
 /** The frozen contract as canonical JSON, all in ASCII. It loads as a contract, with no other file. */
 export async function canonicalContract(contract: Contract, model?: SemanticModel | null): Promise<string> {
-  const { name, version, semantic, callers, access, resources, temporal, success_criteria, writes } =
+  const { name, version, semantic, callers, access, resources, temporal, success_criteria, writes, labels } =
     await freezeContract(contract, model);
   const { source, allowed_functions } = semantic;
   const canonical = {
@@ -32,6 +32,7 @@ export async function canonicalContract(contract: Contract, model?: SemanticMode
     callers,
     access,
     writes: writes.length > 0 ? writes : undefined,
+    labels,
     resources: resources && {
       ...resources,
       cost_limit_usd: float(resources.cost_limit_usd),

@@ -49,4 +49,6 @@ writes:
         once_per: [INVOICEID]
         max_per_day: 20
   - { name: drop_refund, table: main.Refund, operation: delete, key: [Id], cascade: true }
+labels:
+  main.Customer: [FirstName, LastName]
 `;

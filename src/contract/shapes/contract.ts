@@ -10,6 +10,8 @@ import {
   object,
   oneOf,
   optional,
+  quoted,
+  record,
   required,
   type Shape,
   text,
@@ -106,6 +108,16 @@ const successCriterion = object({
   weight: withDefault(number({ min: 0, max: 1 }), 1, 'Its weight, from 0 to 1.'),
 });
 
+const labels = checked(record(names), (tables, at) => {
+  for (const table of Object.keys(tables))
+    if (!/^[^.]+\..*[^.]$/s.test(table))
+      at.fault(
+        `${quoted(table)} is not a full name.`,
+        'Write it as schema.table. In SQLite and DuckDB the schema is usually main.',
+        table,
+      );
+});
+
 export const contractShape: Shape<Omit<Contract, 'file'> & { readonly $schema: string | null }> = object({
   $schema: optional(text, 'Where editors find this schema.'),
   name: required(name, 'Names the contract. Pending writes belong to it by this name.'),
@@ -117,4 +129,8 @@ export const contractShape: Shape<Omit<Contract, 'file'> & { readonly $schema: s
   temporal: optional(temporal, 'Time limits.'),
   success_criteria: withDefault(list(successCriterion), [], 'Carried and digested, but not enforced.'),
   writes: withDefault(writes, [], 'The writes that an agent may propose. Each becomes a tool.'),
+  labels: unlessDefault(
+    labels,
+    'By schema.table: the columns that name a row for reviewers. By default they are guessed.',
+  ),
 });
