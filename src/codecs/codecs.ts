@@ -1,4 +1,5 @@
 import type { TypeFamily } from '../sql/catalog.js';
+import { arrayOf } from './array.js';
 import { bytes } from './bytes.js';
 import type { Codec, TypedColumn } from './codec.js';
 import { decimal } from './decimal.js';
@@ -28,4 +29,8 @@ const CODECS: Readonly<Record<TypeFamily, Codec>> = {
   other: printed,
 };
 
-export const codecOf = ({ type }: TypedColumn): Codec => CODECS[type.family];
+export function codecOf({ type, dialect }: TypedColumn): Codec {
+  if (!type.element) return CODECS[type.family];
+  const item = { type: type.element, dialect };
+  return arrayOf(codecOf(item), item);
+}

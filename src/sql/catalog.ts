@@ -34,7 +34,7 @@ export interface ColumnType {
   readonly family: TypeFamily;
   /** As the engine writes it, such as `character varying(40)`. */
   readonly name: string;
-  /** The most characters that a text column holds. */
+  /** The most characters that a text column holds, or the number of items in an array of fixed size. */
   readonly length?: number;
   /** Digits of a decimal, fractional digits of a time or timestamp, or mantissa bits of a float. */
   readonly precision?: number;
@@ -43,6 +43,8 @@ export interface ColumnType {
   readonly range?: { readonly min: string; readonly max: string };
   /** The labels of an enum. */
   readonly members?: readonly string[];
+  /** The type of an array's items, if they have a codec. The array's own family is `other`. */
+  readonly element?: ColumnType;
   readonly collation?: string;
   /**
    * Equality on this column is not byte for byte. It is not set for MySQL's padding with spaces, nor on the

@@ -36,7 +36,11 @@ const SINGLES = texts('0.1', '3.4028234663852886e38', '33554448', '9e9', '1.1754
 const NON_FINITE = texts('NaN', 'Infinity', '-Infinity');
 
 const words = fc.string({ unit: fc.constantFrom(...'a Zé😀\'"\\\n\t%\u0001\ufffd\ufeff'), maxLength: 8 });
-const text = (type: string): Column => [type, texts('', 'NULL', '{"a":1}', '007', 'a '), words.map(quoted)];
+const text = (type: string): Column => [
+  type,
+  texts('', 'NULL', '{"a":1}', '007', 'a ', '\ufeffa'),
+  words.map(quoted),
+];
 
 const isoMoments = fc
   .date({ min: new Date('1971-01-01'), max: new Date('2037-01-01'), noInvalidDate: true })
@@ -106,6 +110,34 @@ const POSTGRES_LIKE: Column[] = [
   ['UUID', [], fc.uuid().map(quoted)],
   ['mood', [], MOODS],
 ];
+
+/** An array of each of these types, of its awkward values and of random ones, with NULL among them. */
+const arraysOf = (columns: Column[]): Column[] =>
+  columns.map(([type, awkward, random]) => {
+    const array = (items: string[]) => `ARRAY[${items.map((item) => `CAST(${item} AS ${type})`)}]::${type}[]`;
+    const items = fc.array(
+      fc.oneof({ arbitrary: random, weight: 5 }, { arbitrary: fc.constant('NULL'), weight: 1 }),
+      { maxLength: 3 },
+    );
+    return [`${type}[]`, [array(awkward), array([])], items.map(array)];
+  });
+
+const MARKS = texts('a,b', '{x}', '[y]', ' z ', 'null', '"', '\\', "'");
+const markedText: Column = ['TEXT', MARKS, fc.constantFrom(...MARKS)];
+const SHARED_ARRAYS = arraysOf([...POSTGRES_LIKE, markedText]);
+
+export const ARRAYS = {
+  postgres: [
+    ...SHARED_ARRAYS,
+    ...arraysOf([bytes('BYTEA', (hex) => `'\\x${hex}'`)]),
+    ['INT[][]', texts('{{1,2},{3,NULL}}'), fc.constant(`'{{{1}}}'`)],
+  ],
+  duckdb: [
+    ...SHARED_ARRAYS.filter(([type]) => type !== 'JSON[]'),
+    ...arraysOf([bytes('BLOB', (hex) => `unhex('${hex}')`), ...arraysOf([markedText, text('TEXT')])]),
+    ['INTEGER[2]', [], fc.constant('[1, NULL]')],
+  ],
+} satisfies Partial<Record<EngineName, Column[]>>;
 
 export const PREAMBLE: Record<EngineName, string> = {
   duckdb: `CREATE TYPE mood AS ${MOOD};`,

@@ -15,7 +15,7 @@ export const currencyOf = ({ type, after }: FieldView): string | null =>
 
 export const isDocument = (field: FieldView): boolean =>
   field.type
-    ? field.type.family === 'json'
+    ? field.type.family === 'json' || field.type.element !== undefined
     : typeof field.after === 'object' && field.after !== null && !currencyOf(field);
 
 export function draftOf(field: FieldView): Draft {

@@ -161,6 +161,13 @@ const PLAIN_TYPES = new Map(
 );
 
 function columnType(name: string): ColumnType {
+  const [, item, size] = /^(.+)\[(\d*)\]$/s.exec(name) ?? [];
+  if (item) {
+    const element = columnType(item);
+    // No literal keeps the spelling of a list's documents.
+    const hasCodec = element.element || (element.family !== 'other' && element.family !== 'json');
+    return { family: 'other', name, ...(hasCodec && { element }), ...(size && { length: Number(size) }) };
+  }
   const bits = INTEGER_BITS.get(name.replace(/^U/, ''));
   if (bits) return { family: 'integer', name, range: integerRange(bits, !name.startsWith('U')) };
   const decimal = /^DECIMAL\((\d+), ?(\d+)\)$/.exec(name);

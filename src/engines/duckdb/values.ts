@@ -12,6 +12,7 @@ import {
   DuckDBTypeId as Id,
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
+import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors.js';
 import { hexBytes } from '../../codecs/bytes.js';
 import { exactFloat32 } from '../../codecs/float.js';
 import { exactInteger } from '../../codecs/integer.js';
@@ -23,6 +24,10 @@ import { wellKnownText } from '../well-known-text.js';
 
 // The driver prints instants in the zone of the process, and with today's offset whatever their date.
 DuckDBTimestampTZValue.timezoneOffsetInMinutes = 0;
+
+// The driver's decoder would drop a U+FEFF that begins a text.
+const exactDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
+textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
 
 const NUMERIC = /^(?:U?(?:TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(\d+,\s?\d+\))$/;
 

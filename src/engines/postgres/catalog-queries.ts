@@ -35,8 +35,9 @@ const columns = `
 const types = `
   SELECT t.oid AS id, t.typname AS name, t.typtype AS kind, t.typnamespace = 'pg_catalog'::regnamespace AS builtin,
     t.typbasetype AS base, t.typtypmod AS modifier, t.typnotnull AS "notNull", t.typdefaultbin IS NOT NULL AS "hasDefault",
+    CASE WHEN t.typcategory = 'A' THEN t.typelem END AS element,
     ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) AS members
-  FROM pg_type t WHERE t.typtype IN ('b', 'd', 'e') AND (t.typcategory <> 'A' OR t.typtype = 'd')`;
+  FROM pg_type t WHERE t.typtype IN ('b', 'd', 'e') AND NOT EXISTS (SELECT FROM pg_type e WHERE e.oid = t.typelem AND e.typtype = 'c')`;
 
 const uniqueKeys = `
   SELECT i.indrelid AS id, i.indisprimary AS "primary",

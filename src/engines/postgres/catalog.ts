@@ -41,6 +41,7 @@ interface TypeRow extends Row {
   modifier: number;
   notNull: boolean;
   hasDefault: boolean;
+  element: string | null;
   members: string[];
 }
 
@@ -110,19 +111,39 @@ export async function readCatalog(
   };
 }
 
-function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogColumn {
-  let { modifier, notNull, hasDefault } = row;
-  let type = types.get(row.type);
+type Declared = Pick<ColumnRow, 'type' | 'modifier' | 'notNull' | 'hasDefault'>;
+
+/** The type under any domains, with what they add to it. */
+function underlying(
+  declared: Declared,
+  types: ReadonlyMap<string, TypeRow>,
+): Omit<Declared, 'type'> & { type: TypeRow | undefined } {
+  let { modifier, notNull, hasDefault } = declared;
+  let type = types.get(declared.type);
   for (; type?.kind === 'd'; type = types.get(type.base)) {
     if (modifier < 0) modifier = type.modifier;
     notNull ||= type.notNull;
     hasDefault ||= type.hasDefault;
   }
+  return { type, modifier, notNull, hasDefault };
+}
+
+function elementOf(id: string, modifier: number, types: ReadonlyMap<string, TypeRow>): ColumnType | null {
+  const item = underlying({ type: id, modifier, notNull: false, hasDefault: false }, types);
+  const details = typeDetails(item.type, item.modifier);
+  return item.type && details.family !== 'other' ? { name: item.type.name, ...details } : null;
+}
+
+function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogColumn {
+  const { type, modifier, notNull, hasDefault } = underlying(row, types);
+  // `int2vector` and `oidvector` are arrays too, with a literal of their own.
+  const element = type?.element && type.name.startsWith('_') && elementOf(type.element, modifier, types);
   return {
     name: row.name,
     type: {
       name: row.typeName,
       ...typeDetails(type, modifier),
+      ...(element && { element }),
       ...(row.collation && { collation: row.collation }),
       ...(row.loose && { comparesLoosely: true }),
     },

@@ -145,7 +145,7 @@ async function rolledBackOnFailure<T>(link: PostgresLink, work: Promise<T>): Pro
 }
 
 function openWriter(address: PostgresAddress): Promise<WriteEngine> {
-  const decoder = new ResultDecoder();
+  const decoder = new ResultDecoder(true);
   const pool = new Pool(Math.min(SERVER_WRITERS, address.maxConnections), async (signal) => {
     const link = await PostgresLink.connect({ ...address, signal });
     link.pinned = await link.isDirect().catch(async (error: unknown) => {

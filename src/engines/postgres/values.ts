@@ -61,6 +61,9 @@ const keyOf = (field: pg.FieldDef): string => `${field.dataTypeID}:${field.dataT
 export class ResultDecoder {
   private readonly types = new Map<string, ResultType>();
 
+  /** With `keepsBounds`, an array that is not counted from 1 stays text, which an undo can write back. */
+  constructor(private readonly keepsBounds = false) {}
+
   async decode(
     answer: Answer,
     caps: Caps,
@@ -73,7 +76,7 @@ export class ResultDecoder {
         `{${unknown.map((field) => field.dataTypeModifier)}}`,
       ];
       for (const [key, type, output, itemOutput] of (await send({ text: DESCRIBE_TYPES, values })).rows)
-        this.types.set(key ?? '', resultType(type ?? '', output ?? '', itemOutput));
+        this.types.set(key ?? '', resultType(type ?? '', output ?? '', itemOutput, this.keepsBounds));
     }
 
     const types = answer.fields.map((field) => this.types.get(keyOf(field)));
@@ -94,11 +97,20 @@ export class ResultDecoder {
   }
 }
 
-function resultType(type: string, output: string, itemOutput: string | null | undefined): ResultType {
+function resultType(
+  type: string,
+  output: string,
+  itemOutput: string | null | undefined,
+  keepsBounds: boolean,
+): ResultType {
   if (output !== 'array_out' || !itemOutput)
     return { type, numeric: NUMERIC.test(output), decode: DECODERS.get(output) ?? asText };
   const decodeItem = DECODERS.get(itemOutput) ?? asText;
   const decode = (item: Nested): Json =>
     Array.isArray(item) ? item.map(decode) : item === null ? null : decodeItem(item);
-  return { type, numeric: false, decode: (text) => decode(splitArray(text)) };
+  return {
+    type,
+    numeric: false,
+    decode: (text) => (keepsBounds && text.startsWith('[') ? text : decode(splitArray(text))),
+  };
 }

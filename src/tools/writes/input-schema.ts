@@ -24,6 +24,7 @@ function typeOf(column: ColumnSpec): string {
   const { type, currency } = column;
   if (isMysqlBoolean(column)) return 'integer';
   if (currency !== null) return 'object';
+  if (type.element) return 'array';
   if (type.family === 'integer')
     return type.range && Number.isSafeInteger(Number(type.range.max)) ? 'integer' : 'string';
   if (type.family === 'float') return 'number';
@@ -37,8 +38,10 @@ function hintOn(column: ColumnSpec): string | undefined {
   return family === 'decimal' ? `An exact ${name}.` : HINTS[family];
 }
 
-function limitsOf({ type, currency }: ColumnSpec): JsonObject {
-  const { length, members, range } = type;
+function limitsOf(column: ColumnSpec): JsonObject {
+  const { type, currency } = column;
+  const { length, members, range, element } = type;
+  if (element) return { items: columnSchema({ ...column, type: element }, []) };
   if (currency !== null)
     return objectOf({ amount: { type: 'string' }, currency: { type: 'string', enum: [currency] } }, [
       'amount',

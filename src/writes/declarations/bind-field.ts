@@ -7,7 +7,7 @@ import type { CatalogNames } from './catalog-names.js';
 const UNMATCHABLE: readonly TypeFamily[] = ['json', 'binary', 'other'];
 
 export function checkType(column: CatalogColumn, names: CatalogNames): void {
-  if (column.type.family === 'other')
+  if (column.type.family === 'other' && !column.type.element)
     names.fault(
       `Countersign cannot check values for ${column.name}, whose type is ${column.type.name || 'undeclared'}. Leave it out of the write.`,
     );

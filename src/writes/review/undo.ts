@@ -75,7 +75,9 @@ export function undoRecord(view: EntryView, done: WriteAttachment): WriteAttachm
     undoes: view.entry.entryId,
     fields: columns,
     fixed: columns
-      .filter(({ type, stored }) => type.family === 'other' || namingHiddenRows.includes(stored))
+      .filter(
+        ({ type, stored }) => (type.family === 'other' && !type.element) || namingHiddenRows.includes(stored),
+      )
       .map(({ name }) => name),
     mayBeHidden: { before: done.mayBeHidden.after, after: done.mayBeHidden.before },
     namingHiddenRows,

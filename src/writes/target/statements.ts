@@ -58,8 +58,8 @@ class Builder {
 
   private output(column: ColumnSpec): string {
     const name = this.name(column);
-    const { family } = column.type;
-    if (family === 'other' && printsAnyType(column)) return `CAST(${name} AS text)`;
+    const { family, element } = column.type;
+    if (family === 'other' && !element && printsAnyType(column)) return `CAST(${name} AS text)`;
     const losesDigits =
       writesSpec(this.dialect).printsSinglesShort && family === 'float' && isSinglePrecision(column);
     return losesDigits ? `${name} + 0e0` : name;

@@ -23,7 +23,9 @@ export function normalise(value: unknown, column: ColumnSpec): Json {
     return { amount, currency };
   }
   const normal = codec.normal(value, column);
-  if ((type.family === 'json' ? textOfDocument(normal) : String(normal)).length > LONGEST_VALUE)
+  if (
+    (type.family === 'json' || type.element ? textOfDocument(normal) : String(normal)).length > LONGEST_VALUE
+  )
     throw new UnfitValue(`is longer than the limit of ${LONGEST_VALUE} characters`);
   return normal;
 }

@@ -13,6 +13,7 @@ export const writes: Writes = {
   padsFixedText: false,
   collationNamesCharset: false,
   printsAnyType: true,
+  arrays: { open: '[', close: ']', hasDimensions: false, bytes: (hex) => hex.replace(/../g, '\\x$&') },
   booleanIsTinyint: false,
   storesDecimalsAsDoubles: false,
   hasIdentityColumns: false,

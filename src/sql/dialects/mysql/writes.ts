@@ -41,6 +41,7 @@ export const writes: Writes = {
   padsFixedText: true,
   collationNamesCharset: true,
   printsAnyType: false,
+  arrays: null,
   booleanIsTinyint: true,
   storesDecimalsAsDoubles: false,
   hasIdentityColumns: false,

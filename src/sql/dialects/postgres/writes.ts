@@ -14,6 +14,7 @@ export const writes: Writes = {
   padsFixedText: true,
   collationNamesCharset: false,
   printsAnyType: true,
+  arrays: { open: '{', close: '}', hasDimensions: true, bytes: (hex) => `\\x${hex}` },
   booleanIsTinyint: false,
   storesDecimalsAsDoubles: false,
   hasIdentityColumns: true,

@@ -23,6 +23,13 @@ export interface Writes {
   readonly collationNamesCharset: boolean;
   /** A value of any type prints as text that reads back as the same value. */
   readonly printsAnyType: boolean;
+  /** How an array's literal is written. With `hasDimensions`, one type holds arrays of any depth, if they are not ragged. */
+  readonly arrays: {
+    readonly open: string;
+    readonly close: string;
+    readonly hasDimensions: boolean;
+    bytes(hex: string): string;
+  } | null;
   readonly booleanIsTinyint: boolean;
   readonly storesDecimalsAsDoubles: boolean;
   /** A generated column with no formula is one, and an undo may set it. */

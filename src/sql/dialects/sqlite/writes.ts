@@ -31,6 +31,7 @@ export const writes: Writes = {
   padsFixedText: false,
   collationNamesCharset: false,
   printsAnyType: false,
+  arrays: null,
   booleanIsTinyint: false,
   storesDecimalsAsDoubles: true,
   hasIdentityColumns: false,
