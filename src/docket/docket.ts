@@ -1,6 +1,7 @@
 import type { Status } from '../protocol/entry.js';
 import type { DocketRow, NewRow, Tombstone } from './row.js';
 import type { Change } from './row-rules.js';
+import type { Search } from './search/search.js';
 
 /** An entry outside the scope does not exist. */
 export interface Scope {
@@ -71,6 +72,8 @@ export interface Docket {
   update(row: DocketRow, change: Change): Promise<DocketRow | null>;
   /** In order of `sequence`. */
   list(filter: Filter, slice: Slice, now: Date): Promise<readonly DocketRow[]>;
+  /** Like `list`, for one tenant's rows that meet `search`. A Docket that lacks it is searched by reading its rows. */
+  search?(filter: Filter & Scope, search: Search, slice: Slice, now: Date): Promise<readonly DocketRow[]>;
   count(filter: Filter, now: Date): Promise<number>;
   countPendingByTenant(now: Date): Promise<ReadonlyMap<string, number>>;
   /** Applies the `expire` change to at most `limit` rows that are stored pending with `expiresAt <= now`. */

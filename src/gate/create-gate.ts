@@ -68,7 +68,7 @@ export function createGate(options: GateOptions): Gate {
       act('resubmit', entryId, (call) => resubmit(call, entryId, ctx, filing)),
     markExecuted: (entryId, outcome, detail, ctx, result) =>
       act('mark-executed', entryId, (call) => markExecuted(call, entryId, outcome, detail, ctx, result)),
-    list: async (filter, page) => pageOf(begin(), [filter], page, page.newestFirst),
+    list: async (filter, page) => pageOf(begin(), [filter], page),
     count: async (filter) => wiring.docket.count(checkFilter(filter), wiring.clock.now()),
     rehydrate: (scope, page) => rehydrate(begin(), scope, page),
     export: (filter) => exportEntries(begin(), filter),

@@ -15,7 +15,16 @@ import type {
   ProjectionPort,
   RiskScorer,
 } from './ports.js';
-import type { Decision, EntryView, Filed, FilingOptions, Page, PageRequest, Proposal } from './requests.js';
+import type {
+  Decision,
+  EntryView,
+  Filed,
+  FilingOptions,
+  ListRequest,
+  Page,
+  PageRequest,
+  Proposal,
+} from './requests.js';
 import type { Sweeper, SweeperOptions } from './sweeper-types.js';
 import type { TelemetrySink } from './telemetry/keys.js';
 
@@ -74,7 +83,7 @@ export interface Gate {
     result?: Json,
   ): Promise<DocketEntry>;
   /** In filing order, or the reverse. */
-  list(filter: Filter, page: PageRequest & { readonly newestFirst?: boolean | undefined }): Promise<Page>;
+  list(filter: Filter, page: ListRequest): Promise<Page>;
   count(filter: Filter): Promise<number>;
   /** For a client that reconnects: pending entries, then unexecuted ones. Their cards are delivered again. */
   rehydrate(scope: Scope, page: PageRequest): Promise<Page>;

@@ -21,6 +21,7 @@ export {
   tombstoneOf,
 } from '../docket/row.js';
 export { applyChange, type Change, checkNewRow } from '../docket/row-rules.js';
+export type { Search } from '../docket/search/search.js';
 export type {
   Affidavit,
   Field,
@@ -80,6 +81,7 @@ export type {
   EntryView,
   Filed,
   FilingOptions,
+  ListRequest,
   Page,
   PageRequest,
   PreparedField,

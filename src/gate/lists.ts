@@ -1,11 +1,14 @@
-import type { Filter, Scope } from '../docket/docket.js';
+import type { Docket, Filter, Scope, Slice } from '../docket/docket.js';
 import type { DocketRow } from '../docket/row.js';
+import { scan } from '../docket/search/scan.js';
+import type { Search } from '../docket/search/search.js';
 import { Refusal } from '../protocol/refusal.js';
 import { readCursor, writeCursor } from './cursor.js';
 import { deliverCard } from './delivery.js';
 import { checkFilter } from './input/context.js';
-import { checkCount } from './input/values.js';
-import type { EntryView, Page, PageRequest } from './requests.js';
+import { checkSearch } from './input/search.js';
+import { checkCount, demand } from './input/values.js';
+import type { EntryView, ListRequest, Page, PageRequest } from './requests.js';
 import { viewOf } from './rows.js';
 import type { Call } from './wiring.js';
 
@@ -16,12 +19,13 @@ const EXPORT_PAGE = 200;
 export async function pageOf(
   { wiring, now }: Call,
   filters: readonly Filter[],
-  request: PageRequest,
-  newestFirst = false,
+  request: ListRequest,
 ): Promise<Page> {
   const parts = filters.map(checkFilter);
   const limit = Math.min(checkCount(request.limit, 'limit'), MAX_PAGE);
-  const list = { parts, newestFirst };
+  const { newestFirst = false } = request;
+  const search = checkSearch(request.search ?? {});
+  const list = { parts, newestFirst, ...(search && { search }) };
   const cursor = request.cursor ?? null;
   const start = cursor === null ? null : readCursor(list, cursor);
 
@@ -30,11 +34,10 @@ export async function pageOf(
   for (const [part, filter] of parts.entries()) {
     if (part < (start?.part ?? 0) || found.length > limit) continue;
     const after = part === start?.part ? start.after : undefined;
-    const rows = await wiring.docket.list(
-      filter,
-      { limit: limit + 1 - found.length, newestFirst, after },
-      now,
-    );
+    const slice = { limit: limit + 1 - found.length, newestFirst, after };
+    const rows = await (search
+      ? searchIn(wiring.docket, filter, search, slice, now)
+      : wiring.docket.list(filter, slice, now));
     found.push(...rows.map((row) => ({ part, row })));
   }
   const last = found.length > limit ? found[limit - 1] : undefined;
@@ -43,6 +46,17 @@ export async function pageOf(
     cursor: last ? writeCursor(list, { part: last.part, after: last.row.sequence }) : null,
     more: last !== undefined,
   };
+}
+
+function searchIn(
+  docket: Docket,
+  filter: Filter,
+  search: Search,
+  slice: Slice,
+  now: Date,
+): Promise<readonly DocketRow[]> {
+  demand(filter.tenantId !== undefined, 'A search names its tenant.');
+  return docket.search?.(filter, search, slice, now) ?? scan(docket, filter, search, slice, now);
 }
 
 export async function rehydrate(
@@ -62,7 +76,7 @@ export async function rehydrate(
       { ...scope, status: 'pending' },
       { ...scope, unexecuted: true },
     ],
-    request,
+    { limit: request.limit, cursor: request.cursor },
   );
   for (const view of page.items) await deliverCard(call, view);
   return page;

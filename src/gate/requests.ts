@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../common/json.js';
 import type { Labels, Links } from '../docket/row.js';
+import type { Search } from '../docket/search/search.js';
 import type { FieldKind, FieldSchema, Operation } from '../protocol/affidavit.js';
 import type { EvidenceCard } from '../protocol/card.js';
 import type { Amendments, DocketEntry } from '../protocol/entry.js';
@@ -83,6 +84,12 @@ export interface PageRequest {
   readonly limit: number;
   /** From the previous page of the same list. */
   readonly cursor?: string | null | undefined;
+}
+
+export interface ListRequest extends PageRequest {
+  readonly newestFirst?: boolean | undefined;
+  /** Within one tenant. */
+  readonly search?: Search | undefined;
 }
 
 export interface Page {

@@ -27,8 +27,9 @@ export async function openStorage(
   const audit = new SqlAuditLog(database, clock);
   const sealSoon = (): void => audit.sealSoon();
   const feed = new ChangeFeed(database, sealSoon);
+  const docket = new SqlDocket(database, clock, audit, feed);
   return {
-    docket: new SqlDocket(database, clock, audit, feed),
+    docket,
     declarations: new SqlDeclarations(database),
     tokens: new SqlTokens(database, clock, sealSoon),
     signIns: new SqlSignIns(database, clock),
@@ -40,6 +41,7 @@ export async function openStorage(
       return SqlOutbox.open(database, clock, name);
     },
     subscribe: (listener) => feed.subscribe(listener),
+    indexEntries: (signal) => docket.index(signal),
     healthy: () =>
       database.all('SELECT seq FROM countersign.audit_head').then(
         () => true,

@@ -34,6 +34,8 @@ export interface Storage {
    * function that stops it. `row` is given where this process has just stored it.
    */
   subscribe(listener: (change: EntryChange, row?: NewRow) => void): Promise<() => void>;
+  /** Indexes the entries that have changed, so that the next search need not. */
+  indexEntries(signal?: AbortSignal): Promise<void>;
   /** Whether the database answers now. It never throws. */
   healthy(): Promise<boolean>;
   /** Stores what the audit log has buffered, then lets go of the database. */

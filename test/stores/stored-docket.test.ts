@@ -31,6 +31,10 @@ describeOnEachStore('a stored Docket', (freshUrl) => {
 
       expect(stored.entries).toHaveLength(10);
       expect(await collect(gate.export({ allTenants: true }))).toMatchObject(stored.entries);
+      const own = await collect(gate.export({ tenantId: 'acme' }));
+      const search = { text: 'customer', filedFrom: '2000-01-01T00:00:00Z' };
+      expect(own.length).toBeGreaterThan(5);
+      expect((await gate.list({ tenantId: 'acme' }, { limit: 50, search })).items).toEqual(own);
       expect(await gate.find(stored.retired, turnOf())).toMatchObject({ retired: true, status: 'rejected' });
       expect(await audit.verify()).toMatchObject({
         ok: true,

@@ -20,8 +20,10 @@ const BY_STATUS: Record<ReviewView['status'], Standing> = {
   expired: { tone: 'neutral', label: 'Expired' },
 };
 
-export const standingOf = ({ status, execution }: ReviewView): Standing =>
-  execution ? BY_EXECUTION[execution] : BY_STATUS[status];
+const UNDONE: Standing = { tone: 'neutral', label: 'Undone' };
+
+export const standingOf = ({ status, execution, undoneBy }: ReviewView): Standing =>
+  undoneBy ? UNDONE : execution ? BY_EXECUTION[execution] : BY_STATUS[status];
 
 export const VERBS = { approve: 'Approved', reject: 'Rejected', withdraw: 'Withdrawn' } as const;
 

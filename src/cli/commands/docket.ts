@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
+import { OUTCOMES } from '../../docket/search/search.js';
 import { STATUSES } from '../../protocol/entry.js';
+import { dayEdge } from '../docket/days.js';
 import { addExportCommand } from '../docket/export.js';
 import { addPurgeCommand } from '../docket/purge.js';
 import { withDocketFlags } from '../open-docket.js';
@@ -38,6 +40,14 @@ export function addDocketCommand(program: Command): void {
 
   looking('list', 'list entries in filing order')
     .addOption(flag('--status <status>', 'only entries with this status').choices(STATUSES))
+    .addOption(flag('--outcome <outcome>', 'only entries that ended so').choices(OUTCOMES))
+    .addOption(flag('--search <words>', 'only entries with all these words in a label, key or value'))
+    .addOption(
+      flag('--from <date>', 'only entries filed on this day (UTC) or later').argParser(dayEdge('start')),
+    )
+    .addOption(
+      flag('--to <date>', 'only entries filed on this day (UTC) or earlier').argParser(dayEdge('end')),
+    )
     .addOption(flag('--write <name>', 'only entries of this write'))
     .addOption(flag('--proposer <name>', "only this proposer's entries"))
     .addOption(flag('--newest-first', 'in reverse order'))

@@ -18,6 +18,7 @@ function timeLeft(expiresAt: string, now: Date): string {
 /** Such as `pending, 29 min left` or `approved, executed`. */
 export function stateOf(view: ReviewView, now: Date): string {
   const { status, execution, approvals, approvalsRequired } = view;
+  if (view.undoneBy !== null) return `${status}, undone`;
   if (status !== 'pending') return execution ? `${status}, ${execution}` : status;
   const count = approvalsRequired > 1 ? `, ${approvals.length} of ${approvalsRequired} approvals` : '';
   return `pending${count}, ${timeLeft(view.expiresAt, now)}`;

@@ -1,3 +1,4 @@
+import type { Outcome } from '../../docket/search/search.js';
 import type { ReviewView } from '../../writes/review/review-view.js';
 import type { ReviewQuery } from '../../writes/review/reviews.js';
 import { printable, table } from '../terminal.js';
@@ -12,9 +13,18 @@ const USAGE = {
   undo: '',
 };
 
-export function list(flags: ReviewFlags & ReviewQuery): Promise<void> {
+interface ListFlags extends ReviewFlags, Omit<ReviewQuery, 'search'> {
+  readonly search?: string;
+  readonly outcome?: Outcome;
+  readonly from?: string;
+  readonly to?: string;
+}
+
+export function list(flags: ListFlags): Promise<void> {
+  const search = { text: flags.search, outcome: flags.outcome, filedFrom: flags.from, filedBefore: flags.to };
+  const isNarrowed = [...Object.values(search), flags.write, flags.proposer].some(Boolean);
   return asViewer(flags, async (reviews, viewer) => {
-    const page = await reviews.list(viewer, flags);
+    const page = await reviews.list(viewer, { ...flags, search });
     const now = new Date();
     const rows = page.items.map((view) => [
       view.entryId,
@@ -26,7 +36,7 @@ export function list(flags: ReviewFlags & ReviewQuery): Promise<void> {
     const text =
       rows.length === 0
         ? printable(
-            `There are no ${flags.status ? `${flags.status} ` : ''}entries for the tenant "${viewer.tenant}".`,
+            `There are no ${flags.status ? `${flags.status} ` : ''}entries ${isNarrowed ? 'that match ' : ''}for the tenant "${viewer.tenant}".`,
           )
         : table(['ENTRY', 'STATUS', 'WRITE', 'CHANGE', 'PROPOSER'], rows);
     return { json: page, text: page.more ? `${text}\nThere are more: add --cursor ${page.cursor}` : text };

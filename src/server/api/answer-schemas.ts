@@ -79,6 +79,7 @@ const Entry = shape<Api.Entry>({
   decision: Decision.nullable(),
   lateCorrections: map.nullable(),
   outcome: shape<Api.OutcomeView>({ code: text, message: maybeText, changes: z.array(map) }).nullable(),
+  undoneBy: maybeText.describe('The entry that reversed this one, while it is out of effect.'),
   links: shape<Api.Entry['links']>({
     supersedes: maybeText,
     supersededBy: maybeText,

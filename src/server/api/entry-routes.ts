@@ -1,13 +1,7 @@
 import { z } from 'zod';
-import { type Amendments, STATUSES } from '../../protocol/entry.js';
-import type { Counts, EntryPage } from '../api-types.js';
+import type { Amendments } from '../../protocol/entry.js';
 import type { Exchange } from '../http/context.js';
-import { pageSize, type Route, route } from './route.js';
-
-const filter = z.object({
-  write: z.string().optional().describe("A declared write's name"),
-  proposer: z.string().optional(),
-});
+import { type Route, route } from './route.js';
 
 const optionalText = z
   .string()
@@ -25,39 +19,6 @@ const amendments = z
 const idOf = (c: Exchange): string => c.req.param('id') ?? '';
 
 export const ENTRY_ROUTES: readonly Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/entries',
-    access: 'reviewer',
-    operationId: 'listEntries',
-    summary: "A page of the tenant's entries, in order of filing",
-    query: filter.extend({
-      status: z.enum(STATUSES).optional(),
-      order: z.enum(['oldest', 'newest']).default('oldest'),
-      limit: pageSize,
-      cursor: z.string().optional(),
-    }),
-    answer: 'EntryPage',
-    async handle({ site, caller, query: { order, ...query } }): Promise<EntryPage> {
-      const { items, cursor } = await site.reviews.list(caller, {
-        ...query,
-        newestFirst: order === 'newest',
-      });
-      return { items, cursor };
-    },
-  }),
-  route({
-    method: 'GET',
-    path: '/api/counts',
-    access: 'reviewer',
-    operationId: 'countEntries',
-    summary: 'How many entries are waiting',
-    query: filter,
-    answer: 'Counts',
-    handle: async ({ site, caller, query }): Promise<Counts> => ({
-      pending: await site.reviews.count(caller, { ...query, status: 'pending' }),
-    }),
-  }),
   route({
     method: 'GET',
     path: '/api/entries/:id',

@@ -92,3 +92,8 @@ function checked(schema: z.ZodType, input: unknown): unknown {
 }
 
 export const pageSize = z.coerce.number().int().min(1).max(200).default(50);
+
+export const instant = z.iso.datetime({
+  offset: true,
+  error: 'expected an instant, such as 2026-09-04T09:00:00Z',
+});

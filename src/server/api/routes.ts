@@ -6,11 +6,13 @@ import { HttpError } from '../http/http-error.js';
 import { proofOf } from '../inbox/find-inbox.js';
 import { summariseContract } from './contract-summary.js';
 import { ENTRY_ROUTES } from './entry-routes.js';
+import { LIST_ROUTES } from './list-routes.js';
 import { pageSize, type Route, route } from './route.js';
 import { SESSION_ROUTES } from './session-routes.js';
 
 export const ROUTES: readonly Route[] = [
   ...SESSION_ROUTES,
+  ...LIST_ROUTES,
   ...ENTRY_ROUTES,
   route({
     method: 'GET',

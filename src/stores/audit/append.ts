@@ -1,5 +1,6 @@
 import type { AuditEvent, ChainPoint } from '../../audit/audit-log.js';
 import { contentOf, digestOf, nextPoint } from '../../audit/chain.js';
+import { queueForIndex } from '../search/word-writes.js';
 import { type Database, forUpdate, query, type Work } from '../sql/database.js';
 import { keyOrNull } from '../sql/key-of.js';
 
@@ -56,6 +57,7 @@ export function* seal(database: Database, calls: readonly Draft[]): Work<boolean
     .sort((a, b) => a.id - b.id)
     .map(({ content }) => ({ ...JSON.parse(content), content }));
   yield* append(head, interleave(events, calls));
+  yield* queueForIndex(events);
   // NOTIFY serialises the commits that send it, which is why a filing does not send its own.
   if (events.length > 0 && database.dialect === 'postgres') yield { script: 'NOTIFY countersign' };
   return queued.length === SEAL_BATCH;

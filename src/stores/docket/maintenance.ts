@@ -4,6 +4,7 @@ import { applyChange } from '../../docket/row-rules.js';
 import { faultOfName } from '../../identity/names.js';
 import { enqueue } from '../audit/append.js';
 import { removalEvent } from '../audit/removal.js';
+import { removeWords } from '../search/word-writes.js';
 import { type Database, forUpdate, query, type Work } from '../sql/database.js';
 import { keyOf } from '../sql/key-of.js';
 import { eventsOfChange } from './entry-events.js';
@@ -95,6 +96,10 @@ export function* retire(
     if (more) break;
   }
   for (const row of old) yield* bury(tombstoneOf(row));
+  yield* removeWords(
+    database,
+    old.map(({ sequence }) => sequence),
+  );
   const detail = { tenant: scope.tenantId ?? null, olderThan: olderThan.toISOString(), entries: old.length };
   if (old.length > 0) yield* enqueue(removalEvent('retention', now, detail));
   return { removed: old.length, more };
@@ -111,10 +116,14 @@ export async function purgeTenant(database: Database, tenantId: string, now: Dat
   let removed = 0;
   for (let more = true; more; ) {
     const deleted = await database.transaction(function* () {
-      const rows = yield* query<{ state: string }>(
+      const rows = yield* query<{ seq: number; state: string }>(
         `DELETE FROM countersign.entries WHERE tenant = $1 AND entry_id IN
-           (SELECT entry_id FROM countersign.entries WHERE tenant = $1 LIMIT ${PURGE_BATCH}) RETURNING state`,
+           (SELECT entry_id FROM countersign.entries WHERE tenant = $1 LIMIT ${PURGE_BATCH}) RETURNING seq, state`,
         tenant,
+      );
+      yield* removeWords(
+        database,
+        rows.map(({ seq }) => seq),
       );
       const entries = rows.filter(({ state }) => state !== 'retired').length;
       if (entries > 0) yield* enqueue(removalEvent('purge', now, { tenant: tenantId, entries }));

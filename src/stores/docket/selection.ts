@@ -1,7 +1,27 @@
 import type { Filter, Slice } from '../../docket/docket.js';
+import type { Outcome } from '../../docket/search/search.js';
 import type { Database, Query, SqlValue } from '../sql/database.js';
 import { keyOf } from '../sql/key-of.js';
+import { itemsOf } from '../sql/lists.js';
 import { ROW_COLUMNS, STATES, type State } from './stored-row.js';
+
+export type Selection = Filter & {
+  /** As far as an entry's state tells: `applied` and `undone` both select all that were executed. */
+  readonly outcome?: Outcome | undefined;
+  /** Only these sequences. */
+  readonly among?: readonly number[] | undefined;
+};
+
+const STATES_OF: Readonly<Record<Outcome, readonly State[]>> = {
+  settled: STATES,
+  applied: ['executed'],
+  undone: ['executed'],
+  failed: ['failed'],
+  unexecuted: ['outstanding'],
+  rejected: ['rejected'],
+  withdrawn: ['withdrawn'],
+  expired: ['pending', 'expired'],
+};
 
 const COLUMNS = {
   tenantId: 'tenant',
@@ -36,10 +56,10 @@ const statusOf = (state: State): string =>
   ['outstanding', 'executed', 'failed'].includes(state) ? 'approved' : state;
 
 /** One condition for each stored state that the filter covers. Each is one ordered range of an index. */
-function conditionsOf(filter: Filter, now: Date, parameters: Parameters): string[] {
-  const { status, unexecuted } = filter;
-  const states = STATES.filter((state) => {
-    if (unexecuted && state !== 'outstanding') return false;
+function conditionsOf(filter: Selection, now: Date, parameters: Parameters): string[] {
+  const { status, unexecuted, outcome } = filter;
+  const states = (outcome ? STATES_OF[outcome] : STATES).filter((state) => {
+    if ((unexecuted && state !== 'outstanding') || (outcome && status === 'pending')) return false;
     return (
       status === undefined || status === statusOf(state) || (status === 'expired' && state === 'pending')
     );
@@ -49,22 +69,31 @@ function conditionsOf(filter: Filter, now: Date, parameters: Parameters): string
   return states.map((state) => {
     // The `+ 0` keeps the planner on the index that gives filing order.
     const deadline =
-      state === 'pending' && status
+      state === 'pending' && (status || outcome)
         ? ` AND ends_at + 0 ${status === 'pending' ? '>' : '<='} ${parameters.add(now.getTime())}`
         : '';
     return `state = '${state}'${matching}${deadline}`;
   });
 }
 
-export function listQuery(dialect: Database['dialect'], filter: Filter, slice: Slice, now: Date): Query {
+export function listQuery(
+  dialect: Database['dialect'],
+  filter: Selection,
+  slice: Slice,
+  now: Date,
+  columns = ROW_COLUMNS,
+): Query {
   const parameters = new Parameters();
   const conditions = conditionsOf(filter, now, parameters);
-  const past = slice.newestFirst
-    ? `seq < ${parameters.add(slice.after ?? Number.MAX_SAFE_INTEGER)}`
-    : `seq > ${parameters.add(slice.after ?? 0)}`;
+  const chosen = filter.among && itemsOf(dialect, filter.among);
+  const past = (): string =>
+    slice.newestFirst
+      ? `< ${parameters.add(slice.after ?? Number.MAX_SAFE_INTEGER)}`
+      : `> ${parameters.add(slice.after ?? 0)}`;
+  const range = chosen ? chosen.among(parameters.add(chosen.value)) : past();
   const order = `ORDER BY seq ${slice.newestFirst ? 'DESC' : ''} LIMIT ${parameters.add(slice.limit)}`;
   const scans = conditions.map((condition) => {
-    const scan = `SELECT ${ROW_COLUMNS} FROM countersign.entries WHERE ${condition} AND ${past}`;
+    const scan = `SELECT ${columns} FROM countersign.entries WHERE ${condition} AND seq ${range}`;
     // SQLite merges ordered arms unasked. PostgreSQL must be told that each is ordered.
     return dialect === 'postgres' && conditions.length > 1 ? `(${scan} ${order})` : scan;
   });

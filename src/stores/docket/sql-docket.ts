@@ -1,27 +1,43 @@
 import type { Clock } from '../../common/clock.js';
-import type { Batch, Claims, Docket, FileOutcome, Filter, Slice, WideScope } from '../../docket/docket.js';
+import type {
+  Batch,
+  Claims,
+  Docket,
+  FileOutcome,
+  Filter,
+  Scope,
+  Slice,
+  WideScope,
+} from '../../docket/docket.js';
 import type { DocketRow, NewRow, Tombstone } from '../../docket/row.js';
 import { applyChange, type Change, checkNewRow } from '../../docket/row-rules.js';
+import type { Search } from '../../docket/search/search.js';
 import type { SqlAuditLog } from '../audit/sql-audit-log.js';
 import type { ChangeFeed } from '../change-feed.js';
+import { findEntries, needsWords } from '../search/find-entries.js';
+import { Indexer } from '../search/indexer.js';
 import type { Database } from '../sql/database.js';
 import { keyOf, textOfKey } from '../sql/key-of.js';
 import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, recordClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
 import { type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
 import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
-import { countQuery, listQuery } from './selection.js';
+import { countQuery, listQuery, type Selection } from './selection.js';
 import { ROW_COLUMNS, rowOf, rowOrTombstoneOf, type StoredRow } from './stored-row.js';
 
 const READ_ENTRY = `SELECT ${ROW_COLUMNS}, state FROM countersign.entries WHERE tenant = $1 AND entry_id = $2`;
 
 export class SqlDocket implements Docket {
+  readonly #indexer: Indexer;
+
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly audit: SqlAuditLog,
     private readonly feed: ChangeFeed,
-  ) {}
+  ) {
+    this.#indexer = new Indexer(database, this);
+  }
 
   async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
     checkNewRow(row);
@@ -51,9 +67,27 @@ export class SqlDocket implements Docket {
     return (await this.#write(write, next, {})) === null ? null : next;
   }
 
-  async list(filter: Filter, slice: Slice, now: Date): Promise<readonly DocketRow[]> {
+  async list(filter: Selection, slice: Slice, now: Date): Promise<readonly DocketRow[]> {
     const { text, values } = listQuery(this.database.dialect, filter, slice, now);
     return (await this.database.all<StoredRow>(text, ...values)).map(rowOf);
+  }
+
+  async search(
+    filter: Filter & Scope,
+    search: Search,
+    slice: Slice,
+    now: Date,
+  ): Promise<readonly DocketRow[]> {
+    const selection = { ...filter, outcome: search.outcome };
+    if (!needsWords(search)) return this.list(selection, slice, now);
+    // The seal is what queues an entry for the index.
+    await this.audit.flush();
+    await this.index();
+    return findEntries(this.database, selection, search, slice, now);
+  }
+
+  index(signal?: AbortSignal): Promise<void> {
+    return this.#indexer.catchUp(signal);
   }
 
   async count(filter: Filter, now: Date): Promise<number> {
@@ -99,7 +133,8 @@ export class SqlDocket implements Docket {
   async purge(tenantId: string): Promise<number> {
     const removed = await purgeTenant(this.database, tenantId, this.clock.now());
     await this.audit.eraseTenant(tenantId);
-    await this.database.all('DELETE FROM countersign.outbox WHERE tenant = $1', keyOf(tenantId));
+    for (const table of ['outbox', 'words_queue'])
+      await this.database.all(`DELETE FROM countersign.${table} WHERE tenant = $1`, keyOf(tenantId));
     // Old copies of the deleted pages lie in the write-ahead log.
     if (this.database.dialect === 'sqlite') await this.database.all('PRAGMA wal_checkpoint(TRUNCATE)');
     return removed;

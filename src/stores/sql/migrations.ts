@@ -1,3 +1,4 @@
+import { searchIndex } from '../search/migration.js';
 import type { Database } from './database.js';
 
 export type Migration = (dialect: Database['dialect']) => string;
@@ -196,5 +197,7 @@ const twinsAndDeclarations: Migration = (dialect) => `
 
 const second: Migration = (dialect) => rolesAndAttributes(dialect) + twinsAndDeclarations(dialect);
 
+const third: Migration = (dialect) => searchIndex(dialect);
+
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
-export const MIGRATIONS: readonly Migration[] = [first, second];
+export const MIGRATIONS: readonly Migration[] = [first, second, third];

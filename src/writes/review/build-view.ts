@@ -115,6 +115,7 @@ export function buildView(
     decision: decisionOf(entry),
     lateCorrections: entry.preservedAmendments?.amendments ?? null,
     outcome: outcomeView(view, attachment),
+    undoneBy: circumstances.reversal,
     links: { ...entry.lineage, ...links },
     hash: canonicalHash(entry),
     actions: openActs(entry).map((act) => ({ act, denied: denial(act, view, circumstances, viewer) })),

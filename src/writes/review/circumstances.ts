@@ -1,4 +1,5 @@
 // What bears on an entry from outside its own row.
+import { reversalOf } from '../../docket/undo-chain.js';
 import type { Gate } from '../../gate/gate.js';
 import type { EntryView } from '../../gate/requests.js';
 import type { DocketEntry } from '../../protocol/entry.js';
@@ -10,7 +11,6 @@ import type { Act } from './authority.js';
 import { ReviewError } from './review-error.js';
 import { describeTwin, type Search, standInFor, twinsOf } from './twins.js';
 import { undoRecord, whyNoUndo } from './undo.js';
-import { reversalOf } from './undo-chain.js';
 
 export interface Circumstances {
   /** Null if no gateway has said what its contract declares. */
@@ -34,7 +34,7 @@ export async function circumstancesOf(
 ): Promise<Circumstances> {
   const [twins, reversal] = await Promise.all([
     twinsOf(gate, view, search),
-    view.entry.execution === 'executed' ? reversalOf(gate, view) : null,
+    reversalOf(view, (entryId) => gate.find(entryId, view.entry)),
   ]);
   return { declared, twins, reversal };
 }

@@ -106,6 +106,8 @@ export interface ReviewView {
   /** Corrections that came after the deadline. A resubmission starts from them. */
   readonly lateCorrections: JsonObject | null;
   readonly outcome: OutcomeView | null;
+  /** The entry that reversed this one, while it is out of effect. */
+  readonly undoneBy: string | null;
   readonly links: {
     readonly supersedes: string | null;
     readonly supersededBy: string | null;

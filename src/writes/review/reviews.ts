@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from '../../common/clock.js';
 import type { Filter } from '../../docket/docket.js';
 import { type DocketRow, isTombstone } from '../../docket/row.js';
+import type { Search as EntrySearch } from '../../docket/search/search.js';
 import type { Gate } from '../../gate/gate.js';
 import type { EntryView } from '../../gate/requests.js';
 import { viewOf } from '../../gate/rows.js';
@@ -51,6 +52,7 @@ export interface ReviewFilter {
 }
 
 export interface ReviewQuery extends ReviewFilter {
+  readonly search?: EntrySearch | undefined;
   readonly newestFirst?: boolean | undefined;
   /** 50 by default. */
   readonly limit?: number | undefined;
@@ -88,8 +90,8 @@ export class Reviews {
 
   list(viewer: Viewer, query: ReviewQuery = {}): Promise<ReviewPage> {
     return this.#as(viewer, async () => {
-      const { limit = DEFAULT_PAGE_SIZE, cursor, newestFirst } = query;
-      const page = await this.#gate.list(filterOf(viewer, query), { limit, cursor, newestFirst });
+      const { limit = DEFAULT_PAGE_SIZE, cursor, newestFirst, search } = query;
+      const page = await this.#gate.list(filterOf(viewer, query), { limit, cursor, newestFirst, search });
       const declared = new Map<string | null, Declared>();
       for (const view of page.items)
         if (!declared.has(view.labels.queue)) declared.set(view.labels.queue, await this.#declared(view));

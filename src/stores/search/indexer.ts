@@ -1,0 +1,110 @@
+import type { Docket } from '../../docket/docket.js';
+import { type DocketRow, isTombstone } from '../../docket/row.js';
+import { textsOf } from '../../docket/search/texts.js';
+import { wordsOf } from '../../docket/search/words.js';
+import { isInUndoChain, reversalOf, runsAround } from '../../docket/undo-chain.js';
+import { rowOf } from '../docket/stored-row.js';
+import { type Database, query } from '../sql/database.js';
+import { keyOf } from '../sql/key-of.js';
+import { marksOf, UNDONE } from './marks.js';
+import { addWords, lockWords, type Posting } from './word-writes.js';
+
+const ENTRIES_AT_ONCE = 100;
+/** A few milliseconds' work, for which SQLite keeps every other writer waiting. */
+const WORDS_AT_ONCE = 2000;
+
+const QUEUED = `
+  SELECT place, (SELECT seq || ' ' || body FROM countersign.entries
+    WHERE tenant = queued.tenant AND entry_id = queued.entry_id AND state || '' <> 'retired') AS stored
+  FROM countersign.words_queue AS queued WHERE place <= $1 ORDER BY place LIMIT ${ENTRIES_AT_ONCE}`;
+
+function rowIn(stored: string): DocketRow {
+  const gap = stored.indexOf(' ');
+  return rowOf({ seq: Number(stored.slice(0, gap)), revision: 0, body: stored.slice(gap) });
+}
+
+const postingOf = ({ entry, sequence }: DocketRow, words: readonly string[]): Posting => ({
+  tenant: keyOf(entry.tenantId),
+  id: keyOf(entry.entryId),
+  seq: sequence,
+  words,
+});
+
+/** Brings the words of queued entries into the index. Any number of processes may do so at once. */
+export class Indexer {
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly database: Database,
+    private readonly docket: Docket,
+  ) {}
+
+  /** Indexes all that is queued now, unless `signal` stops it first. */
+  async catchUp(signal?: AbortSignal): Promise<void> {
+    const [queue] = await this.database.all<{ last: number | null }>(
+      'SELECT max(place) AS last FROM countersign.words_queue',
+    );
+    const last = queue?.last ?? 0;
+    for (let more = last > 0; more && !signal?.aborted; ) {
+      const batch = this.#turn.then(() => this.#indexBatch(last));
+      this.#turn = batch.catch(() => {});
+      more = await batch;
+    }
+  }
+
+  /** False once nothing is left. */
+  async #indexBatch(last: number): Promise<boolean> {
+    const { database } = this;
+    const queued = await database.all<{ place: number; stored: string | null }>(QUEUED, last);
+    const [from, to] = [queued[0]?.place, queued.at(-1)?.place];
+    if (from === undefined || to === undefined) return false;
+    const rows = [...new Set(queued.flatMap(({ stored }) => stored ?? []))].map(rowIn);
+
+    let postings: Posting[] = [];
+    let room = WORDS_AT_ONCE;
+    for (const row of rows) {
+      const words = [...marksOf(row.entry.filedAt), ...wordsOf(textsOf(row))];
+      while (words.length > 0) {
+        const some = words.splice(-room);
+        postings.push(postingOf(row, some));
+        room -= some.length;
+        if (room > 0) continue;
+        await database.transaction(function* () {
+          yield* lockWords(database);
+          yield* addWords(database, postings);
+        });
+        [postings, room] = [[], WORDS_AT_ONCE];
+      }
+    }
+
+    const chained = await this.#chainedTo(rows);
+    await database.transaction(function* () {
+      yield* lockWords(database);
+      yield* addWords(database, postings);
+      // Another indexer that got here first may have read the chains later than this one did.
+      if ((yield* query('SELECT 1 FROM countersign.words_queue WHERE place = $1', from)).length === 0) return;
+      yield* query('DELETE FROM countersign.words_queue WHERE place BETWEEN $1 AND $2', from, to);
+      for (const { row, isUndone } of chained) {
+        if (isUndone) yield* addWords(database, [postingOf(row, [UNDONE])]);
+        else yield* query('DELETE FROM countersign.words WHERE seq = $1 AND word = $2', row.sequence, UNDONE);
+      }
+    });
+    return true;
+  }
+
+  /** An undo that runs puts every entry of its chain in or out of effect. */
+  async #chainedTo(rows: readonly DocketRow[]): Promise<{ row: DocketRow; isUndone: boolean }[]> {
+    const chained = new Map<number, { row: DocketRow; isUndone: boolean }>();
+    for (const start of rows.filter(isInUndoChain)) {
+      if (chained.has(start.sequence)) continue;
+      const find = (entryId: string): ReturnType<Docket['get']> =>
+        this.docket.get(start.entry.tenantId, entryId);
+      for (const { entryId } of (await runsAround(start, find)).runs) {
+        const row = await find(entryId);
+        if (row && !isTombstone(row))
+          chained.set(row.sequence, { row, isUndone: (await reversalOf(row, find)) !== null });
+      }
+    }
+    return [...chained.values()];
+  }
+}
