@@ -1,6 +1,7 @@
 import { nearest } from '../common/yaml/nearest.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Contract, DeclaredWrite, Rule } from './contract.js';
+import { inStep, stepsOf } from './declared-write.js';
 import { namedRoles } from './named-roles.js';
 
 const STATEMENTS = new Set(
@@ -76,7 +77,7 @@ function ruleWarnings(
   isAllowed: (table: string) => boolean,
 ): string[] {
   const warnings: string[] = [];
-  const isWritten = writes.some((write) => write.table.toLowerCase() === table?.toLowerCase());
+  const isWritten = writes.flatMap(stepsOf).some((step) => step.table.toLowerCase() === table?.toLowerCase());
   if (
     table !== null &&
     !table.endsWith('*') &&
@@ -95,12 +96,19 @@ function ruleWarnings(
   return warnings;
 }
 
-function orderWarnings({ name, operation, fields, standing_orders: orders }: DeclaredWrite): string[] {
-  if (operation === 'delete' && orders.length > 0)
+function orderWarnings(write: DeclaredWrite): string[] {
+  const { name, standing_orders: orders } = write;
+  const steps = stepsOf(write);
+  if (steps.some(({ operation, optional }) => operation === 'delete' && !optional) && orders.length > 0)
     return [`The Standing Orders of "${name}" never fire: a delete always asks a person.`];
+  const sourced = steps.flatMap((step) =>
+    Object.entries(step.fields).flatMap(([column, { source }]) =>
+      source ? [inStep(step.name, column)] : [],
+    ),
+  );
   return orders.flatMap(({ id, when }) =>
     Object.entries(when)
-      .filter(([column, condition]) => condition.in === null && !fields[column]?.source)
+      .filter(([column, condition]) => condition.in === null && !sourced.includes(column))
       .map(
         ([column]) =>
           `The Standing Order "${id}" of "${name}" never fires: a range needs a source. Give "${column}" one, or hold it to a list.`,

@@ -1,5 +1,6 @@
 // What one caller gets of each table and write, and which lines of the contract say so. It is for the operator.
 import type { Contract, DeclaredWrite, PrincipalScope } from '../contract/contract.js';
+import { type DeclaredStep, inStep, stepsOf } from '../contract/declared-write.js';
 import { type Place, placeOf } from '../contract/places.js';
 import { fullName, type TableName } from '../sql/catalog.js';
 import type { Access } from './access.js';
@@ -45,8 +46,8 @@ export function explainAccess(contract: Contract, policy: Policy, caller: Caller
     });
   return {
     tables: [...known].flatMap(([table, own]) => (isLikeParent(table, own) ? [] : [own])),
-    writes: contract.writes.map((write, index) =>
-      ofWrite(policy, access, write, placeOf(contract, ['writes', index])),
+    writes: contract.writes.flatMap((write, index) =>
+      stepsOf(write).map((step) => ofStep(policy, access, write, step, placeOf(contract, ['writes', index]))),
     ),
   };
 }
@@ -101,14 +102,26 @@ function ofTable(contract: Contract, access: Access, table: TableName): TableAcc
   };
 }
 
-function ofWrite(policy: Policy, access: Access, write: DeclaredWrite, place: Place): WriteAccess {
-  const named = { write: write.name, table: write.table };
+function ofStep(
+  policy: Policy,
+  access: Access,
+  write: DeclaredWrite,
+  step: DeclaredStep,
+  place: Place,
+): WriteAccess {
+  const named = { write: step.name === null ? write.name : inStep(write.name, step.name), table: step.table };
   if (!inScope(write, access.caller))
     return { ...named, rows: 'none', reasons: [reason(place, `only for ${whom(write)}`)] };
-  const [table] = policy.tables.named(write.table);
+  if (step.operation === 'call')
+    return {
+      ...named,
+      rows: 'all',
+      reasons: [reason(place, 'may call it; no row rule reaches what it does')],
+    };
+  const [table] = policy.tables.named(step.table);
   if (!table) return { ...named, rows: 'none', reasons: [reason(place, 'the database has no such table')] };
   const { rows, reasons } = rowsOf(access.policyOf(table));
-  const terms = `may ${write.operation}${write.may_leave ? ', and move a row out of its own' : ''}`;
+  const terms = `may ${step.operation}${step.max_rows > 1 ? ` up to ${step.max_rows} rows` : ''}${step.may_leave ? ', and move a row out of its own' : ''}`;
   return { ...named, rows, reasons: rows === 'none' ? reasons : [reason(place, terms), ...reasons] };
 }
 

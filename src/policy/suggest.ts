@@ -1,5 +1,7 @@
 // The `through` and `shared` lines that would open what is closed, from the foreign keys.
+
 import { dump } from 'js-yaml';
+import { stepsOf } from '../contract/declared-write.js';
 import { type ForeignKey, fullName, type TableName } from '../sql/catalog.js';
 import type { Compiled } from './compile/compile.js';
 import { Standings } from './decide/standings.js';
@@ -12,7 +14,7 @@ const flow = (value: unknown): string => dump([value], { flowLevel: 1, lineWidth
 export function suggestedLines(compiled: Compiled): string[] {
   const { contract, tables, entries, shared } = compiled;
   const standings = new Standings(compiled, UNDER_EVERY_LINE);
-  const written = contract.writes.flatMap(({ table }) => tables.named(table));
+  const written = contract.writes.flatMap(stepsOf).flatMap(({ table }) => tables.named(table));
   const wanted = [...new Set([...standings.listed, ...written])];
   const isClosed = (table: TableName): boolean => standings.of(table).closure?.uncovered === true;
   if (!wanted.some(isClosed)) return [];

@@ -24,6 +24,12 @@ export class Cursor {
     return value;
   }
 
+  within(...below: (string | number)[]): Cursor {
+    const cursor = new Cursor(this.file);
+    cursor.path.push(...this.path, ...below);
+    return cursor;
+  }
+
   /** Reports a fault here, or `below` here. */
   fault(message: string, remedy: string, ...below: (string | number)[]): void {
     this.file.report([...this.path, ...below], message, remedy);

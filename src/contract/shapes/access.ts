@@ -21,8 +21,7 @@ import {
   type RowEntry,
   splitColumn,
 } from '../access-section.js';
-import { reportRepeats } from './check-write.js';
-import { names, nonEmpty, qualified, refusingEmpty, unlessDefault } from './common.js';
+import { names, nonEmpty, qualified, refusingEmpty, reportRepeats, unlessDefault } from './common.js';
 
 const attribute: Shape<Attribute> = object({
   type: required(oneOf('text', 'integer', 'uuid'), 'A value of another type is refused.'),

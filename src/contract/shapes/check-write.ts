@@ -1,136 +1,97 @@
 // All that can be known of a write without its database.
 import { type Cursor, type Path, quoted, suggest } from '../../common/yaml/index.js';
-import { LEDGER_TABLE } from '../../sql/catalog.js';
-import type { DeclaredWrite, StandingOrder, WriteField } from '../declared-write.js';
-import { onePrincipalList } from './common.js';
+import {
+  type DeclaredWrite,
+  inStep,
+  type StandingOrder,
+  splitFrom,
+  stepsOf,
+  type WrittenStep,
+} from '../declared-write.js';
+import { checkChange, columnsOf, keysGiven, type Resolve, resolverFor } from './check-change.js';
+import { mapEntries, onePrincipalList, reportRepeats } from './common.js';
 
 const MOST_COLUMNS = 2000;
-
-/** Gives the declared spelling of a field or key column, and reports a name that is neither. */
-type Resolve = (column: string, ...path: Path) => string;
+const MOST_STEPS = 50;
 
 /** Reports the write's faults, and returns it with every reference to a column spelt as it was declared. */
 export function checkWrite(write: DeclaredWrite, at: Cursor): DeclaredWrite {
-  if (write.key.length + Object.keys(write.fields).length > MOST_COLUMNS) {
+  const columns = stepsOf(write).flatMap((step) =>
+    columnsOf(step).map((column) => inStep(step.name, column)),
+  );
+  if (columns.length > MOST_COLUMNS) {
     at.fault(`The write has more than ${MOST_COLUMNS} columns.`, 'Split it into several.', 'fields');
     return write;
   }
   onePrincipalList(write, at);
-  reportRepeats(write.key, at, (index) => ['key', index]);
   reportRepeats(
     write.standing_orders.map(({ id }) => id),
     at,
     (index) => ['standing_orders', index, 'id'],
   );
-  if (write.table.toLowerCase().endsWith(`.${LEDGER_TABLE}`))
-    at.fault('This is the ledger that makes writes happen once.', 'Name a table of your own.', 'table');
-  if (!at.file.isFaulty([...at.path, 'operation'])) checkOperation(write, at);
-
-  const resolve = resolverFor(write, at);
-  const fields = mapEntries(write.fields, (column, field) => [
-    column,
-    checkField(column, field, resolve, at),
-  ]);
-  checkSourceCycles(fields, at);
+  const changes = write.steps
+    ? { steps: checkSteps(write, write.steps, at) }
+    : { fields: checkFroms(checkChange(write, at), [], at) };
+  const areKnown = ['fields', 'key', 'steps'].every((key) => !at.file.isFaulty([...at.path, key]));
+  const resolve = resolverFor(columns, areKnown, at, write.steps !== undefined);
   const orders = write.standing_orders.map((order, index) =>
     checkOrder(order, ['standing_orders', index], resolve, at),
   );
-  return { ...write, fields, standing_orders: orders };
+  return { ...write, ...changes, standing_orders: orders };
 }
 
-export function reportRepeats(names: readonly string[], at: Cursor, pathOf: (index: number) => Path): void {
-  const seen = new Set<string>();
-  for (const [index, name] of names.entries()) {
-    if (seen.has(name))
-      at.fault(`${quoted(name)} is given twice.`, 'Remove or rename one.', ...pathOf(index));
-    seen.add(name);
-  }
+function checkSteps(write: DeclaredWrite, steps: readonly WrittenStep[], at: Cursor): WrittenStep[] {
+  for (const key of keysGiven(write))
+    at.fault(`A write with steps has no ${key} of its own.`, 'Move it into a step.', key);
+  if (steps.length > MOST_STEPS)
+    at.fault(`The write has more than ${MOST_STEPS} steps.`, 'Split it into several.', 'steps');
+  reportRepeats(
+    steps.map(({ name }) => name.toLowerCase()),
+    at,
+    (index) => ['steps', index, 'name'],
+  );
+  return steps.map((step, index) => {
+    const atStep = at.within('steps', index);
+    return { ...step, fields: checkFroms(checkChange(step, atStep), steps.slice(0, index), atStep) };
+  });
 }
 
-function checkOperation({ operation, key, fields, cascade }: DeclaredWrite, at: Cursor): void {
-  const columns = Object.keys(fields);
-  if (operation !== 'create' && key.length === 0)
-    at.fault(
-      `To ${operation} a row, a write needs its key.`,
-      'Add the primary key, as in "key: [id]".',
-      'key',
-    );
-  if (operation === 'delete' && columns.length > 0)
-    at.fault('A delete sets no fields.', 'Remove "fields".', 'fields');
-  if (operation !== 'delete' && columns.length === 0)
-    at.fault(
-      'The write sets no fields.',
-      'List the columns that it may set, as in "fields: { city: {} }".',
-      'fields',
-    );
-  if (operation === 'create' && cascade)
-    at.fault('A new row cannot cascade.', 'Remove "cascade".', 'cascade');
-  if (operation === 'update')
-    for (const column of key.filter((each) => Object.hasOwn(fields, each)))
-      at.fault('An update cannot change its own key.', 'Remove the column from fields.', 'fields', column);
-}
-
-function resolverFor({ key, fields }: DeclaredWrite, at: Cursor): Resolve {
-  const columns = [...new Set([...key, ...Object.keys(fields)])];
-  const known = !at.file.isFaulty([...at.path, 'fields']) && !at.file.isFaulty([...at.path, 'key']);
-  return (column, ...path) => {
-    if (columns.includes(column)) return column;
-    const [alike, another] = columns.filter((each) => each.toLowerCase() === column.toLowerCase());
-    if (alike !== undefined && another === undefined) return alike;
-    if (known)
+function checkFroms(
+  fields: WrittenStep['fields'],
+  earlier: readonly WrittenStep[],
+  at: Cursor,
+): WrittenStep['fields'] {
+  return mapEntries(fields, (column, field) => {
+    for (const needed of Object.values(field.source?.match ?? {})) {
+      const { now, from, relative, generated } = fields[needed] ?? {};
+      if (now || from || relative || generated)
+        at.fault(
+          `${needed} has no value until the write runs.`,
+          'Match on another field.',
+          'fields',
+          column,
+          'source',
+        );
+    }
+    const path = ['fields', column, 'from'];
+    if (field.from === undefined || at.file.isFaulty([...at.path, ...path])) return [column, field];
+    const [name, taken] = splitFrom(field.from);
+    const step = earlier.find((each) => each.name.toLowerCase() === name.toLowerCase());
+    const names = earlier.map((each) => each.name);
+    if (!step)
       at.fault(
-        `${quoted(column)} is not a field or key column of this write.`,
-        suggest(column, columns),
+        `No earlier step is called ${quoted(name)}.`,
+        names.length > 0 ? suggest(name, names) : 'Put that step first.',
         ...path,
       );
-    return column;
-  };
-}
-
-function checkField(column: string, field: WriteField, resolve: Resolve, at: Cursor): WriteField {
-  const { source } = field;
-  if (!source) {
-    if (field.require_evidence && field.evidence_from?.length === 0)
+    else if (step.max_rows !== undefined || step.operation === 'call')
       at.fault(
-        'Evidence is required, but no column may give it.',
-        'List a column, or remove the key.',
-        'fields',
-        column,
-        'evidence_from',
+        `The step ${step.name} does not have exactly one row.`,
+        'Take it from a step that has.',
+        ...path,
       );
-    return field;
-  }
-  const path = ['fields', column, 'source', 'match'];
-  if (Object.keys(source.match).length === 0)
-    at.fault(
-      'Nothing says which row of the source to read.',
-      'Add a pair such as { id: order_id }.',
-      ...path,
-    );
-  const match = mapEntries(source.match, (theirs, ours) => [theirs, resolve(ours, ...path, theirs)]);
-  return { ...field, source: { ...source, match } };
-}
-
-function checkSourceCycles(fields: DeclaredWrite['fields'], at: Cursor): void {
-  const state = new Map<string, 'open' | 'done'>();
-  const visit = (column: string): void => {
-    if (state.get(column) === 'open') {
-      const remedy = 'Match on a key column or another field.';
-      at.fault(
-        `Looking ${quoted(column)} up needs its own value.`,
-        remedy,
-        'fields',
-        column,
-        'source',
-        'match',
-      );
-    }
-    if (state.has(column)) return;
-    state.set(column, 'open');
-    for (const needed of Object.values(fields[column]?.source?.match ?? {})) visit(needed);
-    state.set(column, 'done');
-  };
-  for (const column of Object.keys(fields)) visit(column);
+    return [column, { ...field, from: inStep(step?.name ?? name, taken) }];
+  });
 }
 
 function checkOrder(order: StandingOrder, path: Path, resolve: Resolve, at: Cursor): StandingOrder {
@@ -141,14 +102,4 @@ function checkOrder(order: StandingOrder, path: Path, resolve: Resolve, at: Curs
   const oncePer = order.once_per.map((column, index) => resolve(column, ...path, 'once_per', index));
   reportRepeats(oncePer, at, (index) => [...path, 'once_per', index]);
   return { ...order, when, once_per: oncePer };
-}
-
-function mapEntries<T>(
-  map: Readonly<Record<string, T>>,
-  change: (key: string, value: T) => [string, T],
-): Record<string, T> {
-  return Object.setPrototypeOf(
-    Object.fromEntries(Object.entries(map).map(([key, value]) => change(key, value))),
-    null,
-  );
 }

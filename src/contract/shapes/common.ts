@@ -8,6 +8,7 @@ import {
   NOTHING,
   name,
   optional,
+  type Path,
   quoted,
   type Shape,
   text,
@@ -107,4 +108,23 @@ export function unlessDefault<T>(shape: Shape<T>, description: string, fallback?
       return value === null || value === fallback ? undefined : value;
     },
   };
+}
+
+export function reportRepeats(names: readonly string[], at: Cursor, pathOf: (index: number) => Path): void {
+  const seen = new Set<string>();
+  for (const [index, name] of names.entries()) {
+    if (seen.has(name))
+      at.fault(`${quoted(name)} is given twice.`, 'Remove or rename one.', ...pathOf(index));
+    seen.add(name);
+  }
+}
+
+export function mapEntries<T>(
+  map: Readonly<Record<string, T>>,
+  change: (key: string, value: T) => [string, T],
+): Record<string, T> {
+  return Object.setPrototypeOf(
+    Object.fromEntries(Object.entries(map).map(([key, value]) => change(key, value))),
+    null,
+  );
 }

@@ -14,7 +14,7 @@ import {
 import type { Condition, ListedValue, StandingOrder } from '../declared-write.js';
 import { checkBounds, filterValue, names, nonEmpty } from './common.js';
 
-const listedValue: Shape<ListedValue> = {
+export const listedValue: Shape<ListedValue> = {
   schema: filterValue.schema,
   read: (node, at) =>
     node.kind === 'scalar' && node.type === 'boolean' && /^(?:true|false)$/i.test(node.text)

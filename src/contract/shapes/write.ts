@@ -3,7 +3,6 @@ import {
   boolean,
   checked,
   integer,
-  isNull,
   list,
   name,
   object,
@@ -17,11 +16,12 @@ import {
   text,
   withDefault,
 } from '../../common/yaml/index.js';
-import type { DeclaredWrite, Review, WriteField } from '../declared-write.js';
+import { type DeclaredWrite, MOST_ROWS, type Review, type WrittenStep } from '../declared-write.js';
 import { duration } from '../duration.js';
-import { checkWrite, reportRepeats } from './check-write.js';
-import { names, nonEmpty, qualified, refusingEmpty, unlessDefault } from './common.js';
+import { checkWrite } from './check-write.js';
+import { names, nonEmpty, qualified, refusingEmpty, reportRepeats, unlessDefault } from './common.js';
 import { standingOrder } from './standing-order.js';
+import { field } from './write-field.js';
 
 const BUILT_IN_TOOLS: readonly string[] = [
   'list_tables',
@@ -57,42 +57,6 @@ const toolName = checked(
   },
   { pattern: TOOL_NAME.source },
 );
-
-const column = qualified('schema.table.column');
-
-const currency = refine(name, (code, at) => {
-  if (!/^[a-z]{3}$/i.test(code))
-    at.fault(`${quoted(code)} is not a currency code.`, 'Use its three letters, such as USD.');
-  return code.toUpperCase();
-});
-
-const source = object({
-  column: required(column, 'The schema.table.column that holds the value.'),
-  match: required(
-    record(name),
-    "From a column of the source's table to the field or key column that it must equal.",
-  ),
-});
-
-const fieldKeys: Shape<WriteField> = object({
-  required: withDefault(boolean, false, 'Every proposal must set it.'),
-  description: optional(text, 'What the field means, for the agent.'),
-  evidence_from: optional(
-    list(column),
-    "The columns that a citation may come from. By default, those of the same name and the foreign key's target.",
-  ),
-  require_evidence: withDefault(boolean, false, 'A value with no evidence is refused.'),
-  source: optional(source, 'Where the gateway itself looks the value up.'),
-  currency: optional(currency, 'Makes the field Money in this currency, such as USD.'),
-  any_row: unlessDefault(boolean, 'As a foreign key, it may name a row that the proposer cannot see.', false),
-});
-
-const NO_KEYS = { kind: 'map', entries: new Map(), offset: -1 } as const;
-
-const field: Shape<WriteField> = {
-  schema: { ...fieldKeys.schema, type: ['object', 'null'] },
-  read: (node, at) => fieldKeys.read(isNull(node) ? NO_KEYS : node, at),
-};
 
 const review: Shape<Review> = checked(
   object({
@@ -132,27 +96,65 @@ const review: Shape<Review> = checked(
   },
 );
 
+const maxRows = checked(
+  integer(1),
+  (value, at) => {
+    if (value > MOST_ROWS) at.fault(`A step changes at most ${MOST_ROWS} rows.`, 'Lower max_rows.');
+  },
+  { maximum: MOST_ROWS },
+);
+
+const CHANGE = {
+  table: unlessDefault(qualified('schema.table'), 'The schema.table that it changes.'),
+  procedure: unlessDefault(qualified('schema.name'), 'The procedure or function that a call runs.'),
+  operation: unlessDefault(oneOf('create', 'update', 'delete', 'call'), 'What it does.'),
+  key: withDefault(names, [], 'The columns that identify a row. They must be unique in the table.'),
+  fields: withDefault(
+    record(field),
+    Object.freeze(Object.create(null)),
+    "The columns that it may set, or a call's arguments.",
+  ),
+  max_rows: unlessDefault(maxRows, 'The most rows of one proposal. By default, 1.', 1),
+  only_if: unlessDefault(text, 'A condition in SQL that each row must meet, at proposal and at execution.'),
+  cascade: withDefault(boolean, false, 'Lets it delete or change other rows through foreign keys.'),
+  may_leave: unlessDefault(boolean, "The changed row may end outside the proposer's rows.", false),
+};
+
+const stepName = checked(name, (value, at) => {
+  if (!TOOL_NAME.test(value) || value === '__proto__')
+    at.fault(
+      `${quoted(value)} cannot be the name of a step.`,
+      'Use up to 64 ASCII letters, digits, _ and -, starting with a letter.',
+    );
+});
+
+const step: Shape<WrittenStep> = object({
+  name: required(stepName, "The step's name among the tool's arguments."),
+  description: unlessDefault(text, 'What the step is for.'),
+  ...CHANGE,
+  optional: unlessDefault(boolean, 'A proposal may leave it out.', false),
+});
+
 const write: Shape<DeclaredWrite> = refine(
   object({
     name: required(toolName, "The tool's name."),
     description: optional(text, 'When to use the write, for the agent.'),
-    table: required(qualified('schema.table'), 'The schema.table that it changes.'),
-    operation: required(oneOf('create', 'update', 'delete'), 'What it does to one row.'),
-    key: withDefault(names, [], 'The columns that identify the row. They must be unique in the table.'),
+    ...CHANGE,
+    steps: unlessDefault(
+      nonEmpty(list(step), 'List a step, or remove the key.'),
+      'Several changes, made in this order in one transaction.',
+    ),
     allowed_principals: refusingEmpty(optional(names, 'Only these principals may propose it.')),
     allowed_roles: refusingEmpty(unlessDefault(names, 'Callers with one of these roles may propose it.')),
     blocked_principals: refusingEmpty(
       optional(names, 'Every identified principal except these may propose it.'),
     ),
-    fields: withDefault(record(field), Object.freeze(Object.create(null)), 'The columns that it may set.'),
     review: withDefault(
       review,
       { reviewers: null, approvals: 1, expires_in: null },
       'Who decides, and by when.',
     ),
     execute_within: withDefault(duration, '1h', 'An approval older than this is not carried out.'),
-    cascade: withDefault(boolean, false, 'Lets it delete or change other rows through foreign keys.'),
-    may_leave: unlessDefault(boolean, "The changed row may end outside the proposer's rows.", false),
     max_pending: withDefault(
       integer(1),
       100,

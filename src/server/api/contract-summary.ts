@@ -84,8 +84,8 @@ function ruleSummary(rule: Rule): RuleSummary {
 function writeSummary({
   name,
   description,
-  operation,
-  table,
+  operation = 'update',
+  table = '',
   key,
   review,
   ...write

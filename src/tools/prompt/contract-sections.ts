@@ -1,4 +1,5 @@
 import type { Contract, Enforcement, Rule } from '../../contract/contract.js';
+import { stepsOf } from '../../contract/declared-write.js';
 import type { Access } from '../../policy/access.js';
 import { inScope } from '../../policy/caller.js';
 import { groupBy, uniqueBy, whenSet } from '../../semantic/collections.js';
@@ -95,9 +96,15 @@ function ruleLine({ name, description, query_check }: Rule, { caller }: Access):
 export function writeSection({ writes }: Contract, { caller }: Access): string[] {
   const lines = writes
     .filter((write) => inScope(write, caller))
-    .map(({ name, operation, table, description }) =>
-      element('write', inline(description ?? ''), { tool: name, operation, table }),
-    );
+    .map((write) => {
+      const steps = stepsOf(write);
+      return element('write', inline(write.description ?? ''), {
+        tool: write.name,
+        operation: steps.map(({ operation }) => operation).join(', '),
+        table: steps.map(({ table }) => table).join(', '),
+        max_rows: write.max_rows ?? null,
+      });
+    });
   if (lines.length === 0) return [];
   return section('declared_writes', [
     ...bounded(lines, 'writes'),

@@ -49,7 +49,7 @@ function bindEach(contract: Contract, catalog: Catalog): Map<string, Binding> {
 
 function bindWrite(declaration: DeclaredWrite, reachOf: ReachOf, catalog: Catalog): Binding {
   const names = new CatalogNames(catalog);
-  const table = names.table(declaration.table);
+  const table = names.table(declaration.table ?? '');
   if (!table) return { faults: names.faults };
   if (table.kind !== 'table') names.fault(`${fullName(table)} is a view. Write to the table under it.`);
   else if (!table.transactional)

@@ -51,7 +51,7 @@ export function termsOf({ declaration, table, key, fields }: BoundWrite, { calle
   return {
     name: declaration.name,
     table: { schema: table.schema, name: table.name },
-    operation: declaration.operation,
+    operation: declaration.operation ?? 'update',
     key: key.map(({ stored }) => stored),
     fields: fields.map(({ column, required, require_evidence: requiresEvidence, source }) => ({
       stored: column.stored,

@@ -92,7 +92,7 @@ export function readCurrentRow(writer: WriteEngine, scope: Scope, given: GivenCe
       key,
       cells,
       cascades: cascadesOf(reach),
-      triggers: await triggersFor(target, scope.catalog, table, write.declaration.operation, reach),
+      triggers: await triggersFor(target, scope.catalog, table, write.declaration.operation ?? 'update', reach),
       namingHiddenRows: await columnsNamingHiddenRows(target, scope, change),
     };
   });

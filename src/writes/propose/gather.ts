@@ -48,7 +48,7 @@ export async function gather(
   const { reader, writer, databaseId } = context;
   const { write, catalog, caller, at } = subject;
   const { declaration, table } = write;
-  const { operation, review } = declaration;
+  const { operation = 'update', review } = declaration;
   const access = reader.cachedAccess(caller);
   const scope = scopeOf(write, access, catalog);
   refuseMaskShapes(scope.policy, given.values);
