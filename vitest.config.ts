@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const PACKAGE_TESTS = 'test/package/*.test.ts';
+/** They run only with `--mode NAME`: the package's tests install from a registry, and Trino's need a cluster. */
+const APART = ['package', 'trino'];
 
-// The package's own tests install from a registry, so they run only with `--mode package`.
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'package' ? [PACKAGE_TESTS] : ['test/**/*.test.ts'],
-    exclude: mode === 'package' ? [] : [PACKAGE_TESTS],
+    include: [APART.includes(mode) ? `test/${mode}/*.test.ts` : 'test/**/*.test.ts'],
+    exclude: APART.filter((each) => each !== mode).map((each) => `test/${each}/**`),
     globalSetup: ['test/support/global-setup.ts'],
     // The default leaves a core free, which on two cores runs one file at a time.
     maxWorkers: Math.max(3, availableParallelism() - 1),

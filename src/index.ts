@@ -7,6 +7,8 @@ export type { Contract } from './contract/contract.js';
 export { canonicalContract, digestContract } from './contract/digest.js';
 export { freezeContract } from './contract/freeze.js';
 export { loadContract, parseContract } from './contract/load.js';
+export type { EngineAdapter } from './engines/adapter.js';
+export { EngineError } from './engines/engine-error.js';
 export { type Gateway, openGateway } from './gateway/gateway.js';
 export type { GatewayOptions } from './gateway/gateway-options.js';
 export type { Session, SessionOptions } from './gateway/session.js';

@@ -17,7 +17,7 @@ export interface AccessFlags extends TargetOptions, CallerFlags {
 export async function printAccess(flags: AccessFlags): Promise<void> {
   const contract = await loadContract(flags.contract);
   const caller = flaggedCaller(contract, flags);
-  const catalog = await readCatalog(flags);
+  const catalog = await readCatalog(flags, contract);
   const policy = new Policy({ contract, catalog, dialect: catalog.dialect, lenient: flags.lenient });
   const suggestion = policy.suggestion().join('\n');
   if (flags.suggest) {

@@ -23,7 +23,9 @@ export async function printPrompt({ db, setup, lenient, extra, ...flags }: Promp
   const declared = await loadContract(flags.contract);
   const caller = flaggedCaller(declared, flags);
   const catalog =
-    db === undefined ? null : await (await import('../gateway/open-target.js')).readCatalog({ db, setup });
+    db === undefined
+      ? null
+      : await (await import('../gateway/open-target.js')).readCatalog({ db, setup }, declared);
   const { model, warnings } = await loadSemanticModel(declared, catalog?.dialect);
   for (const warning of [...warnings, ...contractWarnings(declared, model)]) warn(warning);
   const contract = catalog ? declared : withKnownTables(declared, model);

@@ -4,9 +4,11 @@ import {
   type Catalog,
   type CatalogColumn,
   type CatalogTable,
+  couldBeView,
   DOCKET_SCHEMA,
   fullName,
   LEDGER_TABLE,
+  splitCatalog,
   type TableName,
 } from '../sql/catalog.js';
 import { splitColumn } from './access-section.js';
@@ -51,8 +53,16 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
   const bySchema = groupBy(all, ({ schema }) => [schema.toLowerCase()]);
   const stored = new Map((catalog?.tables ?? []).map((table) => [table as TableName, table]));
 
-  function find(name: TableName): TableName | null {
-    if (stored.has(name)) return name;
+  /** A contract may spell out the database that the catalog's own names leave implied. */
+  function withoutDatabase(schema: string): string {
+    const [database, own] = splitCatalog(schema);
+    const isImplied = database.toLowerCase() === catalog?.database?.toLowerCase();
+    return own !== undefined && isImplied && !bySchema.has(schema.toLowerCase()) ? own : schema;
+  }
+
+  function find(given: TableName): TableName | null {
+    if (stored.has(given)) return given;
+    const name = { schema: withoutDatabase(given.schema), name: given.name };
     const alike = byName.get(dotted(name)) ?? [];
     const exact = alike.find((table) => table.schema === name.schema && table.name === name.name);
     const only = alike.length === 1 && alike[0]?.name.length === name.name.length ? alike[0] : undefined;
@@ -60,8 +70,9 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
   }
 
   function named(written: string): readonly TableName[] {
-    const key = written.toLowerCase();
-    return (key.endsWith('.*') ? bySchema.get(key.slice(0, -2)) : byName.get(key)) ?? [];
+    const { table: schema, column: name } = splitColumn(written.toLowerCase());
+    const own = withoutDatabase(schema);
+    return (name === '*' ? bySchema.get(own) : byName.get(`${own}.${name}`)) ?? [];
   }
 
   const parentsOf = (table: TableName): TableName[] =>
@@ -97,7 +108,7 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
     return alike.filter(
       (table) =>
         (schemas.size === 1 || table.schema === schema) &&
-        (takesViews || stored.get(table)?.kind === 'table' || vouchedFor.has(table)),
+        (takesViews || !couldBeView(stored.get(table)) || vouchedFor.has(table)),
     );
   }
 

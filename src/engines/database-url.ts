@@ -26,7 +26,7 @@ export function parseDatabaseUrl(url: string): DatabaseLocation {
   const server = parseServerUrl(url);
   if (server) return server;
   throw new SetupError(
-    'The database URL is not understood. Use duckdb:PATH, sqlite:PATH, postgres://USER@HOST/NAME or mysql://USER@HOST/NAME.',
+    'The database URL is not understood. Use duckdb:PATH, sqlite:PATH, postgres://USER@HOST/NAME, mysql://USER@HOST/NAME or trino://USER@HOST/CATALOG.',
   );
 }
 
@@ -42,7 +42,7 @@ function filePath(scheme: string, rest: string): string | null {
 /** The URL with any password replaced by `***`. */
 export function redactUrl(url: string): string {
   return url
-    .replace(/([?&](?:[\w-]*(?:password|passphrase|pwd)\d?|[\w-]*%[\w%-]*)=)[^&]*/gi, '$1***')
+    .replace(/([?&](?:[\w-]*(?:password|passphrase|pwd|token)\d?|[\w-]*%[\w%-]*)=)[^&]*/gi, '$1***')
     .replace(/([?&]ssl=)[^&]*(?:key|passphrase)[^&]*/gi, '$1***')
     .replace(/^(\s*[\w+:]+:\/\/[^:/]*):.*@/s, '$1:***@');
 }

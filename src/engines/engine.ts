@@ -53,6 +53,10 @@ export interface Plan {
 /** The read-only side of one database. Every method rejects with an `EngineError`. */
 export interface Engine {
   readonly dialect: Dialect;
+  /** Where `schemaVersion()` is not cheap: how long the gateway may go by its last answer. */
+  readonly schemaKeptMs?: number;
+  /** Its connections are a host's, without the settings that some policies rely on. */
+  readonly isForeign?: boolean;
   /** Reads the catalog afresh. */
   catalog(): Promise<Catalog>;
   /** A cheap token that differs whenever `catalog()` would. */
@@ -114,6 +118,8 @@ export interface DatabaseOptions {
   readonly setupSql?: string | undefined;
   /** The absolute paths of the folders whose files a DuckDB view may read. */
   readonly viewFolders?: readonly string[];
+  /** The schemas that a contract names. Where a catalog is costly to read, only these are. */
+  readonly schemas?: readonly string[] | undefined;
   /** Also opens the writing side. */
   readonly writable?: boolean;
   /** Another role for the writing side; `url` by default. */

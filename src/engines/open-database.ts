@@ -6,7 +6,7 @@ import type { Database, DatabaseOptions, Server } from './engine.js';
 
 interface ServerDriver {
   /** Reads the URL, and throws for what it does not honour. */
-  serverAt(url: ServerUrl): Server;
+  serverAt(url: ServerUrl, options: DatabaseOptions): Server;
 }
 
 interface FileDriver {
@@ -21,6 +21,7 @@ const FILE_DRIVERS: Record<FileLocation['dialect'], () => Promise<FileDriver>> =
 const SERVER_DRIVERS: Record<ServerDialect, () => Promise<ServerDriver>> = {
   postgres: () => import('./postgres/open.js'),
   mysql: () => import('./mysql/open.js'),
+  trino: () => import('./trino/open.js'),
 };
 
 /** Connects, loading only the driver in use. Rejects with a one-line `SetupError` that holds no password. */
@@ -43,7 +44,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     );
   }
   const { serverAt } = await SERVER_DRIVERS[location.dialect]();
-  const [reading, writing] = [serverAt(location), serverAt(writeLocation as ServerUrl)];
+  const [reading, writing] = [serverAt(location, options), serverAt(writeLocation as ServerUrl, options)];
   const engine = await explained(options.url, reading.openReader());
   try {
     const writer = options.writable

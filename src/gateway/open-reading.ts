@@ -2,14 +2,12 @@ import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
-import { viewFoldersOf } from '../contract/view-folders.js';
 import { contractWarnings } from '../contract/warnings.js';
-import { parseDatabaseUrl } from '../engines/database-url.js';
 import type { Database } from '../engines/engine.js';
 import { openReader } from '../reads/open-reader.js';
 import type { Reader } from '../reads/reader.js';
 import type { SemanticModel } from '../semantic/model.js';
-import { openTarget, type TargetOptions } from './open-target.js';
+import { dialectOf, openTarget, type TargetOptions } from './open-target.js';
 
 export interface ReadingOptions extends TargetOptions {
   /** The path of a contract file, or a loaded contract. */
@@ -45,8 +43,8 @@ export async function openReading(
 ): Promise<Reading> {
   const contract =
     typeof options.contract === 'string' ? await loadContract(options.contract) : options.contract;
-  const { model, warnings } = await loadSemanticModel(contract, parseDatabaseUrl(options.db).dialect);
-  const database = await openTarget(options, isWritable(contract), viewFoldersOf(contract));
+  const { model, warnings } = await loadSemanticModel(contract, dialectOf(options));
+  const database = await openTarget(options, isWritable(contract), contract);
   try {
     const reader = await openReader({
       ...options,

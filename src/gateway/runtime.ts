@@ -57,7 +57,11 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
     const storage = await openStorage(settings.docket ?? defaultDocketUrl(contract.file), { clock });
     closers.push(() => storage.close());
     await storage.tokens.noteContract(contract.name);
-    if (!reading.database.writer && (await hasOpenEntries(storage.docket, contract.name, clock.now())))
+    if (
+      !reading.database.writer &&
+      !settings.engine &&
+      (await hasOpenEntries(storage.docket, contract.name, clock.now()))
+    )
       reading = await reopenForWrites(reading, readingOptions);
     const { database, warnings } = reading;
     const digest = await digestContract(contract, model);
@@ -116,7 +120,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
 }
 
 function checkSettings(settings: GatewayOptions): void {
-  if (!settings.contract || typeof settings.db !== 'string')
+  if (!settings.contract || (typeof settings.db !== 'string' && !settings.engine))
     throw new SetupError(
       'A gateway needs `contract`, the path of a contract file, and `db`, a database URL.',
     );

@@ -1,6 +1,6 @@
 // The names that a policy prints.
 import type { Schema } from '../sql/bind/schema.js';
-import type { CatalogColumn, TableName } from '../sql/catalog.js';
+import { type CatalogColumn, splitCatalog, type TableName } from '../sql/catalog.js';
 import { column, identifier, table } from '../sql/syntax/build.js';
 import type { ColumnRef, Identifier, TableRef } from '../sql/syntax/tree.js';
 
@@ -9,8 +9,10 @@ export const ROW_ALIAS = 'policy_row_';
 
 /** The parts of a name that no CTE or search path can give another meaning. */
 export function printedName({ catalog, spec }: Schema, { schema, name }: TableName): string[] {
-  if (!catalog) return [schema, spec.names.unquotedSpelling(name)];
-  return spec.policy.namesDatabase && catalog.database ? [catalog.database, schema, name] : [schema, name];
+  const path = spec.names.schemasHoldCatalogs ? splitCatalog(schema) : [schema];
+  if (!catalog) return [...path, spec.names.unquotedSpelling(name)];
+  const lacksDatabase = spec.policy.namesDatabase && path.length === 1;
+  return lacksDatabase && catalog.database ? [catalog.database, schema, name] : [...path, name];
 }
 
 /** A name that is spelt as stored, for a tree that will be bound. */

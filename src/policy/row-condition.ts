@@ -1,6 +1,6 @@
 // Puts a caller's values into the conditions that a table's standing calls for.
 import { UNKNOWN_TYPE } from '../sql/bind/column-types.js';
-import type { TableName } from '../sql/catalog.js';
+import { couldBeView, type TableName } from '../sql/catalog.js';
 import * as build from '../sql/syntax/build.js';
 import type { Expr } from '../sql/syntax/tree.js';
 import type { Caller } from './caller.js';
@@ -71,7 +71,7 @@ export function rowConditionOf(
     listedValues: listed,
     fixedValues,
     canFail:
-      stored?.kind === 'view' ||
+      couldBeView(stored) ||
       pins.some((pin) => stored?.columns.some(({ name, expression }) => name === pin.column && expression)) ||
       entries.some(
         ({ where, route }) =>
@@ -175,7 +175,8 @@ function pinCondition(
   const isChecked = type.family === 'enum' || type.family === 'uuid';
   const values = (listedValues(rule, caller) ?? [])
     .flatMap((value) => filterLiteral(value, type) ?? [])
-    .filter((value) => !isChecked || constantComparesSafely(value, type, forms));
+    .filter((value) => !isChecked || constantComparesSafely(value, type, forms))
+    .map((value) => (isString(value) ? build.applied(forms.stringAs(type.family), value) : value));
   if (values.length === 0) return NEVER;
   const ref = columnOfRow(compiled.aliasOf(table), stored ? column : names.unquotedSpelling(column));
   const plain = build.inList(ref, values);

@@ -8,6 +8,12 @@ const LENIENT =
 
 const MOST_LINES = 40;
 
+function passesOverTables({ tables }: Compiled, schema: string): boolean {
+  const doubtful = tables.named(`${schema}.*`).filter((table) => tables.stored(table)?.mayBeView);
+  const granted = doubtful.length > 0 ? tables.granted(() => true) : null;
+  return doubtful.some((table) => !granted?.has(table));
+}
+
 /** What is likely a mistake in how a contract meets its database. */
 export function policyWarnings(compiled: Compiled): string[] {
   const { contract, schema: known, tables, lenient, breakages } = compiled;
@@ -18,6 +24,10 @@ export function policyWarnings(compiled: Compiled): string[] {
     for (const name of names) {
       if (name === '*' && !known.catalog)
         warnings.push(`The wildcard of schema ${schema} matches nothing without a database.`);
+      else if (name === '*' && passesOverTables(compiled, schema))
+        warnings.push(
+          `The wildcard of schema ${schema} opens no table that could be a view of hidden data, and this database does not say which are views. List the tables by name.`,
+        );
       else if (name !== '*' && !tables.find({ schema, name }))
         warnings.push(`Allowed table ${schema}.${name} is not in the database.`);
     }

@@ -34,9 +34,15 @@ export class LiveSchema<Built> {
     return built === this.built && version === this.version;
   }
 
-  /** As of a second ago at most. */
+  /** As of a second ago at most, or as long ago as the engine keeps its schema. */
   recent(): Built | Promise<Built> {
-    return performance.now() - this.#checkedAt < RECENT_MS ? this.built : this.current();
+    const age = performance.now() - this.#checkedAt;
+    return age < (this.engine.schemaKeptMs ?? RECENT_MS) ? this.built : this.current();
+  }
+
+  /** Current, unless it is costly to find out. */
+  affordable(): Built | Promise<Built> {
+    return this.engine.schemaKeptMs ? this.recent() : this.current();
   }
 
   /** Reflects every change committed before this call. Concurrent callers share one check. */

@@ -3,13 +3,14 @@ import type { Contract } from '../contract/contract.js';
 import type { CallOptions, Engine, Plan } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
 import { createGuard, type Guard } from '../guard/guard.js';
-import type { CheckedQuery, Findings } from '../guard/verdict.js';
+import type { CheckedQuery, Findings, Verdict } from '../guard/verdict.js';
 import type { Access } from '../policy/access.js';
 import type { Caller } from '../policy/caller.js';
 import { MASK_KEY_VARIABLE } from '../policy/mask-key.js';
 import type { Relationship } from '../semantic/model.js';
 import type { Catalog } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
+import { foreignConnectionViolations } from './foreign-connection.js';
 import { LiveSchema } from './live-schema.js';
 import { hasPlanLimits, planViolations } from './plan-limits.js';
 import { bindingNotice, probePolicy } from './policy-health.js';
@@ -35,6 +36,9 @@ interface Guarded {
   readonly catalog: Catalog;
   readonly guard: Guard;
 }
+
+const PLAINER_QUERY =
+  'Leave such columns out, and in conditions and joins compare only plain columns and constants.';
 
 const NO_FINDINGS: Findings = { violations: [], warnings: [], logMessages: [] };
 
@@ -82,11 +86,11 @@ class GovernedReader implements Reader {
   }
 
   async catalog(): Promise<Catalog> {
-    return (await this.schema.current()).catalog;
+    return (await this.schema.affordable()).catalog;
   }
 
   async access(caller: Caller): Promise<Access> {
-    return (await this.schema.current()).guard.access(caller);
+    return (await this.schema.affordable()).guard.access(caller);
   }
 
   cachedAccess(caller: Caller): Access {
@@ -104,8 +108,8 @@ class GovernedReader implements Reader {
     const access = this.cachedAccess(request.caller);
     try {
       // A new column can bring a table under a rule, so these callers get no second of grace: their
-      // rows are dropped if the schema turns out to have changed.
-      const ruled = hasRules(access);
+      // rows are dropped if the schema turns out to have changed. That takes an engine that can tell cheaply.
+      const ruled = hasRules(access) && !this.engine.schemaKeptMs;
       const guarded = ruled ? this.schema.cached : await this.schema.recent();
       const outcome = await this.#run(guarded.guard, request);
       const version = outcome.kind === 'rows' ? outcome.result.schemaVersion : undefined;
@@ -117,8 +121,15 @@ class GovernedReader implements Reader {
     }
   }
 
+  #check(guard: Guard, { sql, caller }: ReadRequest): Verdict {
+    const verdict = guard.check(sql, caller);
+    if (!this.engine.isForeign || !verdict.allowed) return verdict;
+    const violations = foreignConnectionViolations(verdict.query, PLAINER_QUERY);
+    return violations.length === 0 ? verdict : { ...findingsOf(verdict), violations, allowed: false };
+  }
+
   async #inspect(guard: Guard, request: ReadRequest): Promise<Inspection> {
-    const verdict = guard.check(request.sql, request.caller);
+    const verdict = this.#check(guard, request);
     const unplanned = { ...findingsOf(verdict), query: null, engineError: null, plan: null };
     if (!verdict.allowed) return { ...unplanned, engineChecked: false };
     const access = guard.access(request.caller);
@@ -149,7 +160,7 @@ class GovernedReader implements Reader {
   }
 
   async #run(guard: Guard, request: ReadRequest): Promise<ReadOutcome> {
-    const verdict = guard.check(request.sql, request.caller);
+    const verdict = this.#check(guard, request);
     const findings = findingsOf(verdict);
     if (!verdict.allowed) return { ...findings, kind: 'blocked', stage: 'guard' };
     const { query } = verdict;

@@ -24,6 +24,11 @@ export async function probePolicy(
       faults.push({ ...place, message: 'The mask hash has no key.', remedy });
       continue;
     }
+    if (needsMaskKey && engine.isForeign) {
+      const message = 'The mask hash needs a key, which an engine of your own is not given.';
+      faults.push({ ...place, message, remedy: 'Choose another mask, or { sql: … }.' });
+      continue;
+    }
     const parameters = needsMaskKey && maskKey ? hashParameters(maskKey) : [];
     try {
       await engine.plan(sql, { timeoutMs: DEFAULT_READ_LIMITS.timeoutMs, parameters });

@@ -6,13 +6,22 @@ export const LEDGER_TABLE = 'countersign_applied';
 /** Where a PostgreSQL Docket keeps its tables. No contract can make them readable. */
 export const DOCKET_SCHEMA = 'countersign';
 
-/** Names are spelt exactly as the database stores them. In MySQL the schema is the database. */
+/**
+ * Names are spelt exactly as the database stores them. In MySQL the schema is the database. In
+ * Trino, a schema outside the URL's catalog is `catalog.schema`.
+ */
 export interface TableName {
   readonly schema: string;
   readonly name: string;
 }
 
 export const fullName = ({ schema, name }: TableName): string => `${schema}.${name}`;
+
+/** `catalog.schema` in its two parts. A schema's own name can hold dots, and a catalog's cannot. */
+export function splitCatalog(schema: string): [schema: string] | [catalog: string, schema: string] {
+  const dot = schema.indexOf('.');
+  return dot === -1 ? [schema] : [schema.slice(0, dot), schema.slice(dot + 1)];
+}
 
 export type TypeFamily =
   | 'integer'
@@ -81,6 +90,8 @@ export interface ForeignKey {
 export interface CatalogTable extends TableName {
   /** A `view` is anything that can show another table's rows: materialized, foreign and virtual too. */
   readonly kind: 'table' | 'view';
+  /** The engine calls it a table, as it does the views of the database behind it. */
+  readonly mayBeView?: boolean;
   readonly columns: readonly CatalogColumn[];
   readonly primaryKey: readonly string[];
   /** Whole-table unique constraints and indexes on plain columns, the primary key apart. */
@@ -98,6 +109,10 @@ export interface CatalogTable extends TableName {
   readonly definition?: { readonly sql: string; readonly searchPath: readonly string[] };
   readonly description?: string;
 }
+
+/** It can show other tables' rows, and hold expressions that no query's text shows. */
+export const couldBeView = (table: CatalogTable | undefined): boolean =>
+  table?.kind === 'view' || table?.mayBeView === true;
 
 /** What one database holds at one moment. A changed schema gives a new object. */
 export interface Catalog {

@@ -1,3 +1,3 @@
-export const DIALECTS = ['duckdb', 'postgres', 'sqlite', 'mysql', 'bigquery', 'snowflake'] as const;
+export const DIALECTS = ['duckdb', 'postgres', 'sqlite', 'mysql', 'trino', 'bigquery', 'snowflake'] as const;
 
 export type Dialect = (typeof DIALECTS)[number];

@@ -7,4 +7,5 @@ export {
   runConformance,
 } from './conformance/run-conformance.js';
 export { type DocketCase, docketSuite } from './docket-suite/docket-suite.js';
+export { type EngineCase, engineSuite, engineSuiteTables } from './engine-suite/engine-suite.js';
 export { assertNoHollowRecords, type SampleTurn, type WriteToolTrial } from './hollow-records.js';

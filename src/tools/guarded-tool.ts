@@ -5,6 +5,7 @@ import { EngineError } from '../engines/engine-error.js';
 import type { CheckedQuery, Finding } from '../guard/verdict.js';
 import type { Access } from '../policy/access.js';
 import type { Remaining } from '../reads/budget.js';
+import { foreignConnectionViolations } from '../reads/foreign-connection.js';
 import { scrubbedMessage } from '../reads/scrub.js';
 import { defineTool, refuse } from './define-tool.js';
 import { blockedRead, budgetRefusal, failedRead } from './reads/budgeted-read.js';
@@ -23,16 +24,6 @@ export interface SqlTool {
 }
 
 const sqlInput = z.object({ sql: z.string() });
-
-const NEEDS_MASK_KEY: Finding = {
-  code: 'unsupported-syntax',
-  message: 'This query reads a hashed column, whose key this tool is not given. Use run_query.',
-};
-
-const NEEDS_OUR_SETTINGS: Finding = {
-  code: 'unsupported-syntax',
-  message: "This tool's connection cannot keep this query from other callers' rows. Use run_query.",
-};
 
 export function guardedTool(host: SqlTool, { reader, log, budget, caller }: ReadContext): Tool {
   return defineTool({
@@ -64,8 +55,8 @@ export function guardedTool(host: SqlTool, { reader, log, budget, caller }: Read
         return alreadyRecorded(blockedRead(violations, await afterARetry()));
       };
       if (!query) return engineError === null ? blocked(inspection.violations) : failed(engineError);
-      if (query.parameters.length > 0) return blocked([NEEDS_MASK_KEY]);
-      if (query.needsOurSettings) return blocked([NEEDS_OUR_SETTINGS]);
+      const unfit = foreignConnectionViolations(query, 'Use run_query.');
+      if (unfit.length > 0) return blocked(unfit);
       const unchecked = uncheckable(query, access);
       if (unchecked.length > 0) return blocked(unchecked);
 

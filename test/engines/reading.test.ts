@@ -1,46 +1,28 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { engineSuite, engineSuiteTables } from '../../src/testing/index.js';
 import { onMysql, onPostgres } from '../support/databases.js';
 import { scratchFolder } from '../support/scratch.js';
 import { describeEngine, ENGINES, faultOf, LIMITS } from './subjects.js';
 
-const SHOP = `
-  CREATE TABLE plans (id INTEGER PRIMARY KEY, name VARCHAR(20), price INTEGER);
-  INSERT INTO plans VALUES (1, 'secret-basic', 10), (2, 'secret-pro', 20);
-  CREATE TABLE numbers (n INTEGER);
-  INSERT INTO numbers VALUES ${Array.from({ length: 1000 }, (_, n) => `(${n + 1})`)};`;
+const SHOP = engineSuiteTables.join(';');
 
-const MILLION = 'SELECT a.n FROM numbers a, numbers b';
 const endless = (mark: string) =>
   `SELECT sum(a.n * b.n % (c.n + d.n + e.n)) AS ${mark} FROM numbers a, numbers b, numbers c, numbers d, numbers e`;
 
 for (const name of ENGINES) {
   describeEngine(name, SHOP, (shop) => {
-    it('keeps column names, repeated ones too, and states them for an empty result', async () => {
-      const { columns, rows } = await shop.read('SELECT id AS a, price AS a FROM plans ORDER BY id DESC;');
-      expect(columns.map((column) => column.name)).toEqual(['a', 'a']);
-      expect(rows).toEqual([
-        [2, 20],
-        [1, 10],
-      ]);
-      expect(await shop.read('SELECT id FROM plans WHERE id < 0 -- none')).toMatchObject({
-        columns: [{ name: 'id' }],
-        rows: [],
-        cutBy: null,
-      });
+    it.each(engineSuite)('$name', ({ run }) => run(shop.engine));
+
+    it('keeps repeated column names, and takes a semicolon', async () => {
+      const { columns, rows } = await shop.read('SELECT id AS a, price AS a FROM plans WHERE id = 2;');
+      expect([columns.map((column) => column.name), rows]).toEqual([['a', 'a'], [[2, 20]]]);
     });
 
     it.each([
-      'UPDATE plans SET price = 0',
       'DELETE FROM plans RETURNING id',
-      'WITH x AS (UPDATE plans SET price = 0 RETURNING id) SELECT id FROM x',
-      'WITH x AS (SELECT 1) UPDATE plans SET price = 0',
-      'SELECT 1; UPDATE plans SET price = 0',
-      'COMMIT; UPDATE plans SET price = 0',
-      'DROP TABLE plans',
       'CREATE TEMPORARY TABLE plans (price INTEGER)',
-      'EXPLAIN ANALYZE UPDATE plans SET price = 0',
       'SET TRANSACTION READ WRITE',
       'PRAGMA user_version = 7',
     ])('refuses %s with no guard in front', async (sql) => {
@@ -69,30 +51,9 @@ for (const name of ENGINES) {
       expect(await faultOf(shop.read(`SELECT * FROM read_csv('${file}')`))).toBe('permission');
     });
 
-    it.each([
-      `/* first */ ${MILLION}`,
-      `WITH x AS (${MILLION}) SELECT n FROM x`,
-      name === 'sqlite' ? `${MILLION} UNION ALL SELECT 1` : `(${MILLION}) UNION ALL (SELECT 1)`,
-      `SELECT n FROM (${MILLION} LIMIT 5000) x`,
-      `${MILLION} LIMIT 500000`,
-    ])('cuts %s at the row cap', async (sql) => {
-      const { rows, cutBy } = await shop.read(sql);
+    it.runIf(name !== 'sqlite')('cuts a union of queries in parentheses at the row cap', async () => {
+      const { rows, cutBy } = await shop.read('(SELECT a.n FROM numbers a, numbers b) UNION ALL (SELECT 1)');
       expect([rows.length, cutBy]).toEqual([100, 'rows']);
-    });
-
-    it('does not call a result cut that exactly meets a cap', async () => {
-      const full = await shop.read('SELECT n FROM numbers WHERE n <= 100');
-      expect([full.rows.length, full.cutBy]).toEqual([100, null]);
-      const nine = 'SELECT n FROM numbers WHERE n <= 9';
-      expect((await shop.read(nine, { maxBytes: 27 })).cutBy).toBeNull();
-      const { rows, cutBy } = await shop.read(nine, { maxBytes: 26 });
-      expect([rows.length, cutBy]).toEqual([8, 'bytes']);
-    });
-
-    it('returns from a result too long ever to finish', async () => {
-      expect((await shop.read('SELECT a.n FROM numbers a, numbers b, numbers c, numbers d')).cutBy).toBe(
-        'rows',
-      );
     });
 
     it('leaves out a giant value, and goes on working', async () => {
@@ -120,22 +81,6 @@ for (const name of ENGINES) {
       return Object.keys(rows).length;
     };
 
-    it('times out more often than it has connections', async () => {
-      const faults = Array.from({ length: 11 }, () => faultOf(shop.read(endless('slow'), { timeoutMs: 50 })));
-      expect(new Set(await Promise.all(faults))).toEqual(new Set(['timeout']));
-      expect(await shop.value('SELECT 1')).toBe(1);
-    });
-
-    it('is cancelled before, at and after the start', async () => {
-      expect(await faultOf(shop.read('SELECT 1', { signal: AbortSignal.abort() }))).toBe('cancelled');
-      for (const delay of [0, 1, 2, 30]) {
-        expect(await faultOf(shop.read(endless('slow'), { signal: AbortSignal.timeout(delay) }))).toBe(
-          'cancelled',
-        );
-        expect(await shop.value('SELECT 1')).toBe(1);
-      }
-    });
-
     it.runIf(name === 'postgres' || name === 'mysql')('stops a cancelled query in the server', async () => {
       const mark = `mark_${process.pid}`;
       const controller = new AbortController();
@@ -156,15 +101,6 @@ for (const name of ENGINES) {
     });
 
     it('calls a mistake invalid only when it cannot quote data', async () => {
-      for (const sql of [
-        'SELECT nothing FROM plans',
-        'SELECT 1 FROM nowhere',
-        'SELECT 1 +',
-        'SELECT no_such(1)',
-      ]) {
-        expect(await faultOf(shop.read(sql))).toBe('invalid');
-        expect(await faultOf(shop.engine.plan(sql, LIMITS))).toBe('invalid');
-      }
       const quoting = {
         duckdb: [`SELECT name::int FROM plans`, `SELECT error('Binder Error: ' || name) FROM plans`],
         sqlite: [`SELECT json_extract('{}', name) FROM plans`],
@@ -203,7 +139,7 @@ for (const name of ENGINES) {
       expect((await shop.read('PIVOT plans ON id IN (1, 2) USING sum(price)')).rows).toHaveLength(2);
     });
 
-    it('plans without running', async () => {
+    it('estimates the rows of every scan', async () => {
       const { rowsScanned } = await shop.engine.plan(endless('slow'), LIMITS);
       expect(rowsScanned).toBeGreaterThan(2500);
     });

@@ -29,7 +29,7 @@ export function schemaOf(url: string) {
   return url.startsWith('postgres') ? 'public' : 'main';
 }
 
-export interface ShopOptions extends Partial<Omit<GatewayOptions, 'contract'>> {
+export interface ShopOptions extends Partial<Omit<GatewayOptions, 'contract' | 'engine'>> {
   engine?: EngineName;
   sql?: string;
   tables?: string[];
@@ -56,6 +56,7 @@ export async function openShop(options: ShopOptions = {}) {
   const gateway = await openGateway({
     docket: 'memory:',
     ...options,
+    engine: undefined,
     contract,
     ...(await leastPrivilege(db, contract)),
   });

@@ -11,21 +11,25 @@ import {
   startMysql,
   startPostgres,
 } from './local-servers.js';
+import { hasTrino, startTrino } from './local-trino.js';
 
 declare module 'vitest' {
   interface ProvidedContext {
     postgresUrl: string | null;
     mysqlUrl: string | null;
+    trinoUrl: string | null;
     scratchRoot: string;
   }
 }
 
+type Started = Pick<LocalServer, 'url' | 'stop'>;
+
 export default async function setup(project: TestProject) {
-  const started: LocalServer[] = [];
+  const started: Started[] = [];
   const serverUrl = async (
     variable: string,
-    program: string | undefined,
-    start: () => Promise<LocalServer>,
+    program: string | boolean | undefined,
+    start: () => Promise<Started>,
   ) => {
     if (process.env[variable]) return process.env[variable];
     if (!program) return null;
@@ -46,6 +50,8 @@ export default async function setup(project: TestProject) {
       ? await serverUrl('COUNTERSIGN_TEST_MYSQL', findRecentProgram('mysqld'), startMysql)
       : await serverUrl('COUNTERSIGN_TEST_MYSQL', findProgram('mariadbd'), startMariadb),
   );
+  const wantsTrino = project.vite.config.mode === 'trino' && hasTrino;
+  project.provide('trinoUrl', await serverUrl('COUNTERSIGN_TEST_TRINO', wantsTrino, startTrino));
   return async () => {
     await Promise.all(started.map((server) => server.stop()));
     await rm(scratchRoot, { recursive: true, force: true });

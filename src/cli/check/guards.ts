@@ -18,7 +18,7 @@ export interface GuardFlags {
 export type Guards = (dialect?: string | null) => Guard;
 
 export async function openGuards(contract: Contract, flags: GuardFlags): Promise<Guards> {
-  const catalog = await readCatalog(flags);
+  const catalog = await readCatalog(flags, contract);
   const usual = flags.dialect ? dialectNamed(flags.dialect) : (catalog?.dialect ?? 'duckdb');
   const semantic =
     contract.semantic.source &&
@@ -42,10 +42,10 @@ export async function openGuards(contract: Contract, flags: GuardFlags): Promise
   return guardFor;
 }
 
-async function readCatalog({ db, setup }: GuardFlags): Promise<Catalog | null> {
+async function readCatalog({ db, setup }: GuardFlags, contract: Contract): Promise<Catalog | null> {
   if (db === undefined && setup === undefined) return null;
   if (db === undefined) throw new SetupError('--setup needs --db duckdb::memory: or --db sqlite::memory:.');
-  return (await import('../../gateway/open-target.js')).readCatalog({ db, setup });
+  return (await import('../../gateway/open-target.js')).readCatalog({ db, setup }, contract);
 }
 
 const OTHER_NAMES = new Map([

@@ -1,6 +1,6 @@
 import { SetupError } from '../../common/setup-error.js';
 
-export type ServerDialect = 'postgres' | 'mysql';
+export type ServerDialect = 'postgres' | 'mysql' | 'trino';
 
 /** A server's URL in its parts, decoded. A part that is not given is empty. */
 export interface ServerUrl {
@@ -22,15 +22,15 @@ export class UrlError extends SetupError {
 
 // SQLAlchemy adds its driver to the scheme, and Rails names MySQL's.
 const SCHEME =
-  /^(jdbc:)?(?:(postgres(?:ql)?)|mysql2?|mariadb)(?:\+(?:psycopg2?|asyncpg|pymysql|mysqldb))?:\/\/(.*)$/is;
+  /^(jdbc:)?(?:(postgres(?:ql)?)|(trino)|mysql2?|mariadb)(?:\+(?:psycopg2?|asyncpg|pymysql|mysqldb))?:\/\/(.*)$/is;
 
 const HOST = /^(?:\[([^\]]+)\]|([^:[\]]*))(?::(\d*))?$/;
 
 /** Reads a URL by libpq's grammar, which has lists of hosts and no fragment. Null for another scheme. */
 export function parseServerUrl(url: string): ServerUrl | null {
-  const [, jdbc, postgres, rest] = SCHEME.exec(url.trim()) ?? [];
+  const [, jdbc, postgres, trino, rest] = SCHEME.exec(url.trim()) ?? [];
   if (rest === undefined) return null;
-  const dialect = postgres ? 'postgres' : 'mysql';
+  const dialect = postgres ? 'postgres' : trino ? 'trino' : 'mysql';
   const malformed = (): UrlError =>
     new UrlError(
       `is malformed. Write ${dialect}://USER:PASSWORD@HOST:PORT/NAME, and percent-encode any / ? # @ or % in the password.`,

@@ -53,6 +53,11 @@ function builtIn({ schema }: Compiler, mask: MaskName, column: Expr, type: Colum
     return { value: applied(masks.year(momentFamily(type, comparisonsNeverFail)), column), canFail: true };
   const isText = type.family === 'text';
   const form = masks[mask];
+  if (form === null && schema.catalog?.dialect === schema.dialect)
+    throw new Unbound(
+      `The mask ${mask} cannot run on this database, which would log its key with each query's text.`,
+      'Choose another mask, or { sql: … }.',
+    );
   if (form === null) return { value: applied(NULLIFY, column), canFail: false };
   const text = applied(form, mask === 'email' || mask === 'last4' ? applied(masks.text, column) : column);
   return { value: isText ? applied(masks.likeColumn(type), text) : text, canFail: !isText };

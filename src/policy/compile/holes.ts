@@ -114,7 +114,8 @@ export class Holes {
       const hole = { ...placeholder, type };
       holdsValue = true;
       holdsText ||= type === 'text' || (type === 'uuid' && column?.type?.family === 'text');
-      plain.push(this.#hole(hole, { form: '{}', eitherCase, members: column?.type?.members }));
+      const form = schema.spec.policy.stringAs(column?.type?.family ?? type);
+      plain.push(this.#hole(hole, { form, eitherCase, members: column?.type?.members }));
       exact.push(this.#hole(hole, { form: schema.spec.policy.exactText, eitherCase }));
       this.replacements.set(value, value);
     }

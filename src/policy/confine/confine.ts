@@ -9,7 +9,7 @@ import type { TablePolicy } from '../table-policy.js';
 import { isCarriedByJoin } from './carried.js';
 import { callersColumnName } from './column-names.js';
 import { CopiedConditions } from './copied-conditions.js';
-import { needsFence, readsOtherTables, showsMaskTwice } from './fence.js';
+import { lacksFenceElsewhere, needsFence, readsOtherTables, showsMaskTwice } from './fence.js';
 import { addedGroupKeys } from './group-keys.js';
 import { lookedUpSources, rowByRow } from './looked-up.js';
 import { refuseShadowedWords, refuseTableOnlyForms } from './refusals.js';
@@ -43,8 +43,9 @@ export function confine(
   const tables = new Map<TableRef, readonly string[]>();
   for (const { scan, policy } of all) {
     const { name } = scan.ref;
-    if (schema.catalog) tables.set(scan.ref, printedName(schema, policy.table));
-    else if (name.length === 1) tables.set(scan.ref, [policy.table.schema, name[0]?.name ?? '']);
+    const path = printedName(schema, policy.table);
+    if (schema.catalog) tables.set(scan.ref, path);
+    else if (name.length === 1) tables.set(scan.ref, path.with(-1, name[0]?.name ?? ''));
   }
   for (const [ref, name] of bound.respelt) tables.set(ref, [name]);
   for (const [ref, text] of bound.quotedStrings) if (!expressions.has(ref)) expressions.set(ref, text);
@@ -94,7 +95,7 @@ export function confine(
     sql: print(bound.query, schema.dialect, { tables, scans, expressions, groupKeys }),
     needsMaskKey: planned.some(({ columns }) => columns?.some(({ mask }) => mask?.entry.mask === 'hash')),
     needsOurSettings:
-      (fenced && schema.spec.policy.fenceNeedsSettings) ||
+      (fenced && lacksFenceElsewhere(schema)) ||
       (schema.spec.policy.subqueriesNeedSettings(schema.catalog) && ruled.some(readsOtherTables)),
     complete: planned.every(({ columns, policy }) => columns !== null || policy.masks.size === 0),
     columnName: (name) => callersColumnName(name, schema, tables, planned, bound),

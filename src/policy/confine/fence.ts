@@ -1,7 +1,7 @@
 // Engines run a query's own conditions before a subquery's, so one that fails only on a hidden row tells its value.
 import type { BoundQuery, Output, Slot } from '../../sql/bind/bound-query.js';
 import type { Schema } from '../../sql/bind/schema.js';
-import type { CatalogTable } from '../../sql/catalog.js';
+import { type CatalogTable, couldBeView } from '../../sql/catalog.js';
 import { canFailEarly, safetyOf } from '../failure/can-fail.js';
 import type { PolicedScan } from './scan-subquery.js';
 
@@ -18,11 +18,15 @@ export function needsFence(
   return !catalog || scans.some(bringsOwnFailure) || canFailEarly(safetyOf(bound, spec.policy));
 }
 
+/** On a connection that is not ours, the fence would not hold. */
+export const lacksFenceElsewhere = ({ spec: { policy }, catalog, dialect }: Schema): boolean =>
+  policy.fenceNeedsSettings || (policy.fence === null && catalog?.dialect === dialect);
+
 export const readsOtherTables = ({ policy }: PolicedScan): boolean => Boolean(policy.rows?.tables.length);
 
 /** A view, a computed column, a mask and a policy all hold expressions that the query's text does not show. */
 function bringsOwnFailure({ scan, policy }: PolicedScan): boolean {
-  if (policy.rows?.canFail || (policy.table as CatalogTable).kind === 'view') return true;
+  if (policy.rows?.canFail || couldBeView(policy.table as CatalogTable)) return true;
   for (const { output, name } of scan.source.slots.values())
     if (
       output?.stored?.expression ||

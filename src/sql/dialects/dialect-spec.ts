@@ -32,7 +32,7 @@ export interface DialectSpec {
   readonly functions: Functions;
   readonly printing: Printing;
   readonly policy: Policy;
-  /** Null for a dialect that is only checked, and never run. */
+  /** Null for a dialect that no engine writes in. */
   readonly writes: Writes | null;
 }
 

@@ -7,12 +7,14 @@ import { POSTGRES } from './postgres/index.js';
 import type { Writes } from './questions/writes.js';
 import { SNOWFLAKE } from './snowflake/index.js';
 import { SQLITE } from './sqlite/index.js';
+import { TRINO } from './trino/index.js';
 
 const SPECS: Record<Dialect, DialectSpec> = {
   duckdb: DUCKDB,
   postgres: POSTGRES,
   sqlite: SQLITE,
   mysql: MYSQL,
+  trino: TRINO,
   bigquery: BIGQUERY,
   snowflake: SNOWFLAKE,
 };

@@ -2,7 +2,7 @@ import { inject } from 'vitest';
 import type { Database } from '../../../src/engines/engine.js';
 import { openDatabase } from '../../../src/engines/open-database.js';
 import { createDatabase, onMysql, onPostgres } from '../../support/databases.js';
-import { mysqlServer, postgresServer } from '../../support/servers.js';
+import { freshTrino, mysqlServer, postgresServer } from '../../support/servers.js';
 
 export const ENGINES = [
   { dialect: 'duckdb', needs: [] },
@@ -11,13 +11,18 @@ export const ENGINES = [
   { dialect: 'mysql', needs: [mysqlServer] },
 ] as const;
 
-export type EngineName = (typeof ENGINES)[number]['dialect'];
+/** Trino's tests run apart. */
+export type EngineName = (typeof ENGINES)[number]['dialect'] | 'trino';
 
 /** A new database, and the schema that its unqualified tables are in. */
 export async function openWith(dialect: EngineName, setupSql: string, writable = false) {
   if (dialect === 'duckdb' || dialect === 'sqlite') {
     const url = `${dialect}::memory:`;
     return { database: await openDatabase({ url, setupSql, writable }), schema: 'main', url };
+  }
+  if (dialect === 'trino') {
+    const { url, schema } = await freshTrino();
+    return { database: await openDatabase({ url }), schema, url };
   }
   const url = await createDatabase(inject(dialect === 'mysql' ? 'mysqlUrl' : 'postgresUrl') ?? '');
   await (dialect === 'mysql' ? onMysql : onPostgres)(url, setupSql);

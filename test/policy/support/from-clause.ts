@@ -39,6 +39,7 @@ const JOINS: Record<EngineName, readonly string[]> = {
   postgres: ['FULL JOIN'],
   mysql: ['STRAIGHT_JOIN'],
   sqlite: ['FULL JOIN', 'CROSS JOIN'],
+  trino: ['FULL JOIN'],
   duckdb: ['FULL JOIN', 'SEMI JOIN', 'ANTI JOIN'],
 };
 
@@ -121,7 +122,7 @@ export class FromClause {
     );
     if (isFirst && common.length > 0 && /^(LEFT |RIGHT |FULL )?JOIN/.test(type) && random.chance(0.2)) {
       const alike = pairs.flatMap(([one, other]) => (one.name === other.name ? one.name : []));
-      const isNatural = random.chance(common.length > 2 ? 0.15 : 0.5);
+      const isNatural = random.chance(common.length > 2 ? 0.15 : 0.5) && dialect !== 'trino';
       this.merged.push(...(isNatural ? common : alike.length > 0 ? alike : [random.pick(common)]));
       this.conditions.push(...this.requiredFilter(right));
       return isNatural
@@ -137,7 +138,7 @@ export class FromClause {
     if (type !== 'FULL JOIN' && random.chance(0.08))
       parts[0] = random.pick([
         `(${parts[0]} OR ${this.expressions.plainCondition(scope)})`,
-        `(${parts[0]}) IS NOT FALSE`,
+        dialect === 'trino' ? `COALESCE(${parts[0]}, TRUE)` : `(${parts[0]}) IS NOT FALSE`,
         String(parts[0]).replace(' = ', ' <= '),
       ]);
     while (random.chance(0.3)) parts.push(this.around.condition(random.chance(0.6) ? right.columns : scope));

@@ -98,10 +98,10 @@ export class RandomQueries {
     const select = `SELECT ${expressions.trap(columnsOf(from.sources))} AS v`;
     const body = (...more: string[]) => `FROM ${from.sql}${where([...from.conditions, ...more])}`;
     return random.pick([
-      `${select}, COUNT(*) ${body()} GROUP BY ${random.pick(['v', '1', ...(this.on('duckdb') ? ['ALL'] : [])])}`,
+      `${select}, COUNT(*) ${body()} GROUP BY ${random.pick([this.on('trino') ? '1' : 'v', '1', ...(this.on('duckdb') ? ['ALL'] : [])])}`,
       `${select} ${body()} ORDER BY v LIMIT 2`,
       ...(this.on('sqlite', 'duckdb') ? [`${select} ${body('v >= 0')}`] : []),
-      ...(this.on('postgres') ? [] : [`${select}, COUNT(*) ${body()} GROUP BY v HAVING v >= 0`]),
+      ...(this.on('postgres', 'trino') ? [] : [`${select}, COUNT(*) ${body()} GROUP BY v HAVING v >= 0`]),
       ...(this.on('mysql') ? [`${select} ${body()} HAVING v >= 0`] : []),
     ]);
   }
@@ -129,7 +129,9 @@ export class RandomQueries {
       const isForged = name === 'grants' && random.chance(0.5);
       const { sql, names: columns } = isForged ? this.forgedGrants() : this.query({ depth: 0, outer: [] });
       this.ctes.set(name, columns);
-      const hint = this.on('mysql') ? '' : random.pick(['', '', 'MATERIALIZED ', 'NOT MATERIALIZED ']);
+      const hint = this.on('mysql', 'trino')
+        ? ''
+        : random.pick(['', '', 'MATERIALIZED ', 'NOT MATERIALIZED ']);
       return `${name} AS ${hint}(${sql})`;
     });
     return `WITH ${definitions.join(', ')} `;
@@ -230,7 +232,8 @@ export class RandomQueries {
     if (isTop) this.isOrdered = true;
     const positions = Array.from({ length: width }, (_, index) => String(index + 1));
     const terms = [...keys, ...positions].map((term) => term + random.pick(['', '', ' DESC']));
-    const limit = random.pick([' LIMIT 1', ' LIMIT 3', ' LIMIT 5 OFFSET 1', ...(isTop ? [''] : [])]);
+    const skipping = this.on('trino') ? ' OFFSET 1 LIMIT 5' : ' LIMIT 5 OFFSET 1';
+    const limit = random.pick([' LIMIT 1', ' LIMIT 3', skipping, ...(isTop ? [''] : [])]);
     return ` ORDER BY ${terms.join(', ')}${limit}`;
   }
 

@@ -5,6 +5,7 @@ import { callerOf } from '../../../src/policy/caller.js';
 import { openReader } from '../../../src/reads/open-reader.js';
 import type { ReadOutcome } from '../../../src/reads/read-outcome.js';
 import { type EngineName, openWith } from '../../guard/support/engines.js';
+import { onTrino } from '../../support/local-trino.js';
 import { SCHEMA } from './from-clause.js';
 import { MASK_KEY } from './masks.js';
 import { claimsOf, contractFor, type Policy } from './random-policy.js';
@@ -31,6 +32,7 @@ const SETUP: Record<EngineName, string> = {
     DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET jit = off', current_database()); END $$`,
   mysql: 'SELECT 1',
   sqlite: '',
+  trino: '',
   // Handing such small queries to other threads takes longer than running them.
   duckdb: 'SET threads = 1',
 };
@@ -79,6 +81,7 @@ export async function openStage(dialect: EngineName) {
     run: (query: Text) => plainOutcome(engine, schema, query),
 
     async execute(statements: readonly string[]) {
+      if (dialect === 'trino') for (const statement of statements) await onTrino(url, statement);
       await writer?.transaction(async (transaction) => {
         for (const statement of statements) await transaction.execute(statement);
       });

@@ -82,6 +82,7 @@ const COLLATIONS = {
   mysql: ['utf8mb4_general_ci', 'utf8mb4_unicode_ci', 'utf8mb4_bin', 'latin1_swedish_ci'],
   sqlite: [null, 'NOCASE', 'RTRIM'],
   duckdb: [null, 'NOCASE', 'NOACCENT'],
+  trino: [null],
 };
 
 const INDEXES: Layout['indexes'] = [
@@ -102,11 +103,15 @@ export const randomLayout = (random: Random, dialect: EngineName): Layout => ({
   keyed: random.some(READABLE, 0.8),
   indexes: random.some(INDEXES, random.pick([0, 0.4, 0.9])),
   analyzed: random.chance(0.5),
+  ...(dialect === 'trino' && { keyed: [], indexes: [], analyzed: false }),
 });
 
 export function literal(value: Value, dialect: EngineName) {
   if (value === null) return 'NULL';
   if (typeof value === 'number') return String(BigInt(value));
+  // Trino converts no string unasked.
+  if (dialect === 'trino' && /^\d{4}-\d\d-\d\d$/.test(value)) return `DATE '${value}'`;
+  if (dialect === 'trino' && /^[\da-f]{8}-[\da-f-]{27}$/i.test(value)) return `UUID '${value}'`;
   return `'${(dialect === 'mysql' ? value.replaceAll('\\', '\\\\') : value).replaceAll("'", "''")}'`;
 }
 
@@ -114,7 +119,8 @@ function typeOf(column: string, { dialect, collation }: Layout) {
   const kind = KINDS[column];
   if (kind === 'number') return column === 'amount' ? 'BIGINT' : 'INTEGER';
   if (kind === 'date') return 'DATE';
-  if (kind === 'uuid' && (dialect === 'postgres' || dialect === 'duckdb')) return 'UUID';
+  if (kind === 'uuid' && ['postgres', 'duckdb', 'trino'].includes(dialect)) return 'UUID';
+  if (dialect === 'trino') return 'VARCHAR';
   if (dialect === 'mysql') return 'VARCHAR(64)';
   return kind === 'tenant' && collation ? `TEXT COLLATE ${collation}` : 'TEXT';
 }

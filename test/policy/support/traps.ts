@@ -44,6 +44,12 @@ export const TRAPS: Record<EngineName, Traps> = {
     code: [(value) => `json_extract(${value}, '$')`, (value) => `(${value} ->> '$')`],
     comparisons: [(value) => `${value} -> '$' IS NOT NULL`],
   },
+  trino: {
+    number: [absolute, doubled, negated, cast],
+    key: [twoRows, (value) => `CAST(100 / (${value} + ${-POISON_KEY}) AS INTEGER)`],
+    code: [cast, (value) => `length(json_format(json_parse(${value})))`],
+    comparisons: [(value) => `regexp_like('12', ${value})`],
+  },
   duckdb: {
     number: [absolute, doubled, negated, cast],
     key: [root, twoRows, (value) => `CAST(CAST(${value} AS UINTEGER) AS BIGINT)`],

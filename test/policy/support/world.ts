@@ -24,7 +24,9 @@ const MOST_VISIBLE = 20;
 export function randomWorld(dialect: EngineName, name: string, makePolicy = randomPolicy): World {
   const random = new Random(createHash('sha256').update(name).digest().readUInt32BE());
   const spelling = random.pick(['acme', ...SPELLINGS]);
-  const policy = makePolicy(random, spelling);
+  const made = makePolicy(random, spelling);
+  const masks = made.masks.filter(({ mask }) => dialect !== 'trino' || mask.written !== 'hash');
+  const policy = { ...made, masks };
   const stored = randomRows(random, spelling);
   const visible = prune(policy, stored, spelling);
   for (const table of READABLE)

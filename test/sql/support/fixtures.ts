@@ -6,6 +6,7 @@ const FILES: Record<Dialect, string[]> = {
   postgres: ['common', 'postgres-family', 'postgres'],
   sqlite: ['common', 'sqlite'],
   mysql: ['common', 'mysql'],
+  trino: ['trino'],
   bigquery: ['bigquery'],
   snowflake: ['snowflake'],
 };

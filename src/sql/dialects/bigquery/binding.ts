@@ -20,6 +20,7 @@ export const names: Names = {
   reachesOneDatabase: false,
   onlyTablesKeepCase: false,
   databaseMayOmitSchema: false,
+  schemasHoldCatalogs: false,
   cteNeedsDeclaredSpelling: false,
 };
 

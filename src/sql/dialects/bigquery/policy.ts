@@ -10,6 +10,7 @@ export const policy: Policy = {
   binaryString: () => '{}',
   plainTextIsExact: 'never',
   comparisonsNeverFail: false,
+  stringAs: () => '{}',
   momentsCompareSafely: false,
   copiesOuterConditions: false,
   listsInSubqueries: false,

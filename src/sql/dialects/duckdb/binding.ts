@@ -20,6 +20,7 @@ export const names: Names = {
   reachesOneDatabase: false,
   onlyTablesKeepCase: false,
   databaseMayOmitSchema: true,
+  schemasHoldCatalogs: false,
   cteNeedsDeclaredSpelling: false,
 };
 

@@ -11,6 +11,7 @@ export const policy: Policy = {
   binaryString: () => '({} COLLATE "C")',
   plainTextIsExact: 'in-tables',
   comparisonsNeverFail: false,
+  stringAs: () => '{}',
   momentsCompareSafely: false,
   copiesOuterConditions: false,
   listsInSubqueries: false,

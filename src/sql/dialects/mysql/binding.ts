@@ -20,6 +20,7 @@ export const names: Names = {
   reachesOneDatabase: false,
   onlyTablesKeepCase: true,
   databaseMayOmitSchema: false,
+  schemasHoldCatalogs: false,
   cteNeedsDeclaredSpelling: true,
 };
 

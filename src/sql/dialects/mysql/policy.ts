@@ -12,6 +12,7 @@ export const policy: Policy = {
     `(CONVERT({} USING utf8mb4) COLLATE utf8mb4_${catalog?.mariadb ? 'nopad' : '0900'}_bin)`,
   plainTextIsExact: 'never',
   comparisonsNeverFail: false,
+  stringAs: () => '{}',
   momentsCompareSafely: true,
   copiesOuterConditions: false,
   listsInSubqueries: false,

@@ -11,6 +11,7 @@ export const policy: Policy = {
   binaryString: () => '({} COLLATE "C")',
   plainTextIsExact: 'always',
   comparisonsNeverFail: false,
+  stringAs: () => '{}',
   momentsCompareSafely: true,
   copiesOuterConditions: true,
   listsInSubqueries: false,

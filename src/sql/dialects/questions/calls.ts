@@ -13,6 +13,8 @@ export interface Calls {
   readonly takesBareSubquery: boolean;
   /** `f(list, x -> …)` */
   readonly takesArrowLambdas: boolean;
+  /** So any argument of any function can be one. */
+  readonly arrowIsAlwaysLambda: boolean;
   readonly hasVariadic: boolean;
   /** `f(name => …)` */
   readonly hasNamedArguments: boolean;

@@ -30,6 +30,8 @@ export interface Names {
   readonly onlyTablesKeepCase: boolean;
   /** `database.table` */
   readonly databaseMayOmitSchema: boolean;
+  /** A schema of another catalog is named `catalog.schema`, which a query writes as two names. */
+  readonly schemasHoldCatalogs: boolean;
   /** A use of a CTE is printed as the CTE was declared. */
   readonly cteNeedsDeclaredSpelling: boolean;
 }

@@ -1,4 +1,4 @@
-import type { Catalog, ColumnType } from '../../catalog.js';
+import type { Catalog, ColumnType, TypeFamily } from '../../catalog.js';
 
 /** SQL in which each `{}` stands for one and the same operand. */
 export type Form = string;
@@ -25,6 +25,8 @@ export interface Policy {
   readonly plainTextIsExact: 'always' | 'in-tables' | 'never';
   /** Values of any two types compare without an error. */
   readonly comparisonsNeverFail: boolean;
+  /** A string as a value of this family, for an engine that does not convert it unasked. */
+  readonly stringAs: (family: TypeFamily) => Form;
   /** A date widens to a timestamp in a comparison, and never overflows. */
   readonly momentsCompareSafely: boolean;
   /** A subquery in FROM is run again for each outer row, and gains by a condition on that row. */

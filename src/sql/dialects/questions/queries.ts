@@ -28,6 +28,8 @@ export interface Queries {
   /** `TABLE t` */
   readonly hasTableQuery: boolean;
   readonly valuesTakeRowKeyword: boolean;
+  /** `VALUES 1, 2` */
+  readonly valuesMayOmitParentheses: boolean;
   readonly hasOrderByAll: boolean;
   readonly limitTakesPercent: boolean;
   /** `LIMIT 10, 5` */

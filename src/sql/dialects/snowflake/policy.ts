@@ -10,6 +10,7 @@ export const policy: Policy = {
   binaryString: () => "COLLATE({}, 'utf8')",
   plainTextIsExact: 'never',
   comparisonsNeverFail: false,
+  stringAs: () => '{}',
   momentsCompareSafely: false,
   copiesOuterConditions: false,
   listsInSubqueries: false,

@@ -12,6 +12,7 @@ export const policy: Policy = {
   binaryString: () => '({} COLLATE BINARY)',
   plainTextIsExact: 'in-tables',
   comparisonsNeverFail: true,
+  stringAs: () => '{}',
   momentsCompareSafely: true,
   copiesOuterConditions: false,
   listsInSubqueries: true,

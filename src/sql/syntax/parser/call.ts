@@ -76,7 +76,8 @@ function plainArguments(p: Cursor, node: Call): Expr[] {
   if (p.grammar.calls.takesBareSubquery && (p.at('SELECT') || p.at('WITH')))
     return [subquery('scalar', parseQuery(p), start)];
   const name = node.name.key.toLowerCase();
-  const takesLambda = p.grammar.calls.takesArrowLambdas && TAKES_LAMBDA.has(name);
+  const { takesArrowLambdas, arrowIsAlwaysLambda } = p.grammar.calls;
+  const takesLambda = arrowIsAlwaysLambda || (takesArrowLambdas && TAKES_LAMBDA.has(name));
   let position = node.args.length;
   const written = p.list(() => {
     const index = position++;

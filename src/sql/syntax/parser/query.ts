@@ -20,7 +20,7 @@ export function startsQuery(p: Cursor, ahead = 0): boolean {
     case 'TABLE':
       return p.grammar.queries.tableStartsSubquery;
     case 'VALUES':
-      return p.peek(ahead + 1).word === '(' || p.peek(ahead + 1).word === 'ROW';
+      return p.grammar.queries.valuesMayOmitParentheses || ['(', 'ROW'].includes(p.peek(ahead + 1).word);
     case 'FROM':
     case 'PIVOT':
     case 'PIVOT_WIDER':
@@ -137,9 +137,15 @@ export function parseValues(p: Cursor): Values {
   const rowKeyword = p.grammar.queries.valuesTakeRowKeyword && p.at('ROW');
   const rows = p.list(() => {
     if (rowKeyword) p.expect('ROW');
-    return p.parenthesized(expression);
+    const isBareValue = p.grammar.queries.valuesMayOmitParentheses && !p.at('(');
+    return isBareValue ? bareRow(p) : p.parenthesized(expression);
   });
   return { kind: 'values', start, rows, rowKeyword };
+}
+
+/** `ROW(1, 2)` is a row of two columns, and any other value a row of one. */
+function bareRow(p: Cursor): Expr[] {
+  return p.atPair('ROW', '(') && p.next() ? p.parenthesized(expression) : [expression(p)];
 }
 
 function queryOrder(p: Cursor): OrderItem[] {

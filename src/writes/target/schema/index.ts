@@ -17,6 +17,7 @@ export const SCHEMA_QUERIES: Readonly<Record<Dialect, SchemaQueries>> = {
   mysql: MYSQL_QUERIES,
   sqlite: SQLITE_QUERIES,
   duckdb: NOTHING_SET_OFF,
+  trino: NOTHING_SET_OFF,
   bigquery: NOTHING_SET_OFF,
   snowflake: NOTHING_SET_OFF,
 };

@@ -1,0 +1,14 @@
+import { createHash } from 'node:crypto';
+import type { Catalog } from '../sql/catalog.js';
+import type { Engine } from './engine.js';
+
+/** For a database with no cheap sign of a change: the whole catalog is read again, and so not for every query. */
+export const versionByCatalog = (
+  catalog: () => Promise<Catalog>,
+): Pick<Engine, 'schemaVersion' | 'schemaKeptMs'> => ({
+  schemaKeptMs: 30_000,
+  schemaVersion: async () =>
+    createHash('sha256')
+      .update(JSON.stringify(await catalog()))
+      .digest('hex'),
+});
