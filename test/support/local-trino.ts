@@ -65,10 +65,10 @@ export async function onTrino(url: string, sql: string) {
     'X-Trino-Catalog': catalog,
     'X-Trino-Schema': schema,
   };
-  const rows: any[][] = [];
+  const rows: unknown[][] = [];
   let answer = await fetch(`http://${host}/v1/statement`, { method: 'POST', body: sql, headers });
   for (;;) {
-    const page: any = await answer.json();
+    const page = JSON.parse(await answer.text());
     if (page.error) throw new Error(`${page.error.message}\n${sql}`);
     rows.push(...(page.data ?? []));
     if (!page.nextUri) return rows;
@@ -137,6 +137,7 @@ export async function startTrino({ catalogs = CATALOGS, config, files, withWorke
         'node.internal-address': '127.0.0.1',
         'discovery.uri': `http://127.0.0.1:${port}`,
         'http-server.log.enabled': false,
+        'internal-communication.shared-secret': 'a secret between test nodes',
         'task.concurrency': 1,
         ...own,
       },
@@ -147,7 +148,7 @@ export async function startTrino({ catalogs = CATALOGS, config, files, withWorke
   ];
   let nodes: ReturnType<typeof launch>[] = [];
   const isReady = async () => {
-    const info: any = await (await fetch(`http://127.0.0.1:${port}/v1/info`)).json();
+    const info = JSON.parse(await (await fetch(`http://127.0.0.1:${port}/v1/info`)).text());
     if (info.starting) return false;
     const [[active] = []] = await onTrino(
       url,
