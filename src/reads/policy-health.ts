@@ -19,14 +19,14 @@ export async function probePolicy(
 ): Promise<void> {
   const faults: Fault[] = [];
   for (const { sql, place, needsMaskKey } of policy.probes()) {
-    if (needsMaskKey && !maskKey) {
-      const remedy = `Set ${MASK_KEY_VARIABLE} to a long random secret, such as "openssl rand -hex 32" prints.`;
-      faults.push({ ...place, message: 'The mask hash has no key.', remedy });
-      continue;
-    }
     if (needsMaskKey && engine.isForeign) {
       const message = 'The mask hash needs a key, which an engine of your own is not given.';
       faults.push({ ...place, message, remedy: 'Choose another mask, or { sql: … }.' });
+      continue;
+    }
+    if (needsMaskKey && !maskKey) {
+      const remedy = `Set ${MASK_KEY_VARIABLE} to a long random secret, such as "openssl rand -hex 32" prints.`;
+      faults.push({ ...place, message: 'The mask hash has no key.', remedy });
       continue;
     }
     const parameters = needsMaskKey && maskKey ? hashParameters(maskKey) : [];
