@@ -42,6 +42,10 @@ export function trinoAddress(url: ServerUrl): TrinoAddress {
   const password = url.password || given.password;
   const token = given.accessToken;
   if (!user && !token) throw new UrlError(`names no user. ${FORM}`);
+  if (/[^ -~\xa0-\xff]/.test(`${user}${password}`))
+    throw new UrlError(
+      'has a user or password with a character outside Latin-1, which is all that Trino reads.',
+    );
   if (password && token) throw new UrlError('has both a password and an access token. Keep one.');
 
   const hasSecret = Boolean(password || token);
@@ -61,7 +65,9 @@ export function trinoAddress(url: ServerUrl): TrinoAddress {
     schema: schema || null,
     headers: {
       ...(user && { 'X-Trino-User': user }),
-      ...(password && { Authorization: `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}` }),
+      ...(password && {
+        Authorization: `Basic ${Buffer.from(`${user}:${password}`, 'latin1').toString('base64')}`,
+      }),
       ...(token && { Authorization: `Bearer ${token}` }),
       ...(given.clientTags && { 'X-Trino-Client-Tags': given.clientTags }),
       'X-Trino-Source': given.source ?? 'countersign',

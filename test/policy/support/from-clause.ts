@@ -197,7 +197,9 @@ export class FromClause {
     const alias = this.alias(isBare ? table : undefined);
     const name = isHidden || random.chance(0.3) ? `${SCHEMA}.${table}` : table;
     const names = random.chance(around.carelessness) ? COLUMNS[table] : openColumns(this.world.policy, table);
-    const qualifiers = isBare ? [alias, `${SCHEMA}.${alias}`] : [alias];
+    // Trino knows a table only by the name that FROM gives it.
+    const takesSchema = isBare && (this.dialect !== 'trino' || name !== table);
+    const qualifiers = takesSchema ? [alias, `${SCHEMA}.${alias}`] : [alias];
     const columns = names.map((name) => ({
       name,
       spellings: qualifiers.map((each) => `${each}.${name}`),
