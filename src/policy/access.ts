@@ -1,7 +1,7 @@
 // What one caller may see. Every tool asks here, so that all apply the same contract.
 import type { Rule } from '../contract/contract.js';
 import { ruleNamesTable } from '../contract/contract-tables.js';
-import type { TableName } from '../sql/catalog.js';
+import type { CatalogTable, TableName } from '../sql/catalog.js';
 import type { Caller } from './caller.js';
 import type { Compiled } from './compile/compile.js';
 import type { Standings } from './decide/standings.js';
@@ -56,6 +56,18 @@ export class Access {
 
   canRead(table: TableName): boolean {
     return this.findTable(table) !== null;
+  }
+
+  /** What the catalog holds of a readable table. */
+  stored(name: TableName): CatalogTable | undefined {
+    const table = this.findTable(name);
+    return table ? this.#compiled.tables.stored(table) : undefined;
+  }
+
+  /** It is a partition of a table that the caller may read, so there is no need to show it. */
+  isPartOfReadable(name: TableName): boolean {
+    const table = this.stored(name);
+    return table?.isPartition === true && table.parents.some((parent) => this.canRead(parent));
   }
 
   /** `allowed_tables` opens it to the caller, who may therefore be told why it is closed. */

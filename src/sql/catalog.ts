@@ -91,10 +91,23 @@ export interface CatalogTable extends TableName {
   readonly hasUnknownReferences?: boolean;
   /** The tables that this one is directly a partition or an heir of. */
   readonly parents: readonly TableName[];
+  /** A partition, not an heir: it has its parent's columns and no others. */
+  readonly isPartition?: boolean;
   readonly transactional: boolean;
   /** A view's query, where the engine shows it, and the schemas that its unqualified tables are sought in. */
   readonly definition?: { readonly sql: string; readonly searchPath: readonly string[] };
   readonly description?: string;
+}
+
+/** No two rows have the same values in these columns, whose case is ignored. */
+export function isUniqueOn(
+  { primaryKey, uniqueKeys }: Pick<CatalogTable, 'primaryKey' | 'uniqueKeys'>,
+  columns: readonly string[],
+): boolean {
+  const given = columns.map((column) => column.toLowerCase());
+  return [primaryKey, ...uniqueKeys].some(
+    (key) => key.length > 0 && key.every((column) => given.includes(column.toLowerCase())),
+  );
 }
 
 /** What one database holds at one moment. A changed schema gives a new object. */

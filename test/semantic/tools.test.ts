@@ -107,7 +107,7 @@ describe('the semantic tools', () => {
     ]);
   });
 
-  it('find joins, preferred first, and paths of at most three', async () => {
+  it('find joins, preferred first, and paths of any length', async () => {
     const { join_path, hops } = await agent.json('lookup_relationships', { table: 'A', target_table: 's.d' });
     expect(hops).toBe(3);
     expect(join_path.map(({ from }: { from: unknown }) => from)).toEqual([
@@ -121,7 +121,8 @@ describe('the semantic tools', () => {
       {},
     ]);
     expect((await agent.json('lookup_relationships', { table: 's.a', target_table: 's.a' })).hops).toBe(0);
-    expect(await agent.call('lookup_relationships', { table: 's.a', target_table: 's.e' })).toEqual({
+    expect((await agent.json('lookup_relationships', { table: 's.a', target_table: 's.e' })).hops).toBe(4);
+    expect(await agent.call('lookup_relationships', { table: 's.a', target_table: 's.f' })).toEqual({
       text: expect.stringContaining('No join path'),
     });
   });

@@ -1,5 +1,5 @@
 import { uniqueBy } from '../../semantic/collections.js';
-import { fullName } from '../../sql/catalog.js';
+import { fullName, isUniqueOn } from '../../sql/catalog.js';
 import type { Join, OutlineTable } from './outline.js';
 import { flowList, indented, scalar } from './yaml-text.js';
 
@@ -33,9 +33,8 @@ function relationship(table: OutlineTable, { columns, references, referencedColu
     const full = names.map((column) => `${owner}.${column}`);
     return full.length > 1 ? flowList(full) : scalar(full.join(''));
   };
-  const isUnique = [table.primaryKey, ...(table.live?.uniqueKeys ?? [])].some(
-    (key) => key.length > 0 && key.every((column) => columns.includes(column)),
-  );
+  const keys = { primaryKey: table.primaryKey, uniqueKeys: table.live?.uniqueKeys ?? [] };
+  const isUnique = isUniqueOn(keys, columns);
   return [
     `- from: ${end(fullName(table), columns)}`,
     `  to: ${end(fullName(references), referencedColumns)}`,

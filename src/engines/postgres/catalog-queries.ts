@@ -15,6 +15,7 @@ const columnNames = (table: string, numbers: string): string => `
 // A partition's parent is named even where the role cannot see it, since its rules still hold.
 const tables = `
   SELECT c.oid AS id, n.nspname AS schema, c.relname AS name, c.relkind AS kind, ${VISIBLE} AS visible,
+    c.relispartition AS "isPartition",
     (SELECT description FROM pg_description WHERE objoid = c.oid AND classoid = 'pg_class'::regclass AND objsubid = 0) AS comment,
     ARRAY(SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid ORDER BY inhseqno) AS parents
   FROM ${TABLES} ORDER BY 2, 3`;

@@ -16,6 +16,7 @@ interface Row {
 
 interface TableRow extends Relation {
   kind: string;
+  isPartition: boolean;
   comment: string | null;
 }
 
@@ -84,7 +85,7 @@ export async function readCatalog(
     const table = tables.get(id);
     return table && !table.visible ? [id, ...table.parents.flatMap(ancestors)] : [id];
   };
-  const toTable = ({ id, schema, name, kind, comment, parents }: TableRow): CatalogTable => ({
+  const toTable = ({ id, schema, name, kind, comment, parents, isPartition }: TableRow): CatalogTable => ({
     schema,
     name,
     kind: kind === 'r' || kind === 'p' ? 'table' : 'view',
@@ -93,6 +94,7 @@ export async function readCatalog(
     uniqueKeys: (uniqueKeys.get(id) ?? []).filter((key) => !key.primary).map((key) => key.columns),
     ...referencesOf(id),
     parents: parents.flatMap(ancestors).flatMap(nameOf),
+    ...(isPartition && { isPartition }),
     transactional: kind !== 'f',
     ...definitionOf(id),
     ...(comment && { description: comment }),

@@ -4,6 +4,7 @@ import type { Reviewed } from '../../semantic/staleness.js';
 import { answer } from '../define-tool.js';
 import type { ToolResult } from '../tool.js';
 import type { SemanticView } from './semantic-view.js';
+import type { TableJoins } from './table-joins.js';
 
 /** The most entries in any list of a reply. */
 export const MOST_LISTED = 200;
@@ -12,6 +13,7 @@ export const MOST_LISTED = 200;
 export interface LookupContext {
   /** What the caller may see now. */
   view(): Promise<SemanticView>;
+  joins(): Promise<TableJoins>;
   isStale(lastReviewed: string): boolean;
 }
 

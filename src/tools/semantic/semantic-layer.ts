@@ -4,6 +4,7 @@ import type { SemanticModel, SemanticTable } from '../../semantic/model.js';
 import { foldName, splitLast } from '../../semantic/names.js';
 import { SemanticView } from './semantic-view.js';
 import { Sight } from './sight.js';
+import { TableJoins } from './table-joins.js';
 
 const MOST_SHARED_VIEWS = 32;
 
@@ -12,6 +13,7 @@ export class SemanticLayer {
   readonly #tables: ReadonlyMap<string, SemanticTable>;
   readonly #knownTables: ReadonlySet<string>;
   readonly #byAccess = new WeakMap<Access, SemanticView>();
+  readonly #joins = new WeakMap<Access, TableJoins>();
   // Callers who differ only in their rows see the same model, and there can be thousands of them.
   readonly #byWhatIsReadable = new Map<string, SemanticView>();
 
@@ -37,6 +39,12 @@ export class SemanticLayer {
   /** What the model says of a table and its stored columns, whoever asks. */
   describedTable(schema: string, table: string): SemanticTable | undefined {
     return this.#tables.get(foldName(`${schema}.${table}`));
+  }
+
+  joinsFor(access: Access): TableJoins {
+    const joins = this.#joins.get(access) ?? new TableJoins(this.viewFor(access), access);
+    this.#joins.set(access, joins);
+    return joins;
   }
 
   viewFor(access: Access): SemanticView {

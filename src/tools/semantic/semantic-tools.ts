@@ -1,6 +1,7 @@
 import type { Clock } from '../../common/clock.js';
 import type { Access } from '../../policy/access.js';
 import { ageInDays, DEFAULT_STALE_AFTER_DAYS } from '../../semantic/staleness.js';
+import { hasForeignKeys } from '../reads/foreign-keys.js';
 import type { Tool } from '../tool.js';
 import type { LookupContext } from './lookup-context.js';
 import { lookupDomainTool } from './lookup-domain.js';
@@ -30,13 +31,16 @@ export function semanticTools(options: SemanticToolOptions): Tool[] {
   } = options;
   const context: LookupContext = {
     view: async () => layer.viewFor(await currentAccess()),
+    joins: async () => layer.joinsFor(await currentAccess()),
     isStale: (lastReviewed) => ageInDays(lastReviewed, clock.now()) > staleAfterDays,
   };
   const { metrics, domains, relationships, hasEdges } = layer.viewFor(access);
+  const hasJoins =
+    relationships.length > 0 || (layer.contract.semantic.source !== null && hasForeignKeys(access));
   return [
     ...(metrics.length > 0 ? [listMetricsTool, lookupMetricTool] : []),
     ...(domains.length > 0 ? [lookupDomainTool] : []),
-    ...(relationships.length > 0 ? [lookupRelationshipsTool] : []),
+    ...(hasJoins ? [lookupRelationshipsTool] : []),
     ...(metrics.length > 0 && hasEdges ? [traceMetricImpactsTool] : []),
   ].map((create) => create(context));
 }

@@ -1,7 +1,6 @@
 import type { Domain } from '../../contract/contract.js';
 import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import { FuzzyIndex } from '../../semantic/fuzzy/fuzzy-index.js';
-import { JoinGraph } from '../../semantic/graph/join-graph.js';
 import { MetricGraph } from '../../semantic/graph/metric-graph.js';
 import type { Metric, MetricImpact, Relationship, SemanticModel } from '../../semantic/model.js';
 import type { Sight } from './sight.js';
@@ -16,13 +15,12 @@ export class SemanticView {
   readonly metricsByDomain: ReadonlyMap<string, readonly Metric[]>;
   readonly hasEdges: boolean;
   #graph?: MetricGraph;
-  #joins?: JoinGraph;
   #fuzzy?: FuzzyIndex<Metric>;
 
   constructor(
     model: SemanticModel,
     domains: readonly Domain[],
-    private readonly sight: Sight,
+    readonly sight: Sight,
   ) {
     const all = uniqueBy(model.metrics, ({ name }) => name);
     const hidden = hiddenMetrics(all, sight);
@@ -55,14 +53,6 @@ export class SemanticView {
   get graph(): MetricGraph {
     this.#graph ??= new MetricGraph(this.metrics, this.impacts);
     return this.#graph;
-  }
-
-  get joins(): JoinGraph {
-    this.#joins ??= new JoinGraph(this.relationships, (written) => {
-      const [table, another] = this.sight.tablesNamed(written);
-      return table && !another ? `${table.schema}.${table.name}` : written;
-    });
-    return this.#joins;
   }
 
   similarMetrics(query: string, limit: number): Metric[] {
