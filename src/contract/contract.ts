@@ -30,6 +30,8 @@ export interface SemanticSection {
   readonly allowed_functions: readonly string[];
   /** As written. */
   readonly view_folders?: readonly string[] | undefined;
+  /** An IANA name: where a metric's days begin, for columns that keep a zone. */
+  readonly time_zone?: string | undefined;
   readonly rules: readonly Rule[];
   readonly domains: readonly Domain[];
 }

@@ -8,6 +8,7 @@ import { parseDatabaseUrl } from '../engines/database-url.js';
 import type { Database } from '../engines/engine.js';
 import { openReader } from '../reads/open-reader.js';
 import type { Reader } from '../reads/reader.js';
+import { bindingWarnings } from '../semantic/binding/binding-warnings.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { openTarget, type TargetOptions } from './open-target.js';
 
@@ -59,7 +60,12 @@ export async function openReading(
       model,
       database,
       reader,
-      warnings: [...warnings, ...contractWarnings(contract, model), ...reader.warnings],
+      warnings: [
+        ...warnings,
+        ...contractWarnings(contract, model),
+        ...reader.warnings,
+        ...bindingWarnings(model, await reader.catalog()),
+      ],
     };
   } catch (error) {
     await database.close();

@@ -1,4 +1,5 @@
 import type { ExactObject } from '../common/yaml/exact-number.js';
+import type { Definitions } from './definitions.js';
 
 /** What the numbers mean and how the tables join, whichever source it came from. Dates are `YYYY-MM-DD`. */
 export interface SemanticModel {
@@ -10,6 +11,8 @@ export interface SemanticModel {
   readonly metric_impacts: readonly MetricImpact[];
   /** The source's other top-level keys, uninterpreted. */
   readonly extras: ExactObject;
+  /** What an imported source's metrics compute. In the yaml format, the keys above say it all. */
+  readonly definitions: Definitions | null;
 }
 
 export interface LoadedModel {
@@ -26,6 +29,8 @@ export interface Metric {
   readonly source_model: string;
   /** Conditions on the rows that it counts. An importer also writes them into `sql_expression`. */
   readonly filters: readonly string[];
+  /** The column that `metric_time` stands for: of `source_model`, or `table.column`. */
+  readonly time_column: string | null;
   readonly domains: readonly string[];
   readonly tier: readonly string[];
   readonly indicator_kind: string | null;
@@ -132,4 +137,5 @@ export const EMPTY_MODEL: SemanticModel = {
   relationships: [],
   metric_impacts: [],
   extras: {},
+  definitions: null,
 };

@@ -14,3 +14,13 @@ export function writeJoinEnd({ table, columns }: JoinEnd): string | string[] {
   const names = columns.map((column) => `${table}.${column}`);
   return names.length > 1 ? names : names.join();
 }
+
+/** `"db"."a".b` gives `db`, `a` and `b`. */
+export const partsOf = (name: string): string[] =>
+  name
+    .trim()
+    .replace(/["`[\]]/g, '')
+    .split('.');
+
+/** `schema.table` from a name of two or more parts. */
+export const tableNameOf = (name: string): string => partsOf(name).slice(-2).join('.');

@@ -4,6 +4,9 @@ import { whenSet } from './collections.js';
 import type { Decomposition, Metric, SemanticModel } from './model.js';
 import { writeJoinEnd } from './names.js';
 
+/** Where a frozen model keeps what it imported. */
+export const DEFINITIONS_KEY = 'countersign_definitions';
+
 /**
  * The model in the yaml format, as a frozen contract holds it. A key that agentic-data-contracts lacks is
  * written only when it is set, so that a model without any has the digest that it has there.
@@ -24,17 +27,28 @@ export function snapshotOf(model: SemanticModel): ExactObject {
       to: writeJoinEnd(join.to),
     })),
     metric_impacts: model.metric_impacts.map((impact) => ({ ...impact })),
+    ...(model.definitions && { [DEFINITIONS_KEY]: model.definitions as JsonObject }),
   };
 }
 
 function writeMetric(metric: Metric): JsonObject {
-  const { decompositions, drill_by, aliases, other_tables, notes, reconcile, sensitivity, ...always } =
-    metric;
+  const {
+    decompositions,
+    drill_by,
+    aliases,
+    other_tables,
+    notes,
+    reconcile,
+    sensitivity,
+    time_column,
+    ...always
+  } = metric;
   return {
     ...always,
     ...whenSet<Json>({
       decompositions: decompositions.map(writeDecomposition),
       drill_by: drill_by.map((drill) => ({ ...drill })),
+      time_column,
       aliases,
       other_tables,
       notes,

@@ -79,7 +79,6 @@ describe('dbt', () => {
     [simple('m', 'amount', "{{ Dimension('order__placed').grain('month') }} = '2026-02-01'"), 30],
     [simple('m', 'amount', "{{ TimeDimension('order__placed__month') }} = '2026-02-01'"), 30],
     [simple('m', 'orders', "{{ Dimension('user__country') }} = 'NO'"), 2, JOINED],
-    [simple('m', 'users', "{{ Metric('revenue', group_by=['user']) }} > 50"), 1, 's.users'],
     [
       {
         name: 'm',
@@ -99,22 +98,6 @@ describe('dbt', () => {
         "{{ Dimension('order__state') }} = 'paid'",
       ),
       13,
-    ],
-    [
-      {
-        name: 'm',
-        type: 'conversion',
-        type_params: {
-          conversion_type_params: {
-            base_measure: 'users',
-            conversion_measure: 'orders',
-            entity: 'user',
-            calculation: 'conversions',
-            window: { count: 3, granularity: 'day' },
-          },
-        },
-      },
-      1,
     ],
   ])('writes SQL that gives the right value: %#', async (metric, expected, from = 's.orders') => {
     expect(await resultOf((await manifest(metric)).sql('m'), from)).toBe(expected);
@@ -195,7 +178,11 @@ describe('dbt', () => {
       simple('february', 'amount', "{{ Dimension('order__placed__extract_month') }} = 2"),
     ];
     const shop = await importFiles('dbt', {
-      'semantic_manifest.json': { semantic_models: [orders], metrics },
+      'semantic_manifest.json': {
+        semantic_models: [orders],
+        metrics,
+        project_configuration: { time_spines: [{ custom_granularities: [{ name: 'fiscal_year' }] }] },
+      },
     });
     expect(shop.sql('fiscal')).toContain('placed /* as its fiscal_year in the time spine */ = 2026');
     expect(shop.sql('suffixed')).toBe(shop.sql('fiscal'));

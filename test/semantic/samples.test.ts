@@ -94,8 +94,9 @@ describeWith([sharedData('samples')], 'real semantic files', () => {
     expect(shop.identity('revenue_growth_mom')).toEqual([]);
     expect(shop.joins).toContain('public.orders.customer_id many_to_one public.customers.customer_id');
     expect(shop.joins).toContain('public.orders.customer_id many_to_one public.stg_customers.customer_id');
-    for (const name of ['revenue_growth_mom', 'cumulative_revenue', 'tax_paid'])
-      expect(shop.warnings.join()).toContain(name);
+    for (const name of ['revenue_growth_mom', 'cumulative_revenue'])
+      expect(shop.metric(name).notes).not.toEqual([]);
+    expect(shop.warnings.join()).toContain('tax_paid');
   });
 
   it.each(['simple', 'measure-free'])(

@@ -16,12 +16,17 @@ import {
   toExactJson,
   withDefault,
 } from '../../common/yaml/index.js';
+import { isTimeZone } from '../../semantic/typed/time.js';
 import type { AllowedTables, Contract, SourceDeclaration } from '../contract.js';
 import { rememberOrigin } from '../inline-origin.js';
 import { access, callers } from './access.js';
 import { names, onePrincipalList, refusingEmpty, unlessDefault } from './common.js';
 import { rule } from './rule.js';
 import { writes } from './write.js';
+
+const timeZone = checked(name, (zone, at) => {
+  if (!isTimeZone(zone)) at.fault(`"${zone}" is not a time zone.`, 'Give an IANA name, such as Europe/Oslo.');
+});
 
 const inline: Shape<ExactObject> = {
   schema: { $ref: '#/definitions/semantic_model' },
@@ -81,6 +86,10 @@ const semantic = object({
   view_folders: unlessDefault(
     names,
     'Folders, relative to the contract, whose files a DuckDB view may read.',
+  ),
+  time_zone: unlessDefault(
+    timeZone,
+    "Where a metric's days begin, for columns that keep a zone. UTC by default.",
   ),
   rules: withDefault(list(rule), [], 'Checks on queries and results.'),
   domains: withDefault(list(domain), [], 'The business areas that metrics belong to.'),

@@ -3,13 +3,13 @@ import type { JsonObject } from '../../common/json.js';
 import { readData } from '../../common/yaml/index.js';
 import { groupBy } from '../collections.js';
 import { columnOf, Draft } from '../importing/draft.js';
-import { identityIn } from '../importing/identity.js';
 import { isMap, mapOf, membersOf, textOf } from '../importing/loose.js';
 import { fileRefusal, findFiles, readEach } from '../importing/source-files.js';
-import type { Decomposition, LoadedModel } from '../model.js';
-import { templatesOf } from './filters.js';
+import type { LoadedModel } from '../model.js';
+import { datasetOf, entityJoins, timeSpinesOf } from './datasets.js';
 import { addJoins } from './joins.js';
-import { arithmeticOf, MetricWriter } from './metric-writer.js';
+import { metricOf } from './metrics.js';
+import { modelDatasets } from './model-metrics.js';
 import { DbtProject, expressionOf, metaOf, tableOfNode } from './project.js';
 
 const PARSE_FIRST =
@@ -81,35 +81,21 @@ function addTables(project: DbtProject, draft: Draft): void {
 }
 
 function addMetrics(project: DbtProject, draft: Draft): void {
-  for (const [name, metric] of project.metrics)
-    draft.addMetric(
-      draft.translate({
-        name,
-        description: textOf(metric.description) || textOf(metric.label),
-        meta: metaOf(metric),
-        write: (formula) => new MetricWriter(project, formula).write(name),
-        rest: (formula) => ({
-          filters: new MetricWriter(project, formula).filters(metric),
-          decompositions: decompositionsOf(metric, draft),
-        }),
-      }),
-    );
-}
-
-function decompositionsOf(metric: JsonObject, draft: Draft): Decomposition[] {
-  const { expression = '', inputs = new Map<string, JsonObject>() } = arithmeticOf(metric) ?? {};
-  const identity = identityIn(
-    expression,
-    (name) => textOf(inputs.get(name.toLowerCase())?.name) || undefined,
+  draft.define(
+    {
+      naming: 'entities',
+      datasets: [...Array.from(project.models.values(), datasetOf), ...modelDatasets(project)],
+      joins: entityJoins(project),
+      views: [],
+      time_spines: timeSpinesOf(project),
+    },
+    Array.from(project.metrics, ([name, metric]) => ({
+      name,
+      description: textOf(metric.description) || textOf(metric.label),
+      meta: metaOf(metric),
+      define: () => metricOf(metric, project),
+    })),
   );
-  if (!identity) return [];
-  const isAltered = (use: JsonObject): boolean =>
-    templatesOf(use.filter).length > 0 || Boolean(use.offset_window ?? use.offset_to_grain);
-  if (![metric, ...inputs.values()].some(isAltered)) return [identity];
-  draft.warnings.push(
-    `"${textOf(metric.name)}" has no decomposition: it filters or offsets its inputs, so it is not their plain ${identity.operator}.`,
-  );
-  return [];
 }
 
 function warnOfTheRest(project: DbtProject, draft: Draft): void {

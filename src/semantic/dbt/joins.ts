@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../common/json.js';
 import type { Draft } from '../importing/draft.js';
-import { Untranslatable } from '../importing/formula.js';
 import { mapOf, mapsOf, membersOf, textOf, textsOf } from '../importing/loose.js';
 import type { JoinEnd } from '../model.js';
-import { splitLast } from '../names.js';
-import { plainColumn, tableNameOf } from '../sql-text.js';
+import { splitLast, tableNameOf } from '../names.js';
+import { plainColumn } from '../sql/fragment.js';
+import { ModelError } from '../typed/model-error.js';
 import { type DbtProject, expressionOf, metaOf, tableOfNode } from './project.js';
 
 // dbt's own test, and those of the packages dbt_utils and dbt_constraints.
@@ -20,15 +20,15 @@ export function addJoins(project: DbtProject, draft: Draft): void {
 }
 
 function endOf(table: string | null, expressions: readonly string[]): JoinEnd {
-  if (!table) throw new Untranslatable('one end is not a table that the manifest holds');
+  if (!table) throw new ModelError('one end is not a table that the manifest holds');
   const columns = expressions.flatMap((expression) => plainColumn(expression) ?? []);
   if (columns.length === 0 || columns.length < expressions.length)
-    throw new Untranslatable(`its key on ${table}, "${expressions.join(', ')}", is not a column`);
+    throw new ModelError(`its key on ${table}, "${expressions.join(', ')}", is not a column`);
   return { table, columns };
 }
 
 function pairedEnds(from: JoinEnd, to: JoinEnd): { from: JoinEnd; to: JoinEnd } {
-  if (from.columns.length !== to.columns.length) throw new Untranslatable('its columns do not pair up');
+  if (from.columns.length !== to.columns.length) throw new ModelError('its columns do not pair up');
   return { from, to };
 }
 

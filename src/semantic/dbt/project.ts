@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../common/json.js';
 import { groupBy, uniqueBy } from '../collections.js';
 import { byName, mapOf, mapsOf, membersOf, textOf } from '../importing/loose.js';
-import { foldName } from '../names.js';
-import { tableNameOf, tidy } from '../sql-text.js';
+import { foldName, tableNameOf } from '../names.js';
+import { withoutComments } from '../sql/tokens.js';
 
 /** One of dbt's semantic models: a table with its entities, dimensions and measures. */
 export interface DbtModel {
@@ -25,6 +25,7 @@ export class DbtProject {
   /** Models, seeds, snapshots, tests and sources, by id. */
   readonly nodes: ReadonlyMap<string, JsonObject>;
   readonly savedQueries: readonly string[];
+  readonly configurations: readonly JsonObject[];
   readonly #byKey: ReadonlyMap<string, DbtModel[]>;
   readonly #byMeasure: ReadonlyMap<string, DbtModel[]>;
   readonly #byRef: ReadonlyMap<string, JsonObject[]>;
@@ -41,6 +42,7 @@ export class DbtProject {
       uniqueBy([...all('metrics'), ...models.flatMap(impliedMetrics)], ({ name }) => textOf(name)),
     );
     this.savedQueries = [...byName(all('saved_queries')).keys()];
+    this.configurations = manifests.map(({ project_configuration }) => mapOf(project_configuration));
     this.nodes = new Map(
       manifests
         .flatMap(({ nodes, sources }) => Object.entries({ ...mapOf(nodes), ...mapOf(sources) }))
@@ -82,9 +84,12 @@ export function tableOfNode(node: JsonObject | undefined): string | null {
     .join('.');
 }
 
+export const tableOfRelation = ({ schema_name, alias, relation_name }: JsonObject): string =>
+  tableNameOf(schema_name && alias ? `${schema_name}.${alias}` : textOf(relation_name ?? alias));
+
 /** The SQL of an entity, dimension or measure. */
 export const expressionOf = (element: JsonObject): string =>
-  tidy(textOf(element.expr)) || textOf(element.name);
+  withoutComments(textOf(element.expr)) || textOf(element.name);
 
 export const metaOf = (node: JsonObject): JsonObject => ({
   ...mapOf(node.meta),
@@ -109,16 +114,13 @@ class Elements extends Map<string, JsonObject> {
 }
 
 function readModel(model: JsonObject): DbtModel {
-  const { schema_name, alias, relation_name } = mapOf(model.node_relation);
   const entities = mapsOf(model.entities);
   const keys = entities
     .filter(({ type }) => textOf(type).toLowerCase() !== 'foreign')
     .map(({ name }) => textOf(name));
   return {
     name: textOf(model.name),
-    table: tableNameOf(
-      schema_name && alias ? `${schema_name}.${alias}` : textOf(relation_name ?? alias ?? model.name),
-    ),
+    table: tableOfRelation(mapOf(model.node_relation)) || textOf(model.name),
     description: textOf(model.description),
     timeDimension: textOf(mapOf(model.defaults).agg_time_dimension),
     keys: [...keys, textOf(model.primary_entity)].filter(Boolean).map(foldName),

@@ -1,11 +1,17 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import { formatFault, readShape, yamlFromValue } from '../../common/yaml/index.js';
-import type { JoinEnd, LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
+import { advise } from '../advice/advise.js';
+import { BoundModel } from '../binding/bound-model.js';
+import type { MetricDefinition as Definition, Definitions } from '../definitions.js';
+import { joinKey } from '../joins.js';
+import type { LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
 import { foldName, splitLast } from '../names.js';
-import { plainColumn } from '../sql-text.js';
+import { plainColumn } from '../sql/fragment.js';
+import { ModelError } from '../typed/model-error.js';
 import { entryShapes, type Governance } from '../yaml/shapes.js';
 import { type Formula, Untranslatable, writeFormula } from './formula.js';
 import { textOf } from './loose.js';
+import { mergeDefinitions } from './merge-definitions.js';
 
 const META_KEYS = [
   'tier',
@@ -18,6 +24,15 @@ const META_KEYS = [
 
 const { governance } = entryShapes(() => {});
 const UNGOVERNED = readShape(yamlFromValue({}, ''), governance);
+
+export interface ImportedMetric {
+  readonly name: string;
+  readonly description: string;
+  readonly meta?: JsonObject;
+  readonly aliases?: readonly string[];
+  /** Throws `ModelError` if it cannot. */
+  define(): Definition;
+}
 
 export interface MetricDefinition {
   readonly name: string;
@@ -56,13 +71,14 @@ export class Draft {
   readonly #metrics = new Map<string, Metric>();
   readonly #tables = new Map<string, SemanticTable>();
   readonly #joins = new Map<string, Relationship>();
+  readonly #definitions: Definitions[] = [];
 
   /** Runs `work`; if it cannot be translated, warns that `what` was left out. */
   attempt<T>(what: string, work: () => T): T | null {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof Untranslatable)) throw error;
+      if (!(error instanceof ModelError)) throw error;
       this.warnings.push(`${what} was left out: ${error.message}.`);
       return null;
     }
@@ -80,6 +96,37 @@ export class Draft {
       const written = { sql_expression: sql, source_model, other_tables, notes: formula.notes };
       return { name, description, ...this.#governanceIn(meta, name), ...written, ...rest(formula) };
     });
+  }
+
+  /** Adds one project's metrics. One that cannot be described is left out, and keeps only the reason. */
+  define(rest: Omit<Definitions, 'metrics'>, imported: readonly ImportedMetric[]): BoundModel {
+    const orReason = (name: string, work: () => Definition): Definition => {
+      try {
+        if (name === '') throw new ModelError('it has no name');
+        return work();
+      } catch (error) {
+        if (!(error instanceof ModelError)) throw error;
+        return { kind: 'unsupported', name, reason: error.message };
+      }
+    };
+    const defined = imported.map((metric) => ({
+      ...metric,
+      definition: orReason(metric.name, metric.define),
+    }));
+    const model = new BoundModel({ ...rest, metrics: defined.map(({ definition }) => definition) }, null);
+    const metrics = defined.map(({ name, description, meta = {}, aliases = [], definition }) =>
+      orReason(name, () => {
+        if (definition.kind === 'unsupported') return definition;
+        const advice = advise(definition, model, (warning) => this.warnings.push(warning));
+        this.addMetric({ name, description, ...this.#governanceIn(meta, name), aliases, ...advice });
+        return definition;
+      }),
+    );
+    for (const metric of metrics)
+      if (metric.kind === 'unsupported')
+        this.warnings.push(`The metric "${metric.name}" was left out: ${metric.reason}.`);
+    this.#definitions.push({ ...rest, metrics });
+    return model;
   }
 
   addMetric(metric: Metric | null): void {
@@ -128,6 +175,7 @@ export class Draft {
       relationships: [...this.#joins.values()],
       metric_impacts: [],
       extras: {},
+      definitions: mergeDefinitions(this.#definitions),
     };
     return { model, warnings: [...new Set(this.warnings)] };
   }
@@ -144,11 +192,4 @@ export class Draft {
     }
     return read;
   }
-}
-
-function joinKey(from: JoinEnd, to: JoinEnd): string {
-  const pairs = from.columns.map((column, index) =>
-    [`${from.table}.${column}`, `${to.table}.${to.columns[index]}`].map(foldName).sort().join('='),
-  );
-  return pairs.sort().join();
 }

@@ -1,12 +1,13 @@
 import { unique } from '../collections.js';
 import { asTerm, qualifierOf } from '../sql-text.js';
+import { ModelError } from '../typed/model-error.js';
 
 // Definitions that refer to one another can double in size at each step.
 const MAX_SQL_LENGTH = 20_000;
 const MAX_NESTING = 50;
 
 /** A definition cannot be written as SQL. The message completes "…was left out: ". */
-export class Untranslatable extends Error {}
+export { ModelError as Untranslatable };
 
 /** What is learnt about one metric while its SQL is written. */
 export class Formula {
@@ -23,13 +24,13 @@ export class Formula {
 
   /** Writes the definition of `name`, unless it is circular or too large. */
   expand(name: string, write: () => string): string {
-    if (this.#open.includes(name)) throw new Untranslatable(`"${name}" is defined by itself`);
+    if (this.#open.includes(name)) throw new ModelError(`"${name}" is defined by itself`);
     if (this.#open.push(name) > MAX_NESTING)
-      throw new Untranslatable(`its definitions nest over ${MAX_NESTING} deep`);
+      throw new ModelError(`its definitions nest over ${MAX_NESTING} deep`);
     const sql = write();
     this.#open.pop();
     if (sql.length > MAX_SQL_LENGTH)
-      throw new Untranslatable(`its SQL is over ${MAX_SQL_LENGTH} characters long`);
+      throw new ModelError(`its SQL is over ${MAX_SQL_LENGTH} characters long`);
     return sql;
   }
 

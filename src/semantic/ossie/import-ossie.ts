@@ -12,7 +12,7 @@ import { namedEntries, readDataset, relationshipOf, tableOf } from './datasets.j
 import { aiContext, govern, vendorData, withoutEmpty } from './extensions.js';
 import { metricsOf } from './metrics.js';
 
-interface Part extends Omit<SemanticModel, 'extras'> {
+interface Part extends Omit<SemanticModel, 'extras' | 'definitions'> {
   readonly name: string;
   readonly context: JsonObject;
   readonly vendors: JsonObject;
@@ -40,6 +40,7 @@ export async function importOssie(path: string, dialect: Dialect | null): Promis
       (join) => JSON.stringify(join),
     ),
     metric_impacts: parts.flatMap((part) => part.metric_impacts),
+    definitions: null,
     extras: withoutEmpty([
       ['ossie_ai_context', withoutEmpty(parts.map(({ name, context }) => [name, context]))],
       ['ossie_custom_extensions', withoutEmpty(parts.map(({ name, vendors }) => [name, vendors]))],

@@ -42,7 +42,7 @@ export interface Join {
   readonly from: Dataset;
   readonly to: Dataset;
   readonly type: Cardinality;
-  /** Over the columns of `from` and `to`, which are never one dataset. dbt's partitions are in it. Throws `ModelError`. */
+  /** Over the columns of `from` and `to`, which are never one dataset. dbt's partitions are in it, and in a `path` those may be the first dataset's. Throws `ModelError`. */
   readonly on: Expression;
   /** A relationship's `required_filter`: a condition that a query over this join must have. Throws `ModelError`. */
   readonly filter: Expression | null;
@@ -56,4 +56,6 @@ export interface FoundDimension {
   readonly dimension: Dimension;
   /** The joins that the name itself dictates, from the dataset asked about. Null if a path is still to be found. */
   readonly path: readonly Join[] | null;
+  /** Where the name left out its first entity, as MetricFlow allows: the whole name, which its column bears. */
+  readonly fullName?: string;
 }

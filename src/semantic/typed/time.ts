@@ -39,3 +39,12 @@ export interface TimeSpine {
   readonly grain: Grain;
   readonly customGrains: readonly { readonly name: string; readonly column: string }[];
 }
+
+/** Whether it is an IANA name. An offset is not: engines disagree on its sign. */
+export function isTimeZone(name: string): boolean {
+  try {
+    return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone);
+  } catch {
+    return false;
+  }
+}

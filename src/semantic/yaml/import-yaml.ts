@@ -11,12 +11,15 @@ import {
   readYaml,
   suggest,
   toExactJson,
+  toJson,
   type YamlFile,
 } from '../../common/yaml/index.js';
 import { checkMetrics, withConvention } from '../check-model.js';
 import { groupBy } from '../collections.js';
+import type { Definitions } from '../definitions.js';
 import { DATA_FILE, fileRefusal, findFiles, readEach } from '../importing/source-files.js';
 import type { LoadedModel, Metric, SemanticModel } from '../model.js';
+import { DEFINITIONS_KEY } from '../snapshot.js';
 import { entryShapes, listOf } from './shapes.js';
 
 type ExpectedExtras = readonly string[] | null;
@@ -37,8 +40,8 @@ const OTHER_KINDS = new Map([
   ['apiVersion', 'an ODCS contract. Use "countersign init --from"'],
 ]);
 
-export const importInline = (file: YamlFile, expected: ExpectedExtras): LoadedModel =>
-  merge([readPart(file, expected)], []);
+export const importInline = async (file: YamlFile, expected: ExpectedExtras): Promise<LoadedModel> =>
+  merge([await readPart(file, expected)], []);
 
 export async function importYaml(path: string, expected: ExpectedExtras): Promise<LoadedModel> {
   const warnings: string[] = [];
@@ -66,7 +69,7 @@ function refuseOtherKinds({ file, root }: YamlFile, expected: ExpectedExtras): v
     throw fileRefusal(file, 'This is not a semantic model in the yaml format.', `It looks like ${kind}.`);
 }
 
-function readPart(file: YamlFile, expected: ExpectedExtras): Part {
+async function readPart(file: YamlFile, expected: ExpectedExtras): Promise<Part> {
   const warnings: string[] = [];
   const complain = (path: readonly (string | number)[], message: string, remedy: string): void => {
     if (expected) file.report(path, message, remedy);
@@ -77,6 +80,7 @@ function readPart(file: YamlFile, expected: ExpectedExtras): Part {
   };
   const extras: [string, ExactJson][] = [];
   const onExtra: OnUnknownKey = (key, value, _at, known) => {
+    if (key === DEFINITIONS_KEY) return;
     extras.push([key, toExactJson(value)]);
     if (expected?.includes(key) || /^x-/i.test(key)) return;
     const meant = nearest(key, [...known, ...(expected ?? [])]);
@@ -99,9 +103,23 @@ function readPart(file: YamlFile, expected: ExpectedExtras): Part {
   const empty = file.rootedAt({ kind: 'map', entries: new Map(), offset: -1 });
   const { decomposition_convention, ...entries } = readShape(isNull(file.root) ? empty : file, root);
   if (isNull(file.root)) warnings.push(`${file.file} is empty.`);
+  const definitions = await frozenDefinitions(file);
   file.throwIfFaulty();
   const metrics = entries.metrics.map((metric) => withConvention(metric, decomposition_convention));
-  return { file, warnings, model: { ...entries, metrics, extras: Object.fromEntries(extras) } };
+  return { file, warnings, model: { ...entries, metrics, definitions, extras: Object.fromEntries(extras) } };
+}
+
+async function frozenDefinitions(file: YamlFile): Promise<Definitions | null> {
+  const node = file.root.kind === 'map' ? file.root.entries.get(DEFINITIONS_KEY)?.value : undefined;
+  if (!node) return null;
+  const { data, error } = (await import('../definitions.js')).definitionsSchema.safeParse(toJson(node));
+  for (const { path, message } of error?.issues.slice(0, 1) ?? [])
+    file.report(
+      [DEFINITIONS_KEY, ...path.map(String)],
+      `${message}.`,
+      'Freeze the contract again from its source.',
+    );
+  return data ?? null;
 }
 
 /** A decomposition may name another file's metrics, so the checks that span entries come after the merge. */
@@ -114,7 +132,15 @@ function merge(parts: readonly Part[], skipped: readonly string[]): LoadedModel 
     relationships: parts.flatMap(({ model }) => model.relationships),
     metric_impacts: parts.flatMap(({ model }) => model.metric_impacts),
     extras: Object.fromEntries(extras),
+    definitions: parts[0]?.model.definitions ?? null,
   };
+  const frozen = parts.find((part) => part.model.definitions);
+  if (frozen && parts.length > 1)
+    throw fileRefusal(
+      frozen.file.file,
+      'A frozen model cannot be merged with other files.',
+      'Name it alone.',
+    );
   const places = new Map<Metric, readonly [YamlFile, number]>();
   for (const part of parts)
     for (const [index, metric] of part.model.metrics.entries()) places.set(metric, [part.file, index]);

@@ -106,6 +106,7 @@ export function entryShapes(onUnknown: OnUnknownKey): EntryShapes {
   const governance = {
     source_model: prose,
     filters: listOf(text),
+    time_column: optional(name),
     domains: oneOrMore(text),
     tier: oneOrMore(usually('north_star', 'department_kpi', 'team_kpi')),
     indicator_kind: optional(usually('leading', 'lagging')),
