@@ -1,4 +1,4 @@
-import { nearest } from '../common/yaml/nearest.js';
+import { nearest } from '../common/fuzzy/nearest.js';
 import type { Contract } from '../contract/contract.js';
 import { namedRoles } from '../contract/named-roles.js';
 import { type Caller, callerOf } from '../policy/caller.js';

@@ -1,4 +1,4 @@
-import { nearest } from '../common/yaml/nearest.js';
+import { nearest } from '../common/fuzzy/nearest.js';
 import type { SemanticModel } from '../semantic/model.js';
 import type { Contract, DeclaredWrite, Rule } from './contract.js';
 import { namedRoles } from './named-roles.js';

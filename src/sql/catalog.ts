@@ -120,6 +120,10 @@ export interface Catalog {
   readonly tables: readonly CatalogTable[];
   /** Lower-cased names of functions and macros that users defined; one can shadow a built-in. */
   readonly userFunctions: readonly string[];
+  /** Types besides the built-in ones whose casts run no user's code. Lower-cased, in each spelling that surely means them. */
+  readonly safeTypes?: readonly string[];
+  /** Likewise, the functions of the engine's own extensions that depend on nothing but their arguments. */
+  readonly safeFunctions?: readonly string[];
   /** MySQL only: table names ignore case (`lower_case_table_names`). */
   readonly foldsTableNames?: boolean;
   readonly mariadb?: boolean;

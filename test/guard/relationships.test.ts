@@ -1,4 +1,4 @@
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import type { Guard } from '../../src/guard/guard.js';
 import type { Relationship } from '../../src/semantic/model.js';
 import { ANONYMOUS } from '../support/caller.js';
@@ -80,4 +80,39 @@ it('names the key that was used and each that is declared', () => {
   ).toBe(
     'The join of main.orders and main.customers uses orders.id = customers.id, but the declared key is main.orders.buyer = main.customers.id, or main.orders.payer = main.customers.id.',
   );
+});
+
+describe('with keys and no declared join', () => {
+  let keyed: Guard;
+  beforeAll(async () => {
+    const setup = `CREATE TABLE film (id INT PRIMARY KEY, cost INT, code TEXT UNIQUE);
+      CREATE TABLE copy (id INT PRIMARY KEY, film INT, store INT, price INT);
+      CREATE TABLE genre (film INT, name TEXT, PRIMARY KEY (film, name));
+      CREATE TABLE offer (film INT, store INT, PRIMARY KEY (film, store));
+      CREATE TABLE review (film INT REFERENCES film (id));
+      CREATE TABLE note (film INT, code TEXT)`;
+    keyed = await guardOver('sqlite', setup, contractOf('main', ['*']));
+  });
+
+  it.each([
+    ['fan-out', 'SELECT SUM(price) FROM copy c JOIN genre g ON g.film = c.film'],
+    ['fan-out', 'SELECT SUM(price) FROM copy JOIN genre USING (film)'],
+    ['fan-out', 'SELECT SUM(price) FROM copy c, film f, genre g WHERE f.id = c.film AND g.film = f.id'],
+    ['fan-out', 'SELECT SUM(cost) FROM film f JOIN review r ON r.film = f.id'],
+    ['fan-out', "SELECT SUM(price) FROM copy JOIN genre USING (film) WHERE name = 'a' OR name = 'b'"],
+    ['', "SELECT SUM(price) FROM copy JOIN genre USING (film) WHERE name = 'a'"],
+    ['', 'SELECT SUM(price) FROM copy c JOIN film f ON f.id = c.film'],
+    ['', 'SELECT SUM(price) FROM copy JOIN offer USING (film, store)'],
+    [
+      '',
+      'SELECT SUM(price) FROM copy c JOIN film f ON f.id = c.film JOIN offer o ON o.film = f.id AND o.store = c.store',
+    ],
+    ['', 'SELECT SUM(price) FROM copy JOIN (SELECT DISTINCT film FROM genre) g USING (film)'],
+    ['', 'SELECT SUM(price) FROM copy JOIN note USING (film)'],
+    ['', 'SELECT COUNT(n.film) FROM note n JOIN film f ON f.code = n.code'],
+  ])('warns of [%s] in %s', (code, sql) => {
+    const { allowed, warnings } = keyed.check(sql, ANONYMOUS);
+    expect(allowed).toBe(true);
+    expect(warnings.map((warning) => warning.code).join()).toBe(code);
+  });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { FuzzyIndex } from '../../src/semantic/fuzzy/fuzzy-index.js';
+import { FuzzyIndex } from '../../src/common/fuzzy/fuzzy-index.js';
 import { type Edge, MetricGraph } from '../../src/semantic/graph/metric-graph.js';
 import type { Metric } from '../../src/semantic/model.js';
 

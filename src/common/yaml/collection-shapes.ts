@@ -1,6 +1,6 @@
+import { nearest, suggest } from '../fuzzy/nearest.js';
 import type { Json, JsonObject } from '../json.js';
 import type { ExactJson } from './exact-number.js';
-import { nearest, suggest } from './nearest.js';
 import { isNull, NOTHING, quoted, type YamlNode } from './node.js';
 import type { Cursor, Shape, ValueOf } from './shape.js';
 import { toExactJson } from './values.js';

@@ -1,6 +1,6 @@
+import { suggest } from '../fuzzy/nearest.js';
 import { readingsOfDate } from './dates.js';
 import { ExactNumber } from './exact-number.js';
-import { suggest } from './nearest.js';
 import { quoted, type YamlNode } from './node.js';
 import { booleanOf, isInOtherBase, numberOf } from './scalars.js';
 import { checked, refine, type Shape } from './shape.js';

@@ -59,6 +59,10 @@ export async function readCatalog(query: OwnQuery): Promise<Catalog> {
   const indexes = await byTable<{ id: string; sql: string }>(
     `SELECT table_oid::text AS id, sql FROM system.main.duckdb_indexes() WHERE ${OURS} AND is_unique`,
   );
+  // A user's type is an enum, or another name for a built-in one.
+  const types = await query<{ schema: string; name: string }>(
+    `SELECT schema_name AS schema, type_name AS name FROM system.main.duckdb_types() WHERE ${OURS} AND NOT internal`,
+  );
 
   // A key is stored as its author spelt it, which may be in another case.
   const spelling = (id: string | undefined, name: string): string | undefined =>
@@ -107,6 +111,9 @@ export async function readCatalog(query: OwnQuery): Promise<Catalog> {
     searchPath: ['main'],
     tables: tables.map(toTable),
     userFunctions: settings?.functions ?? [],
+    safeTypes: types.flatMap(({ schema, name }) =>
+      [name, `${schema}.${name}`].map((each) => each.toLowerCase()),
+    ),
   };
 }
 

@@ -75,6 +75,7 @@ const STAMPS = [
   `pg_rewrite WHERE ev_class >= 16384 AND ev_class ${LASTING}`,
   'pg_inherits',
   'pg_enum',
+  'pg_cast WHERE oid >= 16384',
   'pg_auth_members',
 ].map((source) => `(SELECT count(*) || ':' || coalesce(sum(xmin::text::int8), 0) FROM pg_catalog.${source})`);
 

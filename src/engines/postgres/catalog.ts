@@ -9,6 +9,7 @@ import type {
 import { groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
 import { CATALOG_QUERIES } from './catalog-queries.js';
 import { type DeclaredKey, type Relation, referencesFinder } from './references.js';
+import { readSafeNames } from './safe-names.js';
 
 interface Row {
   id: string;
@@ -109,6 +110,7 @@ export async function readCatalog(
     searchPath,
     tables: visible.map(toTable),
     userFunctions: [...new Set(defined.map(({ name }) => name))],
+    ...(await readSafeNames(query, searchPath)),
   };
 }
 

@@ -4,17 +4,19 @@ import { dotted, type Report } from '../report.js';
 
 /** Lower-cased names that pass besides the built-in ones. */
 export interface Permitted {
+  /** By the contract. */
+  readonly allowed: ReadonlySet<string>;
   readonly functions: ReadonlySet<string>;
   readonly types: ReadonlySet<string>;
 }
 
-/** A cast to an enum that a column has runs no user's code and reveals no table. */
 export function permittedNames(allowedFunctions: readonly string[], catalog: Catalog | null): Permitted {
-  const functions = new Set(allowedFunctions.map((name) => name.toLowerCase()));
-  const types = new Set(functions);
-  for (const table of catalog?.tables ?? [])
-    for (const { type } of table.columns) if (type.family === 'enum') types.add(typeKey(type.name));
-  return { functions, types };
+  const allowed = new Set(allowedFunctions.map((name) => name.toLowerCase()));
+  return {
+    allowed,
+    functions: new Set([...allowed, ...(catalog?.safeFunctions ?? [])]),
+    types: new Set([...allowed, ...(catalog?.safeTypes ?? [])]),
+  };
 }
 
 const typeKey = (name: string): string => name.replace(/"|\[\]$/g, '').toLowerCase();
@@ -30,7 +32,8 @@ export function checkFunctions(bound: BoundQuery, permitted: Permitted, report: 
     report.refuse('function-not-allowed', `Function not allowed: ${name}. ${cause} ${REMEDY}`, call.start);
   }
   for (const { name, start } of bound.hiddenCalls) {
-    if (permitted.functions.has(name.toLowerCase())) continue;
+    // `t.hstore` would hand a function a whole row, which no check has counted as read.
+    if (permitted.allowed.has(name.toLowerCase())) continue;
     const cause = 'No such column is known, so the database would call the function of that name.';
     report.refuse(
       'function-not-allowed',

@@ -1,4 +1,4 @@
-import { nearest } from '../../common/yaml/nearest.js';
+import { nearest } from '../../common/fuzzy/nearest.js';
 import type { Access } from '../../policy/access.js';
 import type { Scan } from '../../sql/bind/bound-query.js';
 import { fullName } from '../../sql/catalog.js';

@@ -1,4 +1,4 @@
-import { nearest } from '../../common/yaml/nearest.js';
+import { nearest } from '../../common/fuzzy/nearest.js';
 import { isEnforced } from '../../policy/decide/terms.js';
 import type { Inspection } from '../check.js';
 import { dotted } from '../report.js';

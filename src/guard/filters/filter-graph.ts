@@ -4,10 +4,11 @@
 // query's result as it is. A condition restricts the columns that it reaches. An equality passes that on. So
 // does a subquery: outwards, since its column then holds only such values; and inwards, where every reader
 // restricts the column and nothing in between, such as a limit, looks at the other rows.
-import type { BoundQuery, Condition, Output, Slot } from '../../sql/bind/bound-query.js';
+import type { Block, BoundQuery, Condition, Output, Slot } from '../../sql/bind/bound-query.js';
 import type { ColumnType } from '../../sql/catalog.js';
 import type { Expr } from '../../sql/syntax/tree.js';
 import { type Claim, Claims } from './claims.js';
+import { partitionKeys } from './partition-keys.js';
 import { effectiveConditions, reaches } from './reach.js';
 import { type Conclude, readCondition } from './read-condition.js';
 
@@ -25,6 +26,7 @@ export class FilterGraph<Evidence> {
   readonly claims = new Claims<Evidence>();
   readonly #restricted = new Map<Slot | Output, Claim<Evidence>>();
   readonly #wanted = new Map<Output, Claim<Evidence>>();
+  readonly #partitionKeys = new Map<Block, ReadonlySet<Slot>>();
 
   constructor(
     readonly bound: BoundQuery,
@@ -103,7 +105,16 @@ export class FilterGraph<Evidence> {
     if (relation.stopsFilters) return;
     for (const arm of arms) this.claims.link(this.wanted(output), this.wanted(arm));
     for (const slot of slots)
-      if (passes(output, slot)) this.claims.link(this.wanted(output), this.restricted(slot));
+      if (passes(output, slot) && this.#keepsWindowsWhole(relation.block, slot))
+        this.claims.link(this.wanted(output), this.restricted(slot));
+  }
+
+  /** A filter on what every window is partitioned by drops whole partitions, and changes no other. */
+  #keepsWindowsWhole(block: Block | null, slot: Slot): boolean {
+    if (!block?.windowed) return true;
+    const keys = this.#partitionKeys.get(block) ?? partitionKeys(this.bound, block);
+    this.#partitionKeys.set(block, keys);
+    return keys.has(slot);
   }
 }
 

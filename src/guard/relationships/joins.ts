@@ -24,7 +24,7 @@ interface Traced {
   readonly stored: Slot;
 }
 
-function trace(start: Slot): Traced | null {
+export function trace(start: Slot): Traced | null {
   let source: Source | null = null;
   let reduced = false;
   for (let slot: Slot | undefined = start; slot; slot = slot.output?.slots[0]) {
@@ -32,8 +32,9 @@ function trace(start: Slot): Traced | null {
     if (!slot.source.renames) source ??= slot.source;
     const { scan, relation } = slot.source;
     if (scan && source) return { side: { source, scan, reduced }, stored: slot };
+    const { block } = relation;
     reduced ||=
-      relation.stopsFilters || relation.block?.grouped === true || relation.block?.select.distinct === true;
+      relation.stopsFilters || (block !== null && (block.grouped || block.windowed || block.select.distinct));
   }
   return null;
 }

@@ -1,13 +1,14 @@
-// Holds a query's joins against the declared relationships. It only ever warns.
+// Holds a query's joins against the declared relationships and the tables' keys. It only ever warns.
 import type { ContractTables } from '../../contract/contract-tables.js';
 import type { JoinEnd, Relationship } from '../../semantic/model.js';
 import { fullName, type TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Inspection } from '../check.js';
 import { narrowedColumns } from '../checks/required-filter.js';
-import { type Repeat, warnOfFanOut } from './fan-out.js';
+import { countsRepeats, warnOfFanOut } from './fan-out.js';
 import { filterColumns, warnOfJoinFilter } from './join-filter.js';
 import { joinsOf, type QueryJoin, type Reading } from './joins.js';
+import { type Repeat, repeatsOf } from './repeats.js';
 
 interface Declared {
   readonly relationship: Relationship;
@@ -38,7 +39,9 @@ export function relationshipCheck(
 
   return (inspection) => {
     const { bound } = inspection;
-    if (byTable.size === 0 || bound.scans.length < 2) return;
+    if (bound.scans.length < 2) return;
+    const addsUp = bound.blocks.some(({ aggregates }) => aggregates.some(countsRepeats));
+    if (byTable.size === 0 && !addsUp) return;
     const isNarrowed = narrowedColumns(bound);
     const repeats: Repeat[] = [];
     for (const block of bound.blocks) {
@@ -58,10 +61,10 @@ export function relationshipCheck(
         if (readings.length > 0 && matched.length === 0) warnOfJoinKey(inspection, join, readings);
         for (const reading of matched)
           warnOfJoinFilter(inspection, reading, columnsOfFilter(reading.relationship), isNarrowed);
-        if (matched[0]) repeats.push(...repeatsOf(matched[0]));
+        if (addsUp) repeats.push(...repeatsOf(join, matched[0], tables));
       }
     }
-    warnOfFanOut(inspection, repeats);
+    warnOfFanOut(inspection, repeats, tables);
   };
 }
 
@@ -86,13 +89,6 @@ function indexByTable(
     byTable.get(from)?.push({ relationship, from, to });
   }
   return byTable;
-}
-
-function repeatsOf({ relationship: { type }, from, to }: Reading): Repeat[] {
-  return [
-    { kept: from, joined: to, many: /_to_many$/.test(type) && !to.reduced },
-    { kept: to, joined: from, many: /^many_to_/.test(type) && !from.reduced },
-  ];
 }
 
 function warnOfJoinKey(

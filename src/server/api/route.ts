@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { suggest } from '../../common/yaml/nearest.js';
+import { suggest } from '../../common/fuzzy/nearest.js';
 import type { Identity } from '../../identity/identity.js';
 import { admit } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';

@@ -88,7 +88,10 @@ function bindCall(binder: Binder, scope: Scope, call: Call): void {
   if (call.form === 'method' && receiver?.kind === 'column' && binder.lambdaParameters.length > 0)
     readIfColumn(binder, scope, receiver);
   const { block } = scope;
-  if (block && call.over) block.windowed = true;
+  if (block && call.over) {
+    block.windowed = true;
+    block.windows.push(call.over);
+  }
   // A function that the contract allows could be an aggregate. Only some engines let one stand beside a bare column.
   if (block && binder.bound.foreignCalls.length > foreignBefore)
     block.grouped ||= binder.spec.scopes.allowsUngroupedColumns;

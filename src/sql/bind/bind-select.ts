@@ -31,6 +31,7 @@ export function bindSelect(
     aggregates: [],
     grouped: select.groupBy !== null || select.having !== null,
     groupKeys: NO_SLOTS,
+    windows: [],
     windowed: select.qualify !== null,
   };
   binder.bound.blocks.push(block);
@@ -72,7 +73,7 @@ export function bindSelect(
   for (const expr of select.distinctOn) bindSortKey(binder, scope, expr, relation, aliases);
   for (const { expr } of order) bindSortKey(binder, scope, expr, relation, aliases);
 
-  relation.stopsFilters = block.windowed || select.distinctOn.length > 0;
+  relation.stopsFilters = select.distinctOn.length > 0;
   return select.valueTable ? openRelation() : relation;
 }
 

@@ -15,6 +15,7 @@ import type {
   Star,
   Subquery,
   TableRef,
+  WindowSpec,
 } from '../syntax/tree.js';
 
 /** A column of a table or of a query's result. */
@@ -52,7 +53,7 @@ export interface Relation {
   /** Readable by name but left out of `*`. */
   readonly hidden: Output[];
   readonly block: Block | null;
-  /** A filter on the result cannot be moved onto its inputs, because of a limit, a window or the like. */
+  /** A filter on the result cannot be moved onto its inputs, because of a limit or the like. A window is judged apart. */
   stopsFilters: boolean;
   /** How many queries a look-up can pass through by way of its gaps. */
   gapDepth: number;
@@ -146,6 +147,8 @@ export interface Block {
   grouped: boolean;
   /** The columns of a plain `GROUP BY`. */
   groupKeys: ReadonlySet<Slot>;
+  /** The window of each call that has one. */
+  readonly windows: WindowSpec[];
   windowed: boolean;
 }
 

@@ -19,7 +19,9 @@ function bounded(lines: readonly string[], what: string): readonly string[] {
     : lines;
 }
 
-export function tableSection(contract: Contract, { tables, caller }: Access, most: number): string[] {
+export function tableSection(contract: Contract, access: Access, most: number): string[] {
+  const { caller } = access;
+  const tables = access.tables.filter((table) => !access.isPartOfReadable(table));
   const bySchema = groupBy(tables, ({ schema }) => [schema.toLowerCase()]);
   const described = contract.semantic.allowed_tables
     .filter(

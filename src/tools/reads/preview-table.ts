@@ -21,9 +21,10 @@ export function previewTableTool(context: ReadContext): Tool {
     description: `Show a few of a table's rows.${rowLayout(context)}`,
     readOnly: false,
     input,
-    async run({ schema, table: name, limit }, call) {
-      const visible = await visibleTable(context, { schema, name });
-      if (!visible) return tableRefusal(context, 'preview_table', { schema, name });
+    async run({ limit, ...asked }, call) {
+      const visible = await visibleTable(context, asked);
+      if (!visible) return tableRefusal(context, 'preview_table', asked);
+      const { schema, name } = visible.table;
       if (visible.columns.length === 0)
         return refuse(
           'blocked',
@@ -33,7 +34,7 @@ export function previewTableTool(context: ReadContext): Tool {
       const sql = previewQuery(visible, limit, reader.dialect);
       // The guard judges this query like any other, so it refuses where a required filter has no values.
       return budgetedRead(context, { sql, origin: { tool: 'preview_table', schema, table: name } }, call, {
-        heading: { schema: visible.table.schema, table: visible.table.name },
+        heading: { schema, table: name },
         blockedTitle: 'preview_table cannot meet these rules by itself; write a query for run_query',
       });
     },

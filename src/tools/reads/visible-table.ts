@@ -1,11 +1,17 @@
 import { z } from 'zod';
 import type { Access } from '../../policy/access.js';
-import type { CatalogColumn, CatalogTable, TableName } from '../../sql/catalog.js';
+import type { Catalog, CatalogColumn, CatalogTable, TableName } from '../../sql/catalog.js';
 import { refuse } from '../define-tool.js';
 import type { ToolResult } from '../tool.js';
 import type { ReadContext } from './read-context.js';
 
-export const tableArguments = { schema: z.string(), table: z.string() };
+export const tableArguments = { schema: z.string().nullish(), table: z.string() };
+
+/** `table` may hold the schema too, as `public.film`. */
+export interface AskedTable {
+  readonly schema?: string | null | undefined;
+  readonly table: string;
+}
 
 /** A table as one caller may see it. */
 export interface VisibleTable {
@@ -17,11 +23,11 @@ export interface VisibleTable {
 
 export async function visibleTable(
   { reader, caller }: ReadContext,
-  asked: TableName,
+  asked: AskedTable,
 ): Promise<VisibleTable | null> {
   const catalog = await reader.catalog();
   const access = reader.cachedAccess(caller);
-  const found = access.findTable(asked);
+  const [found] = meanings(asked, catalog, access).flatMap((name) => access.findTable(name) ?? []);
   const table =
     found && catalog.tables.find(({ schema, name }) => name === found.name && schema === found.schema);
   if (!table) return null;
@@ -32,11 +38,39 @@ export async function visibleTable(
   };
 }
 
+/** The names that `asked` can stand for, the likeliest first. A table's own name may hold a dot. */
+function meanings({ schema, table }: AskedTable, { searchPath }: Catalog, access: Access): TableName[] {
+  const [name = '', qualifier] = (table.match(NAME_PART) ?? []).map(unquoted).reverse();
+  if (schema) {
+    const agrees = qualifier === undefined || qualifier.toLowerCase() === schema.toLowerCase();
+    return [{ schema, name: table }, ...(agrees ? [{ schema, name }] : [])];
+  }
+  const unqualified = (name: string): TableName[] => {
+    const namesakes = access.tables.filter((each) => each.name.toLowerCase() === name.toLowerCase());
+    return [...searchPath.map((schema) => ({ schema, name })), ...(namesakes.length === 1 ? namesakes : [])];
+  };
+  return [
+    ...(qualifier === undefined ? unqualified(name) : [{ schema: qualifier, name }]),
+    ...unqualified(table),
+  ];
+}
+
+const NAME_PART = /"(?:[^"]|"")*"|`[^`]*`|[^.]+/g;
+const unquoted = (part: string): string =>
+  /^(["`]).*\1$/s.test(part) ? part.slice(1, -1).replaceAll('""', '"') : part;
+
 /** The same words for a hidden table as for a missing one. One that is allowed, and closed, has its cause. */
-export function tableRefusal({ reader, caller }: ReadContext, tool: string, asked: TableName): ToolResult {
+export async function tableRefusal(
+  { reader, caller }: ReadContext,
+  tool: string,
+  asked: AskedTable,
+): Promise<ToolResult> {
+  const catalog = await reader.catalog();
   const access = reader.cachedAccess(caller);
-  const closure = access.isListed(asked) ? access.policyOf(asked).closure : null;
+  const listed = meanings(asked, catalog, access).find((name) => access.isListed(name));
+  const closure = listed && access.policyOf(listed).closure;
   if (closure) return refuse('blocked', closure.code, `BLOCKED — ${tool}: ${closure.message}`);
-  const text = `BLOCKED — ${tool}: ${asked.schema}.${asked.name} is not a table that you may read. Call list_tables for those that are.`;
+  const written = asked.schema ? `${asked.schema}.${asked.table}` : asked.table;
+  const text = `BLOCKED — ${tool}: ${written} is not a table that you may read. Call list_tables for those that are.`;
   return refuse('blocked', 'table-not-allowed', text);
 }

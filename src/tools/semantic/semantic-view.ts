@@ -1,6 +1,6 @@
+import { FuzzyIndex } from '../../common/fuzzy/fuzzy-index.js';
 import type { Domain } from '../../contract/contract.js';
 import { groupBy, uniqueBy } from '../../semantic/collections.js';
-import { FuzzyIndex } from '../../semantic/fuzzy/fuzzy-index.js';
 import { MetricGraph } from '../../semantic/graph/metric-graph.js';
 import type { Metric, MetricImpact, Relationship, SemanticModel } from '../../semantic/model.js';
 import type { Sight } from './sight.js';

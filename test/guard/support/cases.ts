@@ -8,6 +8,17 @@ ok * SELECT id FROM orders WHERE 'acme' = tenant
 ok * SELECT id FROM orders WHERE NOT (tenant <> 'acme' OR amount < 15)
 ok * SELECT id FROM orders WHERE (${ACME} AND id = 1) OR (${ACME} AND id = 2)
 ok * SELECT id FROM orders WHERE (${ACME}) IS TRUE
+ok * SELECT id, n FROM (SELECT id, tenant, RANK() OVER (PARTITION BY tenant ORDER BY amount) AS n FROM orders) r WHERE ${ACME}
+ok * SELECT id, n, m FROM (SELECT id, tenant, SUM(amount) OVER w AS n, COUNT(*) OVER (PARTITION BY status, tenant) AS m FROM orders WINDOW w AS (PARTITION BY tenant)) r WHERE ${ACME}
+ok * SELECT n FROM (SELECT tenant, RANK() OVER (PARTITION BY tenant ORDER BY SUM(amount)) AS n FROM orders GROUP BY tenant, status) r WHERE ${ACME}
+ok d SELECT id FROM (SELECT id, tenant FROM orders QUALIFY RANK() OVER (PARTITION BY tenant ORDER BY amount) = 1) r WHERE ${ACME}
+missing-filter * SELECT id, n FROM (SELECT id, tenant, RANK() OVER (PARTITION BY status ORDER BY amount) AS n FROM orders) r WHERE ${ACME}
+missing-filter * SELECT n, m FROM (SELECT tenant, COUNT(*) OVER (PARTITION BY tenant) AS n, COUNT(*) OVER () AS m FROM orders) r WHERE ${ACME}
+missing-filter * SELECT n FROM (SELECT tenant, COUNT(*) OVER w AS n FROM orders WINDOW v AS (PARTITION BY tenant), w AS (ORDER BY id)) r WHERE ${ACME}
+missing-filter * SELECT n FROM (SELECT tenant, COUNT(*) OVER (PARTITION BY LOWER(tenant)) AS n FROM orders) r WHERE ${ACME}
+missing-filter * SELECT n FROM (SELECT tenant, COUNT(*) OVER (PARTITION BY tenant) AS n FROM orders ORDER BY id LIMIT 3) r WHERE ${ACME}
+missing-filter * SELECT n FROM (SELECT p.tenant, COUNT(*) OVER (PARTITION BY p.tenant) AS n FROM orders o JOIN people p ON p.id = o.person) r WHERE ${ACME}
+missing-filter d SELECT id FROM (SELECT id, tenant FROM orders QUALIFY RANK() OVER (ORDER BY amount) = 1) r WHERE ${ACME}
 ok * SELECT id FROM orders WHERE tenant IN ('acme', NULL)
 ok * SELECT id FROM orders WHERE ${ACME} AND tenant <> 'rival'
 ok dp SELECT id FROM orders WHERE tenant IS NOT DISTINCT FROM 'acme'

@@ -92,7 +92,12 @@ export class QueryGenerator extends Random {
       return `SELECT SUM(${number}) AS id, ${tenant} AS tenant, MIN(${this.text(sources)}) AS v FROM ${from}${where} GROUP BY ${keys}${having}`;
     }
     const id = this.chance(0.15)
-      ? this.pick([`SUM(${number}) OVER ()`, `RANK() OVER (ORDER BY ${this.text(sources)})`])
+      ? this.pick([
+          `SUM(${number}) OVER ()`,
+          `RANK() OVER (ORDER BY ${this.text(sources)})`,
+          `SUM(${number}) OVER (PARTITION BY ${tenant})`,
+          `SUM(${number}) OVER (PARTITION BY ${this.text(sources)})`,
+        ])
       : depth > 0 && this.chance(0.12)
         ? `(SELECT SUM(id) FROM (${this.query(depth - 1, this.dialect === 'mysql' ? [] : visible)}) s)`
         : number;

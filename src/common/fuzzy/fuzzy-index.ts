@@ -1,4 +1,3 @@
-import { groupBy, unique } from '../collections.js';
 import { commonLengthWith } from './common-subsequence.js';
 
 const LOWEST_SCORE = 50;
@@ -16,14 +15,13 @@ interface Entry<T> {
   readonly joined: string;
 }
 
-const tokensOf = (text: string): string[] =>
-  unique(
-    text
-      .normalize()
-      .replace(/[\u0080-\u00ff]/g, '')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [],
-  ).sort();
+function tokensOf(text: string): string[] {
+  const folded = text
+    .normalize()
+    .replace(/[\u0080-\u00ff]/g, '')
+    .toLowerCase();
+  return [...new Set(folded.match(/[\p{L}\p{N}]+/gu))].sort();
+}
 
 const ratio = (common: number, a: number, b: number): number => (200 * common) / (a + b);
 
@@ -31,7 +29,7 @@ const ratio = (common: number, a: number, b: number): number => (200 * common) /
 export class FuzzyIndex<T> {
   readonly #entries: readonly Entry<T>[];
   readonly #lengths: Int32Array;
-  readonly #positionsOf: ReadonlyMap<string, readonly number[]>;
+  readonly #positionsOf = new Map<string, number[]>();
 
   constructor(items: readonly T[], textOf: (item: T) => string) {
     this.#entries = items.map((item, position) => {
@@ -39,10 +37,12 @@ export class FuzzyIndex<T> {
       return { item, position, tokens, joined: tokens.join(' ') };
     });
     this.#lengths = Int32Array.from(this.#entries, ({ joined }) => joined.length);
-    const byToken = groupBy(this.#entries, ({ tokens }) => tokens);
-    this.#positionsOf = new Map(
-      Array.from(byToken, ([token, entries]) => [token, entries.map(({ position }) => position)]),
-    );
+    for (const { tokens, position } of this.#entries)
+      for (const token of tokens) {
+        const positions = this.#positionsOf.get(token);
+        if (positions) positions.push(position);
+        else this.#positionsOf.set(token, [position]);
+      }
   }
 
   /** The best `limit` of those that score 50 or more, ties in their given order. */

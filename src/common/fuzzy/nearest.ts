@@ -1,12 +1,21 @@
+import { commonLengthWith } from './common-subsequence.js';
+
+const LONGEST_SLIP = 200;
+
 /** The candidate that `written` is most likely a slip for, if any is close. Case is ignored. */
 export function nearest(written: string, candidates: Iterable<string>): string | undefined {
   const slip = written.toLowerCase();
+  if (slip.length > LONGEST_SLIP) return undefined;
+  const commonLength = commonLengthWith(slip);
   let best: string | undefined;
   let fewest = Math.max(2, Math.floor(slip.length / 3)) + 1;
   for (const candidate of candidates) {
-    if (Math.abs(candidate.length - slip.length) >= fewest || slip.length > 200) continue;
-    const edits = editDistance(slip, candidate.toLowerCase());
-    if (edits < fewest && edits < candidate.length) [best, fewest] = [candidate, edits];
+    const lengthsApart = Math.abs(candidate.length - slip.length);
+    if (lengthsApart >= fewest) continue;
+    // A letter that is added or lost counts one, and one that is changed or moved a half more.
+    const changed = Math.min(candidate.length, slip.length) - commonLength(candidate.toLowerCase());
+    const slips = lengthsApart + 1.5 * changed;
+    if (slips < fewest && slips < candidate.length) [best, fewest] = [candidate, slips];
   }
   return best;
 }
@@ -16,17 +25,4 @@ export function suggest(written: string, candidates: readonly string[]): string 
   const meant = nearest(written, candidates);
   if (meant !== undefined) return `Did you mean "${meant}"?`;
   return `Use one of: ${candidates.slice(0, 20).join(', ')}${candidates.length > 20 ? ', …' : '.'}`;
-}
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++)
-      row.push(
-        Math.min((above[j] ?? 0) + (a[i] === b[j] ? 0 : 1), (above[j + 1] ?? 0) + 1, (row[j] ?? 0) + 1),
-      );
-    above = row;
-  }
-  return above[b.length] ?? 0;
 }
