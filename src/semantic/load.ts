@@ -2,7 +2,7 @@ import { SetupError } from '../common/setup-error.js';
 import type { YamlFile } from '../common/yaml/index.js';
 import type { Dialect } from '../sql/dialect.js';
 import type { LoadedModel } from './model.js';
-import { isTypeset } from './sql-text.js';
+import { isTypeset } from './sql/tokens.js';
 
 export const SOURCE_TYPES = ['yaml', 'dbt', 'cube', 'ossie'] as const;
 

@@ -2,8 +2,7 @@ import type { Contract } from '../contract/contract.js';
 import { contractTables } from '../contract/contract-tables.js';
 import { groupBy, uniqueBy } from '../semantic/collections.js';
 import type { SemanticModel, SemanticTable } from '../semantic/model.js';
-import { foldName } from '../semantic/names.js';
-import { partsOf } from '../semantic/sql-text.js';
+import { foldName, partsOf } from '../semantic/names.js';
 import type { Catalog, CatalogColumn, TableName } from '../sql/catalog.js';
 
 /** Something that the contract or its semantic layer names, and the database lacks. */

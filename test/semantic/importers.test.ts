@@ -1,7 +1,8 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, it } from 'vitest';
-import { identityIn } from '../../src/semantic/importing/identity.js';
+import { identityIn } from '../../src/semantic/advice/identity.js';
 import { loadSemanticSource } from '../../src/semantic/load.js';
+import { parseExpression } from '../../src/sql/syntax/parse.js';
 import { folderWith, importFiles, inspect } from './helpers.js';
 
 const SHOP = `CREATE SCHEMA s;
@@ -455,6 +456,8 @@ it.each([
     'CAST(a AS INT) / b',
   ].map((sql) => [sql, '']),
 ])('finds the identity in %s', (sql = '', expected) => {
-  const found = identityIn(sql, (name) => (/^[abc]$/.test(name) ? name : undefined));
+  const found = identityIn(parseExpression(sql, 'duckdb'), (node) =>
+    node.kind === 'column' ? node.parts[0]?.name : undefined,
+  );
   expect(found ? [found.operator, ...found.operands].join(' ') : '').toBe(expected);
 });

@@ -4,7 +4,7 @@ import { inputNamed } from '../binding/bind-formula.js';
 import type { BoundModel } from '../binding/bound-model.js';
 import type { InputDefinition, MetricDefinition } from '../definitions.js';
 import type { Decomposition, Metric } from '../model.js';
-import { readFragment } from '../sql/fragment.js';
+import { readFragment, textFor } from '../sql/fragment.js';
 import { orNull } from '../sql/tokens.js';
 import { identityIn } from './identity.js';
 import { MetricWriter } from './metric-writer.js';
@@ -60,7 +60,8 @@ function decompositionsOf(
     if (operands[0] !== operands[1])
       identity = { operator: 'ratio', operands, convention: null, convention_operand: null };
   } else {
-    const { tree, names = [] } = orNull(() => readFragment(metric.sql, null)) ?? {};
+    const { tree, names = [] } =
+      orNull(() => readFragment(textFor(metric.sql, model.database.dialect), null)) ?? {};
     const operandAt = (node: unknown): string | undefined => {
       const name = names.find((each) => each.node === node);
       const input = name && inputNamed(name, metric, model);

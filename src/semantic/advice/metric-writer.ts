@@ -46,7 +46,7 @@ export class MetricWriter {
   /** The conditions on every row that a metric counts, if it is over one dataset. */
   filters(metric: MetricDefinition): string[] {
     if (metric.kind === 'simple') return this.#conditions(metric.measure, metric.filters);
-    return metric.kind === 'formula' ? this.#formulaConditions(metric, metric.filters) : [];
+    return metric.kind === 'formula' && metric.inputs.length === 0 ? this.#formulaConditions(metric, metric.filters) : [];
   }
 
   #write(metric: Exclude<MetricDefinition, { kind: 'unsupported' }>, filters: readonly string[]): string {
@@ -103,15 +103,14 @@ export class MetricWriter {
     if (home && !hasInputs && (formula.rooted || !hasColumns || this.sketch.tables.size === 0))
       this.rows.read(home);
     const conditions = hasInputs && !hasColumns ? [] : this.#formulaConditions(formula, filters);
-    return conditions.length > 0 ? this.sketch.mark(sql, `over rows where ${conditions.join(' and ')}`) : sql;
+    if (conditions.length > 0) this.sketch.gaps.add(`It counts only the rows where ${allOf(conditions)}.`);
+    return sql;
   }
 
   #formulaConditions(formula: DefinitionOf<'formula'>, filters: readonly string[]): string[] {
     const scope = scopeOf(formula, this.model);
     const [home] = scope.datasets;
-    return home
-      ? [...(home.definition.conditions ?? []), ...filters].map((sql) => this.rows.sql(sql, scope))
-      : [];
+    return [...(home?.definition.conditions ?? []), ...filters].map((sql) => this.rows.sql(sql, scope));
   }
 
   #conditions({ dataset: name, time, filters }: MeasureDefinition, inherited: readonly string[]): string[] {

@@ -28,7 +28,7 @@ export class RowWriter {
 
   /** `first` can answer for a name before the rows do. */
   sql(sql: Sql, rows: Rows, first: (name: Name) => string | undefined = () => undefined): string {
-    const text = textFor(sql, null);
+    const text = textFor(sql, this.model.database.dialect);
     // Jinja that cannot be run is a fault, where unknown syntax may be another warehouse's.
     holesIn(text, orNull(() => tokensOf(text)) ?? []);
     const fragment = orNull(() => readFragment(text, null));
@@ -43,7 +43,8 @@ export class RowWriter {
   }
 
   read({ name, definition: { table, query, unsupported } }: BoundDataset): void {
-    if (unsupported) this.sketch.gaps.add(`The rows of ${name} are not known: ${unsupported}.`);
+    this.sketch.datasets.add(name);
+    if (unsupported && !table) this.sketch.gaps.add(`The rows of ${name} are not known: ${unsupported}.`);
     if (table) this.sketch.tables.add(table);
     else if (query) {
       for (const each of mentionsIn(query).tables) this.sketch.tables.add(each);

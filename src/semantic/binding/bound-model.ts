@@ -1,4 +1,3 @@
-import type { Catalog } from '../../sql/catalog.js';
 import { groupBy, uniqueBy } from '../collections.js';
 import type { Definitions, MetricDefinition, Sql } from '../definitions.js';
 import type { Metric } from '../model.js';
@@ -16,7 +15,7 @@ import { type BoundJoin, bindJoins } from './bind-joins.js';
 import { bindMetric } from './bind-metric.js';
 import { bindWhere } from './bind-where.js';
 import { BoundDataset } from './bound-dataset.js';
-import { Database } from './database.js';
+import type { Database } from './database.js';
 import { datasetNaming } from './dataset-naming.js';
 import { entityNaming } from './entity-naming.js';
 import type { Scope } from './meaning.js';
@@ -28,7 +27,6 @@ import { splitName } from './split-name.js';
 const MAX_NESTING = 50;
 
 export class BoundModel implements TypedModel {
-  readonly database: Database;
   readonly datasets: readonly BoundDataset[];
   readonly timeSpines: readonly TimeSpine[];
   readonly #byName: ReadonlyMap<string, BoundDataset[]>;
@@ -44,10 +42,9 @@ export class BoundModel implements TypedModel {
 
   constructor(
     readonly definitions: Definitions,
-    catalog: Catalog | null,
+    readonly database: Database,
     aliased: readonly Pick<Metric, 'name' | 'aliases'>[] = [],
   ) {
-    this.database = new Database(catalog);
     this.datasets = uniqueBy(definitions.datasets, ({ name }) => name).map(
       (each) => new BoundDataset(each, this),
     );

@@ -14,14 +14,15 @@ export interface KnownColumn {
   readonly hidden?: boolean;
 }
 
-/** What a model is bound to. With no catalog, nothing is known of the tables, nor of the dialect. */
+/** What a model is bound to. With no catalog, nothing is known of the tables. */
 export class Database {
-  readonly dialect: Dialect | null;
   readonly #byName: ReadonlyMap<string, CatalogTable[]>;
   #schema: Schema | undefined;
 
-  constructor(readonly catalog: Catalog | null) {
-    this.dialect = catalog?.dialect ?? null;
+  constructor(
+    readonly catalog: Catalog | null,
+    readonly dialect: Dialect | null = catalog?.dialect ?? null,
+  ) {
     this.#byName = groupBy(catalog?.tables ?? [], ({ name }) => [foldName(name)]);
   }
 

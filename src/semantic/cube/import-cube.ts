@@ -1,55 +1,66 @@
-import type { JsonObject } from '../../common/json.js';
-import { groupBy } from '../collections.js';
-import { allOf } from '../importing/aggregate.js';
-import { columnOf, Draft } from '../importing/draft.js';
-import { Formula, writeFormula } from '../importing/formula.js';
-import { identityIn } from '../importing/identity.js';
-import { itemsOf, mapOf, mapsOf, textOf } from '../importing/loose.js';
+import { sketched } from '../advice/advise.js';
+import type { BoundModel } from '../binding/bound-model.js';
+import { columnOf, Draft, type ImportedMetric } from '../importing/draft.js';
+import { mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { findFiles, readEach } from '../importing/source-files.js';
-import type { Decomposition, LoadedModel } from '../model.js';
-import { tidy } from '../sql-text.js';
-import { withoutFilterParams } from './cube-rows.js';
-import { type Cube, type Cubes, REFERENCES, resolveCubes, resolveReference } from './cubes.js';
-import { joinKeys } from './join-keys.js';
-import { MemberWriter } from './member-writer.js';
-import { readCubeFile, snakeCase } from './read-cube-file.js';
-import { stagesOf } from './stages.js';
-import { viewNames } from './views.js';
-
-const CARDINALITIES = new Map([
-  ['has_one', 'one_to_one'],
-  ['one_to_one', 'one_to_one'],
-  ['has_many', 'one_to_many'],
-  ['one_to_many', 'one_to_many'],
-]);
+import type { LoadedModel } from '../model.js';
+import { type Cube, resolveCubes } from './cubes.js';
+import { datasetOf } from './dimensions.js';
+import { addRelationship, describeJoin, joinOf } from './joins.js';
+import { metricOf } from './measures.js';
+import { readCubeFile } from './read-cube-file.js';
+import { readViews } from './views.js';
 
 const NOT_CARRIED = ['access_policy', 'pre_aggregations', 'hierarchies'];
-
-type NameOf = (cube: Cube, measure: string) => string;
 
 export async function importCube(path: string): Promise<LoadedModel> {
   const draft = new Draft();
   const found = await findFiles(path, /\.(?:ya?ml|jinja|js)$/i);
   const files = await readEach(path, found, draft.warnings, (file) => readCubeFile(file, draft.warnings));
-  const cubes = resolveCubes(
-    files.flatMap((file) => file.cubes),
-    draft,
-  );
-  const views = files.flatMap((file) => file.views);
-  // A view's own measures refer to cubes' members, and so read like those of a cube with no table.
-  const withViews = new Map([
-    ...resolveCubes(
-      views.filter(({ measures }) => measures),
-      draft,
+  const [written, writtenViews] = [files.flatMap((file) => file.cubes), files.flatMap((file) => file.views)];
+  // A view's own measures refer to cubes' members, and so read like those of a cube with no rows.
+  const calculating = writtenViews
+    .filter(({ measures }) => measures)
+    .map(({ name = '', measures = [] }) => ({ name, measures }));
+  const cubes = resolveCubes([...written, ...calculating], draft);
+  const withRows = [...cubes.values()].filter(({ own }) => written.includes(own));
+  const views = readViews(writtenViews, cubes, draft);
+  const joins = withRows.flatMap((cube) =>
+    cube.joins.flatMap(
+      (each) =>
+        draft.attempt(describeJoin(each, cube), () => ({ cube, each, join: joinOf(each, cube, cubes) })) ??
+        [],
     ),
-    ...cubes,
-  ]);
-  addMetrics(withViews, viewNames(views, cubes, draft), draft);
-  for (const cube of cubes.values()) {
-    addTable(cube, cubes, draft);
-    for (const join of cube.joins) addJoin(join, cube, cubes, draft);
-  }
-  for (const definition of [...files.flatMap((file) => file.cubes), ...views]) {
+  );
+  const metrics = [...cubes.values()].flatMap((cube) =>
+    Array.from(cube.measures, ([member, measure]): ImportedMetric => {
+      const name = cube.metricName(member);
+      return {
+        name,
+        description: textOf(measure.description) || textOf(measure.title),
+        meta: mapOf(measure.meta),
+        aliases: [`${cube.name}.${member}`, ...(views.aliases.get(name) ?? [])].filter(
+          (alias) => alias !== name,
+        ),
+        define: () => metricOf(measure, cube, cubes),
+      };
+    }),
+  );
+  const datasets = withRows.map((cube) => datasetOf(cube, cubes));
+  const { model } = draft.define(
+    {
+      naming: 'datasets',
+      datasets,
+      joins: joins.map(({ join }) => join),
+      views: views.definitions,
+      time_spines: [],
+    },
+    metrics,
+  );
+  for (const cube of withRows) addTable(cube, model, draft);
+  for (const { cube, each, join } of joins)
+    draft.attempt(describeJoin(each, cube), () => addRelationship(join, each, cube, model, draft));
+  for (const definition of [...written, ...writtenViews]) {
     const lost = NOT_CARRIED.filter((key) => definition[key]);
     if (lost.length > 0)
       draft.warnings.push(`The ${lost.join(' and ')} of "${textOf(definition.name)}" were left out.`);
@@ -57,95 +68,22 @@ export async function importCube(path: string): Promise<LoadedModel> {
   return draft.finish();
 }
 
-function addMetrics(cubes: Cubes, inViews: ReadonlyMap<string, string[]>, draft: Draft): void {
-  const owners = groupBy(cubes.values(), ({ measures }) => measures.keys());
-  const nameOf: NameOf = (cube, measure) =>
-    owners.get(measure)?.length === 1 ? measure : `${cube.name}.${measure}`;
-  for (const cube of cubes.values())
-    for (const [member, measure] of cube.measures) {
-      const [name, fullName] = [nameOf(cube, member), `${cube.name}.${member}`];
-      draft.addMetric(
-        draft.translate({
-          name,
-          description: textOf(measure.description) || textOf(measure.title),
-          meta: mapOf(measure.meta),
-          write: (formula) => new MemberWriter(cubes, formula).member(cube, member),
-          rest: (formula) => ({
-            filters: new MemberWriter(cubes, formula).filters(cube, measure),
-            aliases: [fullName, ...(inViews.get(fullName) ?? [])].filter((alias) => alias !== name),
-            decompositions: decompositionsOf(measure, cube, cubes, nameOf),
-          }),
-        }),
-      );
-    }
-}
-
-function decompositionsOf(measure: JsonObject, cube: Cube, cubes: Cubes, nameOf: NameOf): Decomposition[] {
-  if (
-    snakeCase(textOf(measure.type)) !== 'number' ||
-    itemsOf(measure.filters).length > 0 ||
-    stagesOf(measure).length > 0
-  )
-    return [];
-  const operands = new Map<string, string>();
-  const sql = withoutFilterParams(tidy(textOf(measure.sql))).replace(
-    REFERENCES,
-    (whole, text: string | undefined, dot: string) => {
-      const found = text === undefined || dot ? null : resolveReference(text, cube, cubes);
-      if (!found?.member || !found.cube.measures.has(found.member)) return whole;
-      const slot = `operand${operands.size}`;
-      operands.set(slot, nameOf(found.cube, found.member));
-      return slot;
-    },
-  );
-  const identity = identityIn(sql, (slot) => operands.get(slot));
-  return identity ? [identity] : [];
-}
-
-function addTable(cube: Cube, cubes: Cubes, draft: Draft): void {
-  if (!cube.table) {
-    draft.warnings.push(
-      `The cube "${cube.name}" is a query, not a table, so its dimensions were left out. Its metrics' notes hold the query, and its joins use the cube's name.`,
-    );
-    return;
-  }
+function addTable(cube: Cube, model: BoundModel, draft: Draft): void {
   const stored = mapsOf(cube.own.columns).map(({ name, type, description }) =>
     columnOf(textOf(name), textOf(name), textOf(type), textOf(description)),
   );
-  const dimensions = [...cube.dimensions].flatMap(
-    ([name, { type, description }]) =>
-      draft.attempt(`The dimension "${cube.name}.${name}"`, () => {
-        const { sql } = writeFormula((formula) => new MemberWriter(cubes, formula).member(cube, name));
-        const column = columnOf(name, sql, textOf(type), textOf(description));
-        const isElsewhere = type === 'switch' || (!column.expression && sql.includes('.'));
-        return isElsewhere ? { ...column, name, expression: sql } : column;
+  const dimensions = model.dataset(cube.name).dimensions.flatMap(
+    (dimension) =>
+      draft.attempt(`The dimension "${cube.name}.${dimension.name}"`, () => {
+        const { name, description } = dimension;
+        const type = textOf(cube.dimensions.get(name)?.type);
+        const { sql, sketch } = sketched(model, ({ rows }) => rows.dimension(dimension));
+        const column = columnOf(name, sql, type, description);
+        return type === 'switch' || sketch.tables.size > 1 ? { ...column, name, expression: sql } : column;
       }) ?? [],
   );
-  draft.addTable(cube.table, textOf(cube.own.description), [...stored, ...dimensions]);
-}
-
-function addJoin(join: JsonObject, cube: Cube, cubes: Cubes, draft: Draft): void {
-  const what = `The join of "${cube.name}" to "${textOf(join.name)}"`;
-  draft.attempt(what, () => {
-    const { target, pairs, others } = joinKeys(join, cube, cubes);
-    const writer = new MemberWriter(cubes, new Formula(true));
-    const conditions = [
-      ...others.map((condition) => writer.sql(cube, condition)),
-      ...target.conditions.map((condition) => writer.sql(target, condition)),
-    ];
-    const rest = conditions.length > 0 ? `Also join on: ${allOf(conditions)}` : '';
-    if (rest)
-      draft.warnings.push(`${what} has a condition besides its keys, which only its description holds.`);
-    draft.addJoin(
-      {
-        from: { table: cube.table ?? cube.name, columns: pairs.map(([near]) => near) },
-        to: { table: target.table ?? target.name, columns: pairs.map(([, far]) => far) },
-        type:
-          CARDINALITIES.get(snakeCase(textOf(join.relationship)).replace(/^has(?!_)/, 'has_')) ??
-          'many_to_one',
-        description: [textOf(join.description), rest].filter(Boolean).join(' '),
-      },
-      mapOf(join.meta),
-    );
-  });
+  if (!cube.rows?.table)
+    draft.warnings.push(`The cube "${cube.name}" is not one table's rows, so it is not described as a table.`);
+  else
+    draft.addTable(cube.rows.table, textOf(cube.own.description), [...stored, ...dimensions]);
 }

@@ -1,29 +1,51 @@
+// The ways in which a measure is taken over other rows than those of its own group.
 import type { JsonObject } from '../../common/json.js';
+import type { DefinitionOf } from '../definitions.js';
 import { isMap, mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
+import { spanIn } from '../importing/span.js';
+import { orNull } from '../sql/tokens.js';
+import { isGrain, type Span } from '../typed/time.js';
 import { snakeCase } from './read-cube-file.js';
 
-export const changesGrain = (measure: JsonObject): boolean =>
-  ['add_group_by', 'group_by', 'reduce_by', 'grain'].some((key) => measure[key]);
+type Window = Pick<DefinitionOf<'cumulative'>, 'window' | 'grain_to_date'>;
 
-/** In words, each way in which a measure is taken over other rows than those of its own group. */
-export function stagesOf(measure: JsonObject): string[] {
-  const grain = mapOf(measure.grain);
-  const listed = (phrase: string, names: readonly string[]): string =>
-    names.length > 0 ? `${phrase} ${names.join(' and ')}` : '';
-  const fixed = measure.group_by ?? grain.keep_only;
-  return [
-    snakeCase(textOf(measure.type)) === 'running_total' ? 'as a running total' : '',
-    isMap(measure.rolling_window) ? windowOf(measure.rolling_window) : '',
-    ...mapsOf(measure.time_shift).map(shiftOf),
-    listed('from an inner stage that is also grouped by', textsOf(measure.add_group_by ?? grain.include)),
-    fixed ? listed('grouped only by', textsOf(fixed)) || 'over all groups' : '',
-    listed('without grouping by', textsOf(measure.reduce_by ?? grain.exclude)),
-    isMap(measure.filter) ? `with the query's filters changed by ${JSON.stringify(measure.filter)}` : '',
-  ].filter(Boolean);
+const isRunningTotal = ({ type }: JsonObject): boolean => snakeCase(textOf(type)) === 'running_total';
+
+const periodOf = ({ type, granularity }: JsonObject): string | undefined =>
+  textOf(granularity) || /^(\w+)_to_date$/.exec(snakeCase(textOf(type)))?.[1];
+
+function standardSpan(text: string): Span | null {
+  const span = orNull(() => spanIn(text));
+  return span && isGrain(span.grain) ? span : null;
 }
 
-function windowOf({ type, granularity, trailing, leading, offset }: JsonObject): string {
-  const period = textOf(granularity) || /^(\w+)_to_date$/.exec(textOf(type))?.[1];
+/** Null unless it looks back from the end of each period. */
+export function rollingWindowOf(measure: JsonObject): Window | null {
+  const { rolling_window: rolling } = measure;
+  if (!isMap(rolling)) return isRunningTotal(measure) ? {} : null;
+  const period = periodOf(rolling);
+  if (period) return isGrain(period) ? { grain_to_date: period } : null;
+  if (rolling.leading || textOf(rolling.offset) === 'start') return null;
+  if (textOf(rolling.trailing) === 'unbounded') return {};
+  const window = standardSpan(textOf(rolling.trailing));
+  return window && window.count > 0 ? { window } : null;
+}
+
+/** What to add to the time of each row. Null unless it is one plain shift of the dimension `time`. */
+export function timeShiftOf(measure: JsonObject, time: string): Span | null {
+  const [shift, other] = mapsOf(measure.time_shift);
+  const span = shift && !other ? standardSpan(textOf(shift.interval)) : null;
+  const dimension = textOf(shift?.time_dimension)
+    .replace(/[{}]/g, '')
+    .replace(/^CUBE\./, '');
+  if (!span || (dimension !== '' && !`.${time}`.endsWith(`.${dimension}`))) return null;
+  return shift?.type === 'next' ? { ...span, count: -span.count } : span;
+}
+
+export function windowInWords(measure: JsonObject): string {
+  if (!isMap(measure.rolling_window)) return isRunningTotal(measure) ? 'as a running total' : '';
+  const { trailing, leading, offset } = measure.rolling_window;
+  const period = periodOf(measure.rolling_window);
   if (period) return `from the start of the ${period}`;
   const spans = [trailing && `trailing ${textOf(trailing)}`, leading && `leading ${textOf(leading)}`].filter(
     Boolean,
@@ -31,9 +53,23 @@ function windowOf({ type, granularity, trailing, leading, offset }: JsonObject):
   return `over a rolling window (${spans.join(', ')}${offset ? `, from the period's ${textOf(offset)}` : ''})`;
 }
 
-function shiftOf({ interval, type, name, time_dimension }: JsonObject): string {
-  const shift = interval
-    ? `${textOf(interval)} ${type === 'next' ? 'later' : 'earlier'}`
-    : `shifted by ${textOf(name)}`;
-  return time_dimension ? `${shift} by ${textOf(time_dimension)}` : shift;
+export const shiftsInWords = (measure: JsonObject): string[] =>
+  mapsOf(measure.time_shift).map(({ interval, type, name, time_dimension }) => {
+    const shift = interval
+      ? `${textOf(interval)} ${type === 'next' ? 'later' : 'earlier'}`
+      : `shifted by ${textOf(name)}`;
+    return time_dimension ? `${shift} by ${textOf(time_dimension)}` : shift;
+  });
+
+export function regroupingsInWords(measure: JsonObject): string[] {
+  const grain = mapOf(measure.grain);
+  const listed = (phrase: string, names: readonly string[]): string =>
+    names.length > 0 ? `${phrase} ${names.join(' and ')}` : '';
+  const fixed = measure.group_by ?? grain.keep_only;
+  return [
+    listed('from an inner stage that is also grouped by', textsOf(measure.add_group_by ?? grain.include)),
+    fixed ? listed('grouped only by', textsOf(fixed)) || 'over all groups' : '',
+    listed('without grouping by', textsOf(measure.reduce_by ?? grain.exclude)),
+    isMap(measure.filter) ? `with the query's filters changed by ${JSON.stringify(measure.filter)}` : '',
+  ].filter(Boolean);
 }

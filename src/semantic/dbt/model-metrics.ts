@@ -3,8 +3,7 @@ import type { JsonObject } from '../../common/json.js';
 import { unique } from '../collections.js';
 import type { DatasetDefinition, MetricDefinition } from '../definitions.js';
 import { mapOf, mapsOf, textOf } from '../importing/loose.js';
-import { isAggregate, treeOf } from '../sql/fragment.js';
-import { nodesIn } from '../sql/nodes.js';
+import { asAggregateCall, holdsAggregate } from '../sql/aggregates.js';
 import { withoutComments } from '../sql/tokens.js';
 import { ModelError } from '../typed/model-error.js';
 import { aggregation, referenceOf, templatesOf } from './measures.js';
@@ -39,8 +38,12 @@ export function modelMetric(metric: JsonObject, project: DbtProject): MetricDefi
     ...(count && { beyond: `over the trailing ${textOf(count)} ${textOf(period)}` }),
   };
   const kind = textOf(measure.agg ?? metric.calculation_method ?? metric.type);
-  const tree = treeOf(sql);
-  if (kind === 'simple' || (tree && nodesIn(tree, 'call').some((node) => isAggregate(node, 'duckdb'))))
+  const call = asAggregateCall(sql);
+  if (!call && (kind === 'simple' || holdsAggregate(sql)))
     return { kind: 'formula', ...common, sql, inputs: [], datasets: [dataset], rooted: true, time };
-  return { kind: 'simple', ...common, measure: { dataset, ...aggregation(kind, sql), filters: [], time } };
+  return {
+    kind: 'simple',
+    ...common,
+    measure: { dataset, ...(call ?? aggregation(kind, sql)), filters: [], time },
+  };
 }

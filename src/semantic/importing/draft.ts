@@ -1,15 +1,16 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import { formatFault, readShape, yamlFromValue } from '../../common/yaml/index.js';
+import type { Dialect } from '../../sql/dialect.js';
 import { advise } from '../advice/advise.js';
 import { BoundModel } from '../binding/bound-model.js';
-import type { MetricDefinition as Definition, Definitions } from '../definitions.js';
+import { Database } from '../binding/database.js';
+import type { Definitions, MetricDefinition } from '../definitions.js';
 import { joinKey } from '../joins.js';
 import type { LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
 import { foldName, splitLast } from '../names.js';
 import { plainColumn } from '../sql/fragment.js';
 import { ModelError } from '../typed/model-error.js';
 import { entryShapes, type Governance } from '../yaml/shapes.js';
-import { type Formula, Untranslatable, writeFormula } from './formula.js';
 import { textOf } from './loose.js';
 import { mergeDefinitions } from './merge-definitions.js';
 
@@ -31,17 +32,7 @@ export interface ImportedMetric {
   readonly meta?: JsonObject;
   readonly aliases?: readonly string[];
   /** Throws `ModelError` if it cannot. */
-  define(): Definition;
-}
-
-export interface MetricDefinition {
-  readonly name: string;
-  readonly description: string;
-  readonly meta?: JsonObject;
-  /** Throws `Untranslatable` if it cannot. */
-  write(formula: Formula): string;
-  /** The keys that are known once the SQL is. */
-  rest(formula: Formula): Partial<Governance>;
+  define(): MetricDefinition;
 }
 
 /** A dimension or field as a column: the stored one if its SQL is just that, else a computed one. */
@@ -73,6 +64,9 @@ export class Draft {
   readonly #joins = new Map<string, Relationship>();
   readonly #definitions: Definitions[] = [];
 
+  /** `dialect` chooses among the texts of a definition that has several. */
+  constructor(private readonly dialect: Dialect | null = null) {}
+
   /** Runs `work`; if it cannot be translated, warns that `what` was left out. */
   attempt<T>(what: string, work: () => T): T | null {
     try {
@@ -84,23 +78,13 @@ export class Draft {
     }
   }
 
-  translate({ name, description, meta = {}, write, rest }: MetricDefinition): Metric | null {
-    return this.attempt(`The metric "${name}"`, () => {
-      if (name === '') throw new Untranslatable('it has no name');
-      const { sql, formula } = writeFormula(write);
-      const [source_model = '', ...other_tables] = formula.tables;
-      if (formula.gaps.size > 0)
-        this.warnings.push(
-          `The SQL of "${name}" cannot say all of its definition; its notes do. ${[...formula.gaps].join(' ')}`,
-        );
-      const written = { sql_expression: sql, source_model, other_tables, notes: formula.notes };
-      return { name, description, ...this.#governanceIn(meta, name), ...written, ...rest(formula) };
-    });
-  }
-
   /** Adds one project's metrics. One that cannot be described is left out, and keeps only the reason. */
-  define(rest: Omit<Definitions, 'metrics'>, imported: readonly ImportedMetric[]): BoundModel {
-    const orReason = (name: string, work: () => Definition): Definition => {
+  define(
+    rest: Omit<Definitions, 'metrics'>,
+    imported: readonly ImportedMetric[],
+  ): { model: BoundModel; metrics: Metric[] } {
+    const described: Metric[] = [];
+    const orReason = (name: string, work: () => MetricDefinition): MetricDefinition => {
       try {
         if (name === '') throw new ModelError('it has no name');
         return work();
@@ -113,12 +97,15 @@ export class Draft {
       ...metric,
       definition: orReason(metric.name, metric.define),
     }));
-    const model = new BoundModel({ ...rest, metrics: defined.map(({ definition }) => definition) }, null);
+    const model = new BoundModel(
+      { ...rest, metrics: defined.map(({ definition }) => definition) },
+      new Database(null, this.dialect),
+    );
     const metrics = defined.map(({ name, description, meta = {}, aliases = [], definition }) =>
       orReason(name, () => {
         if (definition.kind === 'unsupported') return definition;
         const advice = advise(definition, model, (warning) => this.warnings.push(warning));
-        this.addMetric({ name, description, ...this.#governanceIn(meta, name), aliases, ...advice });
+        described.push({ name, description, ...this.#governanceIn(meta, name), aliases, ...advice });
         return definition;
       }),
     );
@@ -126,13 +113,10 @@ export class Draft {
       if (metric.kind === 'unsupported')
         this.warnings.push(`The metric "${metric.name}" was left out: ${metric.reason}.`);
     this.#definitions.push({ ...rest, metrics });
-    return model;
-  }
-
-  addMetric(metric: Metric | null): void {
-    if (!metric) return;
-    if (!this.#metrics.has(metric.name)) this.#metrics.set(metric.name, metric);
-    else this.warnings.push(`The metric "${metric.name}" is defined again. The first definition counts.`);
+    for (const metric of described)
+      if (!this.#metrics.has(metric.name)) this.#metrics.set(metric.name, metric);
+      else this.warnings.push(`The metric "${metric.name}" is defined again. The first definition counts.`);
+    return { model, metrics: described };
   }
 
   /** Adds to what is known of a table. What was said first stands. */

@@ -1,11 +1,13 @@
 import type { JsonObject } from '../../common/json.js';
-import type { Dialect } from '../../sql/dialect.js';
+import { DIALECTS, type Dialect } from '../../sql/dialect.js';
+import type { DatasetDefinition, Sql } from '../definitions.js';
 import { columnOf, type Draft, mergeColumns } from '../importing/draft.js';
-import { Untranslatable } from '../importing/formula.js';
 import { itemsOf, mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
-import type { JoinEnd, Relationship, SemanticTable } from '../model.js';
-import { foldName, splitLast } from '../names.js';
-import { namesIn, partsOf, plainColumn, tableNameOf, tidy } from '../sql-text.js';
+import type { SemanticTable } from '../model.js';
+import { foldName, partsOf, splitLast, tableNameOf } from '../names.js';
+import { plainColumn, textFor } from '../sql/fragment.js';
+import { withoutComments } from '../sql/tokens.js';
+import { ModelError } from '../typed/model-error.js';
 
 export interface Dataset {
   readonly name: string;
@@ -21,20 +23,25 @@ export type Datasets = ReadonlyMap<string, Dataset>;
 
 const NOT_SQL = /^(?:mdx|tableau|maql|dax)$/;
 
-/** The expression for the caller's dialect, else the most portable one. */
-export function chooseExpression(
-  { expression }: JsonObject,
-  dialect: Dialect | null,
-): { sql: string; isSql: boolean } {
+/** The expression for each dialect that has its own, and the most portable one for the others. */
+export function expressionOf({ expression }: JsonObject): { sql: Sql; isSql: boolean } {
   const choices = mapsOf(mapOf(expression).dialects).map((each) => ({
     dialect: textOf(each.dialect).toLowerCase().replace('postgresql', 'postgres'),
-    sql: tidy(textOf(each.expression)),
+    sql: withoutComments(textOf(each.expression)),
   }));
-  const preferred = [dialect, 'ansi_sql', 'ossie_sql_2026'].flatMap((wanted) =>
-    choices.filter((each) => each.dialect === wanted),
-  );
-  const choice = preferred[0] ?? choices.find((each) => !NOT_SQL.test(each.dialect)) ?? choices[0];
-  return { sql: choice?.sql ?? tidy(textOf(expression)), isSql: !NOT_SQL.test(choice?.dialect ?? '') };
+  const written = (wanted: string): typeof choices =>
+    choices.filter(({ dialect }) => dialect === wanted).slice(0, 1);
+  const choice =
+    ['ansi_sql', 'ossie_sql_2026'].flatMap(written)[0] ??
+    choices.find(({ dialect }) => !NOT_SQL.test(dialect)) ??
+    choices[0];
+  const any = choice?.sql ?? withoutComments(textOf(expression));
+  const own = DIALECTS.flatMap(written).filter(({ sql }) => sql !== any);
+  return {
+    sql:
+      own.length === 0 ? any : { any, ...Object.fromEntries(own.map(({ dialect, sql }) => [dialect, sql])) },
+    isSql: !NOT_SQL.test(choice?.dialect ?? ''),
+  };
 }
 
 /** The entries that have a name. The others are warned of. */
@@ -50,7 +57,10 @@ export function readDataset(definition: JsonObject, dialect: Dialect | null, dra
   const isQuery = source === '' || /\s/.test(source.replace(/"[^"]*"|`[^`]*`|\[[^\]]*\]/g, ''));
   const fields = namedEntries(definition, 'fields', draft).map(
     (field) =>
-      [foldName(textOf(field.name)), chooseExpression(field, dialect).sql || textOf(field.name)] as const,
+      [
+        foldName(textOf(field.name)),
+        textFor(expressionOf(field).sql, dialect) || textOf(field.name),
+      ] as const,
   );
   return {
     name: textOf(definition.name),
@@ -61,7 +71,7 @@ export function readDataset(definition: JsonObject, dialect: Dialect | null, dra
 }
 
 export function tableOf({ definition, table, fields }: Dataset): SemanticTable {
-  if (!table || partsOf(table).length < 2) throw new Untranslatable('its source is not a schema.table');
+  if (!table || partsOf(table).length < 2) throw new ModelError('its source is not a schema.table');
   const columns = mapsOf(definition.fields).flatMap((field) => {
     const sql = fields.get(foldName(textOf(field.name)));
     return sql ? columnOf(textOf(field.name), sql, textOf(field.datatype), textOf(field.description)) : [];
@@ -70,39 +80,38 @@ export function tableOf({ definition, table, fields }: Dataset): SemanticTable {
   return { schema, table: bare, description: textOf(definition.description), columns: mergeColumns(columns) };
 }
 
-export const usesColumn = (sql: string, column: string): boolean =>
-  namesIn(sql).some((parts) => foldName(parts.at(-1) ?? '') === foldName(column));
+/** SQL for a name in a key, which is a field or else a stored column. */
+export function keySql({ definition }: Dataset, name: string): Sql {
+  const field = mapsOf(definition.fields).find((each) => foldName(textOf(each.name)) === foldName(name));
+  return (field && expressionOf(field).sql) || columnSql(name);
+}
 
-export function relationshipOf(join: JsonObject, datasets: Datasets): Relationship {
-  const side = (key: 'from' | 'to'): { end: JoinEnd; count: string } => {
-    const dataset = datasets.get(foldName(textOf(join[key])));
-    if (!dataset?.table) throw new Untranslatable(`"${textOf(join[key])}" is not a dataset with a table`);
-    const stored = (name: string): string => plainColumn(dataset.fields.get(foldName(name)) ?? name) ?? name;
-    const columns = textsOf(join[`${key}_columns`]).map(stored);
-    for (const name of textsOf(join[`${key}_columns`])) {
-      const sql = dataset.fields.get(foldName(name)) ?? name;
-      if (dataset.fields.has(foldName(name)) && !plainColumn(sql) && !usesColumn(sql, name))
-        throw new Untranslatable(`its key ${dataset.name}.${name} is not a column but ${sql}`);
-    }
-    const { primary_key, unique_keys } = dataset.definition;
-    const keys = [primary_key, ...itemsOf(unique_keys)].map(textsOf).filter(({ length }) => length > 0);
-    const given = new Set(columns.map(foldName));
-    // The format says that `to` is the one side, which stands unless its keys say otherwise.
-    const isUnique =
-      keys.length === 0
-        ? key === 'to'
-        : keys.some((each) => each.every((name) => given.has(foldName(stored(name)))));
-    return { end: { table: dataset.table, columns }, count: isUnique ? 'one' : 'many' };
-  };
-  const [from, to] = [side('from'), side('to')];
-  if (from.end.columns.length === 0 || from.end.columns.length !== to.end.columns.length)
-    throw new Untranslatable('its from_columns and to_columns do not pair up');
+const columnSql = (name: string): string => (plainColumn(name) ? name : `"${name}"`);
+
+export function definitionOf(dataset: Dataset, name: string, scope: string): DatasetDefinition {
+  const { definition, table } = dataset;
+  const [key = []] = keysOf(dataset);
+  const fields = mapsOf(definition.fields).filter((field) => textOf(field.name));
   return {
-    from: from.end,
-    to: to.end,
-    type: `${from.count}_to_${to.count}`,
-    description: textOf(mapOf(join.ai_context).instructions ?? join.ai_context),
-    required_filter: null,
-    preferred: false,
+    name,
+    scope,
+    ...(table ? { table } : { query: textOf(definition.source) }),
+    open: true,
+    key: key.map((column) => keySql(dataset, column)),
+    dimensions: fields.map((field) => {
+      const { sql, isSql } = expressionOf(field);
+      const type = textOf(field.datatype);
+      const isTime = type ? /^(?:date|timestamp)/i.test(type) : mapOf(field.dimension).is_time === true;
+      return {
+        name: textOf(field.name),
+        sql: sql || columnSql(textOf(field.name)),
+        description: textOf(field.description) || undefined,
+        kind: isTime ? 'time' : undefined,
+        unsupported: isSql ? undefined : 'its expression is not SQL',
+      };
+    }),
   };
 }
+
+export const keysOf = ({ definition: { primary_key, unique_keys } }: Dataset): string[][] =>
+  [primary_key, ...itemsOf(unique_keys)].map(textsOf).filter(({ length }) => length > 0);

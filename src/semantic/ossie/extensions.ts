@@ -10,12 +10,10 @@ import {
   withDefault,
   yamlFromValue,
 } from '../../common/yaml/index.js';
-import { withConvention } from '../check-model.js';
-import { whenSet } from '../collections.js';
 import type { Draft } from '../importing/draft.js';
 import { isMap, mapsOf, textOf } from '../importing/loose.js';
-import type { Metric, MetricImpact } from '../model.js';
-import { entryShapes, listOf } from '../yaml/shapes.js';
+import type { Convention, MetricImpact } from '../model.js';
+import { entryShapes, type Governance, listOf } from '../yaml/shapes.js';
 
 const GOVERNANCE_VENDOR = 'AGENTIC_DATA_CONTRACTS';
 
@@ -30,13 +28,14 @@ function dataOf({ data = null }: JsonObject): Json {
   }
 }
 
-/** Applies the model's governance extension. Throws an `InvalidFileError` if it breaks the yaml format's rules. */
-export function govern(
-  model: JsonObject,
-  metrics: readonly Metric[],
-  file: string,
-  draft: Draft,
-): { metrics: Metric[]; impacts: readonly MetricImpact[] } {
+export interface Extension {
+  readonly metrics: Readonly<Record<string, Governance>> | null;
+  readonly metric_impacts: readonly MetricImpact[];
+  readonly decomposition_convention: Convention | null;
+}
+
+/** The model's governance extension. Throws an `InvalidFileError` if it breaks the yaml format's rules. */
+export function readExtension(model: JsonObject, file: string, draft: Draft): Extension {
   const place = `${file}, ${GOVERNANCE_VENDOR} extension of "${textOf(model.name)}"`;
   const given = mapsOf(model.custom_extensions).filter(isGovernance).map(dataOf);
   if (!given.every(isMap))
@@ -60,18 +59,10 @@ export function govern(
   };
   const extension = readShape(yaml, object(keys, onUnknown));
   yaml.throwIfFaulty();
-  const names = new Set(metrics.map(({ name }) => name));
+  const names = new Set(mapsOf(model.metrics).map(({ name }) => textOf(name)));
   for (const name of Object.keys(extension.metrics ?? {}))
     if (!names.has(name)) draft.warnings.push(`${place}: "${name}" is not a metric of this model.`);
-  return {
-    metrics: metrics.map((metric) =>
-      withConvention(
-        { ...metric, ...whenSet({ ...extension.metrics?.[metric.name] }) },
-        extension.decomposition_convention,
-      ),
-    ),
-    impacts: extension.metric_impacts,
-  };
+  return extension;
 }
 
 /** Other vendors' extensions to the model, by vendor. */

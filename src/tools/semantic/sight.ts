@@ -1,25 +1,26 @@
 import type { Access } from '../../policy/access.js';
 import { groupBy } from '../../semantic/collections.js';
 import type { JoinEnd, Metric, Relationship } from '../../semantic/model.js';
-import { foldName, splitLast } from '../../semantic/names.js';
-import { namesIn, partsOf, tablesIn } from '../../semantic/sql-text.js';
+import { foldName, partsOf, splitLast } from '../../semantic/names.js';
+import { type Mentions, mentionsIn } from '../../semantic/sql/mentions.js';
 import type { TableName } from '../../sql/catalog.js';
-
-/** The tables and the possible columns that some SQL names. */
-interface Mentions {
-  readonly tables: readonly string[];
-  readonly names: readonly (readonly string[])[];
-}
 
 const mentionsOfMetrics = new WeakMap<Metric, Mentions>();
 
 function mentionsOf(metric: Metric): Mentions {
   let mentions = mentionsOfMetrics.get(metric);
   if (!mentions) {
-    const queries = metric.notes.filter((note) => /\bselect\b/i.test(note));
-    const sql = [metric.sql_expression, ...metric.filters, ...queries];
-    const tables = [metric.source_model, ...metric.other_tables, ...sql.flatMap(tablesIn)].filter(Boolean);
-    mentions = { tables, names: sql.flatMap(namesIn) };
+    // A note can end with the query that gives the metric its rows.
+    const queries = metric.notes
+      .filter((note) => /\bselect\b/i.test(note))
+      .map((note) => note.slice(note.indexOf(': ') + 1));
+    const all = [metric.sql_expression, ...metric.filters, ...queries].map(mentionsIn);
+    const tables = [
+      metric.source_model,
+      ...metric.other_tables,
+      ...all.flatMap((each) => each.tables),
+    ].filter(Boolean);
+    mentions = { tables, names: all.flatMap(({ names }) => names) };
     mentionsOfMetrics.set(metric, mentions);
   }
   return mentions;
@@ -69,9 +70,9 @@ export class Sight {
   }
 
   seesJoin({ from, to, required_filter }: Relationship): boolean {
-    const filter = required_filter ?? '';
-    const tables = [from.table, to.table, ...tablesIn(filter)];
-    return this.#seesEnd(from) && this.#seesEnd(to) && this.#sees({ tables, names: namesIn(filter) });
+    const filter = mentionsIn(required_filter ?? '');
+    const tables = [from.table, to.table, ...filter.tables];
+    return this.#seesEnd(from) && this.#seesEnd(to) && this.#sees({ tables, names: filter.names });
   }
 
   /** Remembers its answers, so it is only for the model's own names. */
