@@ -17,7 +17,7 @@ export interface Inspection {
   readonly bound: BoundQuery;
   readonly schema: Schema;
   readonly access: Access;
-  /** The gateway built the query, and leaves the caller's filter values to the policy. */
+  /** The gateway built the query. Rules on form do not bind it, and the policy adds the caller's filter values. */
   readonly isBuilt: boolean;
   readonly scans: readonly AllowedScan[];
   /** The caller's rules that have no table, or one that the query reads. */

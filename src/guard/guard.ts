@@ -86,7 +86,7 @@ export function createGuard(options: GuardOptions): Guard {
     const rules = access.rulesFor(read);
     const inspection: Inspection = { bound, schema, access, isBuilt, scans, rules, report, replacements };
     for (const check of CHECKS) check(inspection);
-    checkRelationships(inspection);
+    if (!isBuilt) checkRelationships(inspection);
     if (access.caller.key.length * scans.length > MOST_PRINTED_VALUES) {
       const message =
         'Your access policy is too long to repeat for this many reads of tables. Read each once, in a CTE.';

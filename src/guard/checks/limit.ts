@@ -1,7 +1,8 @@
 import type { Construct, QueryBody } from '../../sql/syntax/tree.js';
 import type { Inspection } from '../check.js';
 
-export function checkLimit({ bound, rules, report }: Inspection): void {
+export function checkLimit({ bound, rules, report, isBuilt }: Inspection): void {
+  if (isBuilt) return;
   for (const rule of rules)
     if (rule.query_check?.require_limit && !isLimited(bound.query)) {
       const message = 'Query must include a LIMIT clause: a number of rows, on the outermost query.';

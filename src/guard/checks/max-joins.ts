@@ -1,6 +1,7 @@
 import type { Inspection } from '../check.js';
 
-export function checkMaxJoins({ bound: { joins }, rules, report }: Inspection): void {
+export function checkMaxJoins({ bound: { joins }, rules, report, isBuilt }: Inspection): void {
+  if (isBuilt) return;
   for (const rule of rules) {
     const most = rule.query_check?.max_joins ?? null;
     if (most === null || joins.length <= most) continue;

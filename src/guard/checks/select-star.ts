@@ -1,8 +1,8 @@
 import type { Inspection } from '../check.js';
 
 /** `COUNT(*)` and `EXISTS (SELECT *)` read no column, so the binder does not list them. */
-export function checkSelectStar({ bound, rules, report }: Inspection): void {
-  if (bound.stars.size === 0) return;
+export function checkSelectStar({ bound, rules, report, isBuilt }: Inspection): void {
+  if (isBuilt || bound.stars.size === 0) return;
   // DuckDB's `PIVOT t ON …` has no select list in which columns could be named.
   const unwritten = new Set(
     bound.blocks.flatMap(({ select: { from, items } }) =>

@@ -87,8 +87,8 @@ export class BoundModel implements TypedModel {
       .filter(({ dimension }) => orNull(() => dimension.value));
   }
 
-  parseWhere(text: string): Expression {
-    return bindWhere(text, this);
+  parseWhere(text: string, metricNamed = (name: string) => this.requireMetric(name)): Expression {
+    return bindWhere(text, this, metricNamed);
   }
 
   requireMetric(name: string): TypedMetric {

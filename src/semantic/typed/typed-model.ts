@@ -25,7 +25,7 @@ export interface TypedModel {
   dimensionsOf(from: Dataset): readonly NamedDimension[];
   /**
    * A request's `where`, with names bare or in dbt's braces. Each is a reference of the kind `dimension` or
-   * `metric`. Throws `ModelError` if it does not parse, or holds a subquery.
+   * `metric`. Throws `ModelError` if it does not parse, or holds a subquery. `metricNamed` finds those of `Metric()`.
    */
-  parseWhere(text: string): Expression;
+  parseWhere(text: string, metricNamed?: (name: string) => TypedMetric): Expression;
 }

@@ -6,6 +6,7 @@ import type { Expressions } from './questions/expressions.js';
 import type { Functions } from './questions/functions.js';
 import type { Lexical } from './questions/lexical.js';
 import type { Literals } from './questions/literals.js';
+import type { Metrics } from './questions/metrics.js';
 import type { Names } from './questions/names.js';
 import type { Policy } from './questions/policy.js';
 import type { Printing } from './questions/printing.js';
@@ -32,7 +33,8 @@ export interface DialectSpec {
   readonly functions: Functions;
   readonly printing: Printing;
   readonly policy: Policy;
-  /** Null for a dialect that is only checked, and never run. */
+  /** This and `writes` are null for a dialect that is only checked, and never run. */
+  readonly metrics: Metrics | null;
   readonly writes: Writes | null;
 }
 

@@ -19,5 +19,6 @@ export const BIGQUERY: DialectSpec = {
   functions,
   printing,
   policy,
+  metrics: null,
   writes: null,
 };

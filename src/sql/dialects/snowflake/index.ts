@@ -19,5 +19,6 @@ export const SNOWFLAKE: DialectSpec = {
   functions,
   printing,
   policy,
+  metrics: null,
   writes: null,
 };

@@ -3,6 +3,7 @@ import { columns, comparisons, names, scopes } from './binding.js';
 import { functions } from './functions.js';
 import { grammar } from './grammar.js';
 import { lexical } from './lexical.js';
+import { metrics } from './metrics.js';
 import { policy } from './policy.js';
 import { printing } from './printing.js';
 import { vocabulary } from './vocabulary.js';
@@ -20,5 +21,6 @@ export const SQLITE: DialectSpec = {
   functions,
   printing,
   policy,
+  metrics,
   writes,
 };
