@@ -1,9 +1,11 @@
 import type { Access } from '../../policy/access.js';
+import { groupBy } from '../../semantic/collections.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import { foldName, splitLast } from '../../semantic/names.js';
 import type { TypedMetric } from '../../semantic/typed/metric.js';
 import { ModelError } from '../../semantic/typed/model-error.js';
 import type { TypedModel } from '../../semantic/typed/typed-model.js';
+import { fullName } from '../../sql/catalog.js';
 import { MetricRefusal, unsupported } from '../refusal.js';
 import { Masks } from './masks.js';
 import { closest, listed } from './offers.js';
@@ -16,6 +18,8 @@ export class View {
   readonly visibility: Visibility;
   readonly masks: Masks;
   #paths: Paths | undefined;
+  #byName: ReadonlyMap<string, Metric[]> | undefined;
+  #words: { readable: Set<string>; hidden: Set<string> } | undefined;
 
   constructor(
     private readonly declared: SemanticModel,
@@ -51,35 +55,29 @@ export class View {
       return metric && this.visibility.seesMetric(metric) ? metric : null;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      const isNamed = (each: Metric): boolean =>
-        [each.name, ...each.aliases].some((known) => foldName(known) === foldName(name));
-      const metric = this.declared.metrics.find(isNamed);
+      this.#byName ??= groupBy(this.declared.metrics, (each) => [each.name, ...each.aliases].map(foldName));
+      const [metric] = this.#byName.get(foldName(name)) ?? [];
       return metric && this.#mayBeTold(metric, error) ? error : null;
     }
   }
 
   /** A broken metric has no tree to judge, so its words are judged. */
-  #mayBeTold(
-    { source_model, other_tables, sql_expression, filters }: Metric,
-    { message }: ModelError,
-  ): boolean {
-    const words = new Set(
-      foldName([sql_expression, ...filters, message].join(' ')).match(/[\p{L}\p{N}_$]+/gu),
-    );
-    const isReadable = (written: string): boolean => {
-      const [schema, name] = splitLast(foldName(written));
-      return this.access.tables.some(
-        (table) =>
-          foldName(table.name) === name && ['', foldName(table.schema)].includes(splitLast(schema)[1]),
-      );
+  #mayBeTold(metric: Metric, { message }: ModelError): boolean {
+    const { access, model, visibility } = this;
+    this.#words ??= {
+      readable: new Set(access.tables.flatMap((table) => [table.name, fullName(table)].map(foldName))),
+      hidden: new Set(
+        [
+          ...model.datasets.flatMap((each) => (visibility.seesDataset(each) ? [] : splitLast(each.name)[1])),
+          ...access.tables.flatMap((table) => access.blockedColumns(table)),
+        ].map(foldName),
+      ),
     };
-    const hidden = this.model.datasets.filter((dataset) => !this.visibility.seesDataset(dataset));
-    return (
-      [source_model, ...other_tables].filter(Boolean).every(isReadable) &&
-      !hidden.some(({ name }) => words.has(foldName(splitLast(name)[1]))) &&
-      !this.access.tables.some((table) =>
-        this.access.blockedColumns(table).some((name) => words.has(foldName(name))),
-      )
+    const { readable, hidden } = this.#words;
+    const tables = [metric.source_model, ...metric.other_tables].filter(Boolean);
+    const words = foldName([metric.sql_expression, ...metric.filters, message].join(' ')).match(
+      /[\p{L}\p{N}_$]+/gu,
     );
+    return tables.every((table) => readable.has(foldName(table))) && !words?.some((word) => hidden.has(word));
   }
 }

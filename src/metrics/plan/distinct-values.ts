@@ -9,6 +9,7 @@ import { calendar } from '../time/calendar.js';
 import { finest } from '../time/grains.js';
 import { item, NULL, select, union } from '../tree/nodes.js';
 import { Source } from '../tree/source.js';
+import type { Use } from '../tree/steps.js';
 import type { Answer } from './combine.js';
 import { type Context, type Group, groupKey, type Question } from './context.js';
 
@@ -41,13 +42,16 @@ export function distinctValues(context: Context, root: Dataset | null, question:
     ...(range ? times.within(clock, range) : []),
   ];
 
-  // A full join, which MySQL lacks: each dataset in turn keeps all its rows.
-  const arms = [null, ...(rows?.places ?? [])].map((kept) => {
+  // A full join, which MySQL lacks: each joined table in turn keeps all its rows.
+  const kept = rows
+    ? [...rows.places.map(usesTo), ...Array.from(rows.joinedMetrics.values(), (use) => [use])]
+    : [];
+  const arms = [[], ...kept].map((whole: Use[]) => {
     const source = new Source(rows ? rows.source.first : (days as Source).first);
-    for (const { type, use, on } of rows?.source.joins ?? [])
-      source.join(leadsTo(use, kept) ? 'right' : type, use, on);
     if (rows && days) source.join('cross', days.first, null);
     source.joins.push(...(days?.joins ?? []));
+    for (const { type, use, on } of rows?.source.joins ?? [])
+      source.join(whole.includes(use) ? 'right' : type, use, on);
     return select({
       items,
       from: source.from,
@@ -63,5 +67,4 @@ export function distinctValues(context: Context, root: Dataset | null, question:
   };
 }
 
-const leadsTo = (use: Place['use'], place: Place | null): boolean =>
-  place !== null && (place.use === use || leadsTo(use, place.parent));
+const usesTo = (place: Place | null): Use[] => (place ? [...usesTo(place.parent), place.use] : []);

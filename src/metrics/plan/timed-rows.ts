@@ -27,6 +27,8 @@ export function timedRows(rows: Rows, timeline: Timeline, { lead, offsets }: Sca
   const { range } = timeline.question;
   const keys = new Map(Array.from(timeline.otherGroups, ([key, group]) => [key, rows.group(group).value()]));
   source.where.push(...timeline.otherFilters.map((filter) => rows.condition(filter)));
+  if (lead.cumulative?.periodAggregate === 'end' || offsets.some(({ kind }) => kind === 'rows'))
+    refuseOtherTimes(rows, timeline, name);
   const cumulative = windowOf(lead.cumulative, timeline);
   const isMoved = movesRows(offsets, timeline, name) && !cumulative;
   if (isMoved && timeline.groups.size === 0 && !timeline.isNarrowed)
@@ -54,6 +56,12 @@ export function timedRows(rows: Rows, timeline: Timeline, { lead, offsets }: Sca
     cumulative,
     offsets: offsets.filter(({ kind }) => kind !== 'rows'),
   };
+  // MetricFlow cuts the days that are read by the range too, and so loses the first rows. Either answer would
+  // be wrong to someone, where a filter has only one.
+  if (cumulative && reading.offsets.length > 0 && (range?.start ?? null) !== null)
+    throw unsupported(
+      `The metric ${name} is cumulative and is read at an offset, so it takes no start in time_range. Choose the days in where instead: metric_time__day >= '2025-01-01'.`,
+    );
   const step = stepOf(context, reading);
   keys.set(READ_AT, context.times.truncate(time, step));
   const carried = carry(rows, timeline, keys);
@@ -75,6 +83,15 @@ export function timedRows(rows: Rows, timeline: Timeline, { lead, offsets }: Sca
       return { ...joined, keys: new Map([...joined.keys, ...groups]) };
     },
   };
+}
+
+/** Cube rolls and shifts along whichever time a query has. Here only the measure's own is moved. */
+function refuseOtherTimes(rows: Rows, { otherGroups }: Timeline, name: string): void {
+  const other = [...otherGroups.values()].find((group) => rows.reach(group).dimension.kind === 'time');
+  if (other)
+    throw unsupported(
+      `The metric ${name} rolls or shifts along its own time, so it cannot be grouped by ${other.name}. Group by metric_time.`,
+    );
 }
 
 /** Null for all time with no time asked for, which is a plain total. */

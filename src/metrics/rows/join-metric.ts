@@ -19,7 +19,7 @@ export function joinMetric(rows: Rows, reference: MetricReference, at: Place): E
   const by = reference.kind === 'metric' ? reference.by.join() : idOf(reference.dataset);
   const stepKey = `metric ${idOf(reference.metric)} ${by}`;
   const known = joinedMetrics.get(`${stepKey} ${at.use.alias}`);
-  if (known) return known;
+  if (known) return known.column('v');
   const links =
     reference.kind === 'metric'
       ? byEntities(rows, reference.by)
@@ -31,7 +31,7 @@ export function joinMetric(rows: Rows, reference: MetricReference, at: Place): E
     use,
     allOf(links.map(({ outer }, position) => equal(use.column(groupKey(position)), outer))),
   );
-  joinedMetrics.set(`${stepKey} ${at.use.alias}`, use.column('v'));
+  joinedMetrics.set(`${stepKey} ${at.use.alias}`, use);
   return use.column('v');
 }
 

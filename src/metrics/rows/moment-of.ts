@@ -13,8 +13,7 @@ export function momentOf(rows: Rows, dimension: Dimension, at: Place): Moment {
   const value = rows.value(expression, at);
   switch (type?.family) {
     case 'date':
-      // Where any text can be stored as a date, it is not known to be one.
-      return forms.answers.comparable === '{}' ? { value, startOf: 'day' } : { value };
+      return forms.answers.hasTimeTypes ? { value, startOf: 'day' } : { value };
     case 'timestamp':
       return { value };
     case 'timestamptz':

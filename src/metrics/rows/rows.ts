@@ -37,7 +37,7 @@ export class Rows {
   /** In the order in which they were joined. */
   readonly places: Place[] = [];
   /** The metrics that are joined already. */
-  readonly joinedMetrics = new Map<string, Expr>();
+  readonly joinedMetrics = new Map<string, Use>();
 
   /** `time` is what `metric_time` stands for, and is undefined where there is no metric. */
   constructor(
@@ -88,7 +88,8 @@ export class Rows {
   group(group: Group): Field {
     const reached = this.reach(group);
     const { dimension, path } = reached;
-    if (dimension.kind === 'time' || group.name === METRIC_TIME)
+    const mayBeText = !this.context.forms.answers.hasTimeTypes && dimension.type?.family === 'text';
+    if (dimension.kind === 'time' || group.name === METRIC_TIME || (mayBeText && (group.grain || group.part)))
       return timeField(this.context, this.source, this.moment(reached), group, dimension.grain);
     if (group.grain || group.part)
       throw invalid(`${group.name} is not a time, so it has no grain. Name it alone.`);

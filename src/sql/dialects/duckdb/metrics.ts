@@ -6,6 +6,7 @@ const firstDay = (period: string): string => `CAST(${start(period)} AS DATE)`;
 const interval = ({ count, unit }: Interval): string => `INTERVAL '${count} ${unit}'`;
 
 export const metrics: Metrics = {
+  hasTimeTypes: true,
   timestamp: 'CAST({} AS TIMESTAMP)',
   comparable: '{}',
   truncate: {

@@ -3,6 +3,7 @@ import type { Metrics } from '../questions/metrics.js';
 const start = (format: string): string => `CAST(DATE_FORMAT({}, '%Y-%m-%d ${format}') AS DATETIME)`;
 
 export const metrics: Metrics = {
+  hasTimeTypes: true,
   timestamp: 'CAST({} AS DATETIME(6))',
   comparable: '{}',
   truncate: {

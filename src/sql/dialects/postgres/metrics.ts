@@ -8,6 +8,7 @@ const part = (name: string): string => `CAST(date_part('${name}', {}) AS integer
 const interval = ({ count, unit }: Interval): string => `INTERVAL '${count} ${unit}'`;
 
 export const metrics: Metrics = {
+  hasTimeTypes: true,
   timestamp: 'CAST({} AS timestamp)',
   comparable: '{}',
   truncate: {

@@ -34,6 +34,8 @@ export interface Percentile {
 
 /** The SQL that metrics are compiled to. A time is a date, or a timestamp that is in UTC if it has a zone. */
 export interface Metrics {
+  /** Without them, a column of any declared type may hold times in any form. */
+  readonly hasTimeTypes: boolean;
   /** A time, or its text, as a timestamp with no zone. */
   readonly timestamp: Form;
   /** A time in a form that compares rightly with any other in that form. */

@@ -17,6 +17,7 @@ function offsetAmong(shifts: ReturnType<Zone['shifts']>): string {
 }
 
 export const metrics: Metrics = {
+  hasTimeTypes: false,
   timestamp: written(FULL),
   comparable: written(FULL),
   truncate: {
