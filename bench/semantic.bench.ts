@@ -5,13 +5,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { openGateway, type Session } from '../dist/index.js';
+import { openGateway, parseContract, type Session } from '../dist/index.js';
+import { FULL_CONTRACT, FULL_SETUP } from '../test/support/full-contract.js';
 import { type Comparison, formatMs, takeTurns } from './measure.js';
 
 const METRICS = 10_000;
 const EDGES_EACH = 5;
 const MOST_GROWTH = 12;
 const MOST_TOKENS = 700;
+const MOST_TOKENS_WITH_METRICS = 1500;
 
 const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const CHINOOK = fileURLToPath(new URL('../../shared/samples/chinook/Chinook_Sqlite.sql', import.meta.url));
@@ -130,6 +132,32 @@ async function compareLookups(contract: string, setup: string): Promise<Comparis
   }
 }
 
+const tokensOf = (tools: Session['tools']) =>
+  countTokens(
+    JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
+  );
+
+async function countMetricTokens(folder: string): Promise<Comparison> {
+  const setup = join(folder, 'orders.sql');
+  writeFileSync(setup, FULL_SETUP);
+  const gateway = await openGateway({
+    contract: parseContract(FULL_CONTRACT),
+    db: 'duckdb::memory:',
+    setup,
+    docket: 'memory:',
+  });
+  const { tools } = gateway.session();
+  await gateway.close();
+  const listed = tokensOf(tools);
+  return {
+    name: `Tool list with metrics, domains and joins (${tools.length} tools)`,
+    ours: `${listed} tokens (o200k_base)`,
+    baseline: 'none',
+    target: `under ${MOST_TOKENS_WITH_METRICS}`,
+    met: listed < MOST_TOKENS_WITH_METRICS,
+  };
+}
+
 async function countChinookTokens(folder: string): Promise<Comparison[]> {
   if (!existsSync(CHINOOK)) throw new Error('put the shared test data beside this checkout, at ../shared');
   const db = 'sqlite::memory:';
@@ -144,9 +172,7 @@ async function countChinookTokens(folder: string): Promise<Comparison[]> {
   });
   const { tools, prompt } = gateway.session();
   await gateway.close();
-  const listed = countTokens(
-    JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
-  );
+  const listed = tokensOf(tools);
   return [
     {
       name: `Tool list for Chinook, with joins but no metrics or writes (${tools.length} tools)`,
@@ -175,6 +201,7 @@ export default async function semantic(): Promise<Comparison[]> {
       await compareLoads(small, large),
       ...(await compareLookups(large, setup)),
       ...(await countChinookTokens(folder)),
+      await countMetricTokens(folder),
     ];
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -46,6 +46,7 @@ function detailOf({
   sql,
   schema,
   table,
+  request,
   tables,
   findings,
   rowCount,
@@ -53,7 +54,7 @@ function detailOf({
 }: Call): JsonObject {
   const found = findings ? findingsDetail(findings) : [];
   return {
-    ...textDetail({ tool, sql, schema, table }),
+    ...textDetail({ tool, sql, schema, table, request }),
     ...(refusal && refusalDetail(refusal)),
     ...(rowCount !== undefined && { rowCount }),
     ...(tables && { tables: tables.map(fullName) }),

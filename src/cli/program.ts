@@ -12,6 +12,7 @@ import { addInboxCommand } from './commands/inbox.js';
 import { addInitCommand } from './commands/init.js';
 import { addLedgerCommand } from './commands/ledger.js';
 import { addMcpCommand } from './commands/mcp.js';
+import { addMetricsCommand } from './commands/metrics.js';
 import { addPromptCommand } from './commands/prompt.js';
 import { addQueryCommand } from './commands/query.js';
 import { addSemanticCommand } from './commands/semantic.js';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addInitCommand,
   addCheckCommand,
   addQueryCommand,
+  addMetricsCommand,
   addAccessCommand,
   addSemanticCommand,
   addPromptCommand,

@@ -5,6 +5,7 @@ import { DEFAULT_READ_LIMITS } from '../reads/read-limits.js';
 import { tokenMeter } from '../reads/token-meter.js';
 import { callByName } from '../tools/call-by-name.js';
 import { guardedTool } from '../tools/guarded-tool.js';
+import { metricQueryTools } from '../tools/metrics/metric-query-tools.js';
 import { systemPrompt } from '../tools/prompt/system-prompt.js';
 import { budgetRefusal } from '../tools/reads/budgeted-read.js';
 import { readTools } from '../tools/reads/read-tools.js';
@@ -48,8 +49,10 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
   const onUnknown = (name: string): Promise<void> =>
     recordUnknownCall(log, contract, caller, name).catch(onError);
   const reads = { reader, log, layer, caller, budget, rowFormat };
+  const hasMetrics = layer.viewFor(access).metrics.length > 0;
   const tools = [
-    ...readTools(reads, layer.viewFor(access).metrics.length > 0),
+    ...readTools(reads, hasMetrics),
+    ...(hasMetrics ? metricQueryTools(reads) : []),
     ...semanticTools({
       layer,
       access,

@@ -10,6 +10,8 @@ export interface ReadOrigin {
   readonly tool: string;
   readonly schema?: string | undefined;
   readonly table?: string | undefined;
+  /** The arguments from which the gateway wrote the query, as JSON. */
+  readonly request?: string | undefined;
 }
 
 export interface ReadRequest {

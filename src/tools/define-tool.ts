@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../common/json.js';
 import type { FindingCode } from '../guard/codes.js';
+import type { MetricRefusalCode } from '../metrics/index.js';
 import type { WriteRefusalCode } from '../writes/write-refusal.js';
 import { portableSchema } from './arguments/portable-schema.js';
 import { readArguments } from './arguments/read-arguments.js';
@@ -16,7 +17,7 @@ interface ToolDefinition<Input extends z.ZodType> extends Pick<Tool, 'name' | 'd
 // Tools are defined anew for each session, and converting a schema costs more than a read.
 const jsonSchemas = new WeakMap<z.ZodType, JsonObject>();
 
-function jsonSchemaOf(input: z.ZodType): JsonObject {
+export function jsonSchemaOf(input: z.ZodType): JsonObject {
   let known = jsonSchemas.get(input);
   if (!known) {
     const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
@@ -53,7 +54,7 @@ export function answer(data: JsonObject): ToolResult {
 
 export function refuse(
   kind: ToolRefusal['kind'],
-  code: ToolCode | FindingCode | WriteRefusalCode,
+  code: ToolCode | FindingCode | MetricRefusalCode | WriteRefusalCode,
   text: string,
   detail?: JsonObject,
 ): ToolResult {

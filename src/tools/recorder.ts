@@ -22,7 +22,7 @@ export interface ToolCall {
   readonly outcome: (typeof CALL_OUTCOMES)[number];
   /** A refusal's code. Its text is left out, since a database's error can quote data. */
   readonly detail: string | null;
-  /** Set, like the next two, only by a successful `run_query`. */
+  /** Set, like the next two, only by a successful `run_query` or `query_metrics`. */
   readonly scalar: Numeric | null;
   readonly rowCount: number | null;
   readonly relativeTime: string | null;
@@ -38,8 +38,11 @@ export interface RecorderOptions {
   readonly clock?: Clock | undefined;
 }
 
+/** The tools whose answers come from the data. */
+export const QUERY_TOOLS: readonly string[] = ['run_query', 'query_metrics', 'explain_change'];
+
 export const isSuccessfulQuery = ({ tool, outcome }: Pick<ToolCall, 'tool' | 'outcome'>): boolean =>
-  tool === 'run_query' && outcome === 'ok';
+  QUERY_TOOLS.includes(tool) && outcome === 'ok';
 
 /** The log of one session's tool calls. Make one for each question: `gateway.session({ recorder })`. */
 export class Recorder implements CallObserver {

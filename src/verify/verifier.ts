@@ -1,12 +1,14 @@
 import { messageOf } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { createGuard } from '../guard/guard.js';
+import { MetricCompiler } from '../metrics/index.js';
+import type { DecomposedMetric } from '../semantic/attribution/identity.js';
 import type { Metric, SemanticModel } from '../semantic/model.js';
 import { findStale, type StaleFinding } from '../semantic/staleness.js';
 import type { Dialect } from '../sql/dialect.js';
+import { standpointOf } from '../tools/metrics/compiling.js';
 import type { Example } from './corpus/example.js';
 import { type DriftReport, driftReport, findDrift } from './drift.js';
-import type { DecomposedMetric } from './metrics/identity.js';
 import {
   type ReconcileOptions,
   type Reconciliation,
@@ -89,6 +91,8 @@ export function createStaticVerifier(subject: Subject, dialect: Dialect, lenient
   const inspector: Inspector = {
     contract,
     planner: null,
+    compile: () =>
+      Promise.reject(new Error('A metric request is compiled against a database, and there is none.')),
     async inspect({ sql, caller }) {
       const verdict = guard.check(sql, caller);
       const query = verdict.allowed ? verdict.query : null;
@@ -100,7 +104,14 @@ export function createStaticVerifier(subject: Subject, dialect: Dialect, lenient
 
 export function createVerifier(target: Target & Subject, close: () => Promise<void>): Verifier {
   const { contract, model, reader, concurrency } = target;
-  const inspector: Inspector = { contract, planner: target, inspect: (request) => reader.inspect(request) };
+  const compiler = new MetricCompiler({ model, contract });
+  const inspector: Inspector = {
+    contract,
+    planner: target,
+    inspect: (request) => reader.inspect(request),
+    compile: async (request, caller) =>
+      compiler.compile(request, await standpointOf({ reader, caller })).query,
+  };
   return {
     ...inspecting(inspector, target, concurrency),
     checkExampleAnswers: async (validation, options = {}) =>

@@ -1,4 +1,3 @@
-# Most joins are left to the database's foreign keys. These are the ones that the metrics are grouped over.
 name: pagila
 semantic:
   allowed_tables:

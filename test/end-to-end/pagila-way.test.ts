@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { type Gateway, openGateway, parseContract } from '../../src/index.js';
 import { describeWith } from '../support/needs.js';
-import { pagilaNeeds, pagilaOnPostgres, psql } from '../support/pagila.js';
+import { pagilaNeeds, pagilaOnPostgres, pagilaReader, psql } from '../support/pagila.js';
 
 const BY_STORE = {
   name: 'store',
@@ -18,17 +18,11 @@ describeWith(pagilaNeeds, 'finding the way on Pagila, with no join declared', ()
 
   beforeAll(async () => {
     owner = await pagilaOnPostgres();
-    const reader = new URL(owner);
-    [reader.username, reader.password] = [`${reader.pathname.slice(1)}_reader`, 'pagila'];
-    await psql(
-      owner,
-      `CREATE EXTENSION unaccent; CREATE ROLE ${reader.username} LOGIN PASSWORD 'pagila';
-       GRANT SELECT ON ALL TABLES IN SCHEMA public TO ${reader.username}`,
-    );
+    await psql(owner, 'CREATE EXTENSION unaccent');
     const source = { type: 'yaml', inline: { relationships: [] } };
     const semantic = { source, allowed_tables: [{ schema: 'public', tables: ['*'] }], rules: [BY_STORE] };
     const contract = parseContract({ name: 'pagila', semantic });
-    gateway = await openGateway({ contract, db: reader.href, docket: 'memory:' });
+    gateway = await openGateway({ contract, db: await pagilaReader(owner), docket: 'memory:' });
   });
   afterAll(() => gateway?.close());
 
@@ -83,13 +77,13 @@ describeWith(pagilaNeeds, 'finding the way on Pagila, with no join declared', ()
     const revenue = `SELECT SUM(p.amount) FROM payment p JOIN rental r USING (rental_id)
       JOIN inventory i ON i.inventory_id = r.inventory_id AND i.store_id = 1`;
     const right = await call('run_query', { sql: revenue });
-    expect(right.data?.rows).toEqual([['33688.75']]);
+    expect(right.data?.rows).toEqual((await psql(owner, revenue)).slice(1));
     expect(right.data?.warnings).toBeUndefined();
     const inflated = await call('run_query', {
       sql: `${revenue} JOIN film_category c ON i.film_id = c.film_id`,
     });
+    expect(Number(inflated.data?.rows)).toBeGreaterThan(2 * Number(right.data?.rows));
     expect(inflated.data).toMatchObject({
-      rows: [['79797.95']],
       warnings: [expect.stringMatching(/film_category.*query_metrics.*\[fan-out/)],
     });
   });

@@ -39,3 +39,14 @@ export async function pagilaOnPostgres() {
   await runPsql(url, [...files.map((file) => `--file=${file}`), '--command=ANALYZE']);
   return url;
 }
+
+/** The URL of a new role that can only read. */
+export async function pagilaReader(owner: string) {
+  const url = new URL(owner);
+  [url.username, url.password] = [`${url.pathname.slice(1)}_reader`, 'pagila'];
+  await psql(
+    owner,
+    `CREATE ROLE ${url.username} LOGIN PASSWORD 'pagila'; GRANT SELECT ON ALL TABLES IN SCHEMA public TO ${url.username}`,
+  );
+  return url.href;
+}

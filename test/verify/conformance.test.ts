@@ -49,6 +49,13 @@ type Case = [name: string, example: object, calls: Call[], conclusion: Partial<A
 
 // biome-ignore format: one case to a line
 const CASES: Record<string, Case[]> = {
+  'the governed path': [
+    ['query_metrics needs no lookup', METRIC, [query(10, { tool: 'query_metrics', args: { metrics: ['m'] } })], {}, { answerSource: 'sole_scalar', protocol: 'followed', passed: true }],
+    ['its list may be sent as text', METRIC, [query(10, { tool: 'query_metrics', args: { metrics: '["m"]' } })], {}, { protocol: 'followed' }],
+    ['another metric does not count', METRIC, [query(10, { tool: 'query_metrics', args: { metrics: ['n'] } })], {}, { protocol: 'violated' }],
+    ['nor does a refused request', METRIC, [query(null, { tool: 'query_metrics', args: { metrics: ['m'] }, outcome: 'blocked' }), query(10)], {}, { protocol: 'violated' }],
+    ['explain_change is a query too', METRIC, [query(null, { tool: 'explain_change', args: { metric: 'm' } })], { finalAnswer: 10 }, { protocol: 'followed', passed: true }],
+  ],
   selection: [
     ['a declared answer wins', TEN, [query(1), query(2)], { finalAnswer: 10 }, { answerSource: 'declared', actual: 10, scalarCandidates: 2, passed: true }],
     ['a declared answer is anchored to the last query', METRIC, [query(10), lookup('m'), query(null)], { finalAnswer: 10 }, { protocol: 'followed' }],

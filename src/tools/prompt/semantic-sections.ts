@@ -6,7 +6,8 @@ import { element, hint, inline, section } from './xml.js';
 
 const MOST_SUMMARISED = 100;
 
-const USE_DEFINITIONS = 'Call lookup_metric before you compute a metric. Never invent a formula.';
+const USE_DEFINITIONS =
+  'Compute a metric with query_metrics, by the names that list_dimensions gives, and ask explain_change why it moved. For SQL of your own, call lookup_metric first. Never invent a formula.';
 
 export function meaningSection(
   { domains, metrics, metricsByDomain }: SemanticView,

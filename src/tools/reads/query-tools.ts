@@ -7,7 +7,7 @@ import type { ReadContext } from './read-context.js';
 
 const sqlInput = z.object({ sql: z.string() });
 
-const USE_METRICS = ' Before computing a metric, call lookup_metric and use its SQL; never invent a formula.';
+const USE_METRICS = ' For a metric, use query_metrics, or the SQL of lookup_metric; never invent a formula.';
 
 export const rowLayout = ({ rowFormat }: ReadContext): string =>
   rowFormat === 'compact' ? ' Each row is an array aligned with `columns`.' : '';

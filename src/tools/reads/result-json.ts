@@ -16,12 +16,20 @@ export function resultJson({ columns, rows, cutBy }: ReadResult, rowFormat: RowF
 }
 
 /** Only the first `count` rows, for a reply that has no room for all. */
-export function firstRowsJson(result: ReadResult, count: number, rowFormat: RowFormat): JsonObject {
+export function firstRowsJson(
+  result: ReadResult,
+  count: number,
+  rowFormat: RowFormat,
+  advice?: string,
+): JsonObject {
   const total = `${result.cutBy === null ? '' : 'more than '}${result.rows.length}`;
-  const note =
+  const remedy =
     count === 0
-      ? `Not even the first of ${total} rows fits in a reply. Select fewer columns, or read a long value in parts with substr.`
-      : `Only the first ${count} of ${total} rows fit in a reply. Aggregate, filter or select fewer columns. For the next rows, give run_query an ORDER BY, a LIMIT and an OFFSET ${count} rows further on.`;
+      ? 'Select fewer columns, or read a long value in parts with substr.'
+      : `Aggregate, filter or select fewer columns. For the next rows, give run_query an ORDER BY, a LIMIT and an OFFSET ${count} rows further on.`;
+  const cause =
+    count === 0 ? `Not even the first of ${total} rows fits` : `Only the first ${count} of ${total} rows fit`;
+  const note = `${cause} in a reply. ${advice ?? remedy}`;
   return {
     ...resultJson({ ...result, rows: result.rows.slice(0, count) }, rowFormat),
     truncated: true,
@@ -29,8 +37,16 @@ export function firstRowsJson(result: ReadResult, count: number, rowFormat: RowF
   };
 }
 
+/** An engine may cut a long name, or change its case. */
+export function withColumnNames(result: ReadResult, named: readonly { readonly name: string }[]): ReadResult {
+  return {
+    ...result,
+    columns: result.columns.map((column, index) => ({ ...column, name: named[index]?.name ?? column.name })),
+  };
+}
+
 /** The tables that a policy cut, so that an agent can say why a count is not the whole table's. */
-export function filteredJson({ filtered }: CheckedQuery): JsonObject {
+export function filteredJson({ filtered }: Pick<CheckedQuery, 'filtered'>): JsonObject {
   return filtered.length > 0 ? { filtered: filtered.map(fullName) } : {};
 }
 

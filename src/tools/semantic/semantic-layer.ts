@@ -1,4 +1,5 @@
 import type { Contract } from '../../contract/contract.js';
+import { MetricCompiler } from '../../metrics/index.js';
 import type { Access } from '../../policy/access.js';
 import type { SemanticModel, SemanticTable } from '../../semantic/model.js';
 import { foldName, splitLast } from '../../semantic/names.js';
@@ -10,6 +11,7 @@ const MOST_SHARED_VIEWS = 32;
 
 /** A contract with its semantic model. One serves every session, and keeps the indexes between them. */
 export class SemanticLayer {
+  readonly compiler: MetricCompiler;
   readonly #tables: ReadonlyMap<string, SemanticTable>;
   readonly #knownTables: ReadonlySet<string>;
   readonly #byAccess = new WeakMap<Access, SemanticView>();
@@ -21,6 +23,7 @@ export class SemanticLayer {
     readonly contract: Contract,
     readonly model: SemanticModel,
   ) {
+    this.compiler = new MetricCompiler({ model, contract });
     this.#tables = new Map(
       model.tables.map((table) => [
         foldName(`${table.schema}.${table.table}`),

@@ -1,5 +1,5 @@
+import { Fraction } from '../../common/fraction.js';
 import type { ExactNumber } from '../../common/yaml/exact-number.js';
-import { Fraction } from './fraction.js';
 
 /** A value matches if it is within `max(absTol, relTol × |reference|)` of the reference. */
 export interface Tolerances {

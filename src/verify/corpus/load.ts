@@ -20,11 +20,14 @@ import {
   text,
   withDefault,
   type YamlFile,
+  type YamlNode,
   yamlFromValue,
 } from '../../common/yaml/index.js';
 import { FINDING_CODES } from '../../guard/codes.js';
+import { METRIC_REFUSAL_CODES } from '../../metrics/index.js';
 import { checkRows, expectedNumber, expectedRows } from './assertions.js';
 import { type Example, hasAssertion } from './example.js';
+import { isRequest, REQUEST_KEYS, readRequest } from './request.js';
 
 const attributeValues: Shape<string[]> = {
   schema: {},
@@ -40,7 +43,7 @@ const attributeValues: Shape<string[]> = {
   },
 };
 
-const refusalCode = oneOf(...FINDING_CODES);
+const refusalCode = oneOf(...FINDING_CODES, ...METRIC_REFUSAL_CODES);
 
 const expectedRefusal: Shape<Example['expect_blocked']> = {
   schema: {},
@@ -77,9 +80,14 @@ const example: Shape<Example> = {
   schema: {},
   read(node, at) {
     const own: [string, ExactJson][] = [];
-    const known = object(KEYS, (key, value) => {
+    const asks = isRequest(node);
+    const asked: [string, YamlNode][] = [];
+    const known = object(asks ? { ...KEYS, sql: withDefault(text, '') } : KEYS, (key, value) => {
+      if (asks && REQUEST_KEYS.includes(key.toLowerCase())) return void asked.push([key, value]);
       // A misspelt `expected` kept as metadata would certify nothing, in silence.
-      const meant = /^x-/i.test(key) ? undefined : nearest(key, MISSPELLABLE);
+      const meant = /^x-/i.test(key)
+        ? undefined
+        : nearest(key, asks ? [...MISSPELLABLE, ...REQUEST_KEYS] : MISSPELLABLE);
       if (meant && Math.abs(meant.length - key.length) <= 2 && meant[0] === key[0]?.toLowerCase())
         at.fault(
           `Unknown key ${quoted(key)}.`,
@@ -88,14 +96,19 @@ const example: Shape<Example> = {
         );
       own.push([key, anything.read(value, at)]);
     }).read(node, at);
-    const row = { ...known, metadata: { ...known.metadata, ...Object.fromEntries(own) } };
+    const row = {
+      ...known,
+      request: asks ? readRequest(asked, at) : null,
+      metadata: { ...known.metadata, ...Object.fromEntries(own) },
+    };
     checkExample(row, at);
     return row;
   },
 };
 
 function checkExample(row: Example, at: Cursor): void {
-  if (row.sql.trim() === '') at.fault('The query is blank.', 'Write it, or remove the example.', 'sql');
+  if (!row.request && row.sql.trim() === '')
+    at.fault('The query is blank.', 'Write it, or remove the example.', 'sql');
   if (row.expected && row.expected_rows)
     at.fault('An example has "expected" or "expected_rows", never both.', 'Remove one.', 'expected_rows');
   if (row.expect_blocked && hasAssertion(row))

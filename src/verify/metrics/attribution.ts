@@ -1,7 +1,8 @@
+import { Fraction } from '../../common/fraction.js';
+import { type DecomposedMetric, decompositionOf, fractionsOf } from '../../semantic/attribution/identity.js';
+import { type SplitChange, splitChange } from '../../semantic/attribution/split-change.js';
 import { CONVENTIONS, type Convention, type Decomposition, type Operator } from '../../semantic/model.js';
-import { Fraction } from '../compare/fraction.js';
 import { allowance, IDENTITY_REL_TOL, type Tolerances, toleranceOf } from '../compare/tolerance.js';
-import { applyOperator, type DecomposedMetric, decompositionOf, fractionsOf } from './identity.js';
 
 type ByOperand = Readonly<Record<string, number>>;
 
@@ -36,11 +37,8 @@ export interface AttributionCheck extends Attribution {
   readonly reason: string | null;
 }
 
-interface Split {
+interface Split extends SplitChange {
   readonly attribution: Attribution;
-  readonly delta: Fraction;
-  readonly interaction: Fraction;
-  readonly contributions: ReadonlyMap<string, Fraction>;
   /** The size of the largest term, against which small ones are judged. */
   readonly scale: Fraction;
 }
@@ -94,21 +92,7 @@ function split(metric: DecomposedMetric, change: Change): Split {
   const { operator, operands, convention, convention_operand } = decomposition;
   const before = fractionsOf(operands, change.before, 'before');
   const after = fractionsOf(operands, change.after, 'after');
-  const base = applyOperator(operator, before);
-  const delta = applyOperator(operator, after).minus(base);
-  // An operand's own effect is the change that it makes while the others stay as they were.
-  const effects = after.map((value, index) => applyOperator(operator, before.with(index, value)).minus(base));
-  const interaction = delta.minus(Fraction.sum(effects));
-
-  const evenShare =
-    convention === 'split_evenly' ? interaction.over(Fraction.of(operands.length)) : Fraction.ZERO;
-  const contributions = new Map<string, Fraction>();
-  const credit = (name: string, term: Fraction): unknown =>
-    contributions.set(name, term.plus(contributions.get(name) ?? Fraction.ZERO));
-  for (const [index, name] of operands.entries())
-    credit(name, evenShare.plus(effects[index] ?? Fraction.ZERO));
-  if (convention_operand !== null) credit(convention_operand, interaction);
-
+  const { delta, interaction, contributions } = splitChange(decomposition, before, after);
   const scale = Fraction.max(
     delta.abs(),
     interaction.abs(),

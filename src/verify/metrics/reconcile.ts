@@ -1,11 +1,17 @@
+import { Fraction } from '../../common/fraction.js';
 import { messageOf } from '../../common/setup-error.js';
 import type { Contract } from '../../contract/contract.js';
 import { createGuard, type Guard } from '../../guard/guard.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
 import { callerOf } from '../../policy/caller.js';
+import {
+  applyOperator,
+  type DecomposedMetric,
+  decompositionOf,
+  valuesOf,
+} from '../../semantic/attribution/identity.js';
 import type { Operator } from '../../semantic/model.js';
 import { type Numeric, type Scalar, scalarOf } from '../../tools/scalar.js';
-import { Fraction } from '../compare/fraction.js';
 import {
   deviationOf,
   IDENTITY_REL_TOL,
@@ -14,7 +20,6 @@ import {
   toleranceOf,
 } from '../compare/tolerance.js';
 import { runChecked, type Target } from '../target.js';
-import { applyOperator, type DecomposedMetric, decompositionOf, valuesOf } from './identity.js';
 
 export interface ReconcileOptions extends Tolerances {
   readonly parentSql: string;

@@ -3,10 +3,11 @@
 import { messageOf } from '../../common/setup-error.js';
 import type { Contract } from '../../contract/contract.js';
 import { EngineError } from '../../engines/engine-error.js';
-import type { FindingCode } from '../../guard/codes.js';
 import type { CheckedQuery, Finding } from '../../guard/verdict.js';
-import { callerOf } from '../../policy/caller.js';
+import { MetricRefusal, type MetricRequest } from '../../metrics/index.js';
+import { type Caller, callerOf } from '../../policy/caller.js';
 import type { Inspection, ReadRequest } from '../../reads/read-outcome.js';
+import type { Query } from '../../sql/syntax/tree.js';
 import type { Example } from '../corpus/example.js';
 import { exampleCaller } from '../corpus/example-caller.js';
 import type { Target } from '../target.js';
@@ -28,12 +29,14 @@ export interface Judgement {
 /** A guard, with the database that stands behind it, if there is one. */
 export interface Inspector {
   readonly contract: Contract;
-  inspect(request: TextRequest): Promise<Inspection>;
+  inspect(request: ReadRequest): Promise<Inspection>;
+  /** It rejects with a `MetricRefusal`. */
+  compile(request: MetricRequest, caller: Caller): Promise<Query>;
   readonly planner: Pick<Target, 'engine' | 'timeoutMs'> | null;
 }
 
 const UNPARSEABLE = ['parse-error', 'unsupported-syntax'];
-const SLIPS = ['parse-error', 'unknown-column'];
+const SLIPS = ['parse-error', 'unknown-column', 'invalid-request', 'unknown-metric', 'unknown-dimension'];
 const UNANSWERED = ['connection', 'timeout', 'cancelled', 'conflict'];
 
 const messages = (findings: readonly Finding[]): string[] => findings.map(({ message }) => message);
@@ -47,16 +50,17 @@ const unchecked = (...reasons: string[]): Judgement => ({
 });
 
 export async function judgeExample(
-  { contract, inspect, planner }: Inspector,
+  { contract, inspect, compile, planner }: Inspector,
   example: Example,
 ): Promise<Judgement & { readonly query?: CheckedQuery | null }> {
   try {
-    const { sql } = example;
     const caller = callerOf(contract, exampleCaller(example));
+    const sql = example.request ? await compile(example.request, caller) : example.sql;
     const { query, violations, warnings, engineError, engineChecked } = await inspect({ sql, caller });
     if (example.expect_blocked) return judgeRefusal(example.expect_blocked, violations, engineChecked);
     const unparsed = violations.find(({ code }) => UNPARSEABLE.includes(code));
-    if (unparsed) return await planUnparsed(planner, { sql, caller }, unparsed.message);
+    if (unparsed && typeof sql === 'string')
+      return await planUnparsed(planner, { sql, caller }, unparsed.message);
     // The guard answers for the engine, from the live catalog, where a table has blocked columns.
     const failedSchema =
       planner !== null && !query && violations.every(({ code }) => code === 'unknown-column');
@@ -69,14 +73,22 @@ export async function judgeExample(
       engineChecked: engineChecked || failedSchema,
     };
   } catch (error) {
-    return unchecked(messageOf(error));
+    if (!(error instanceof MetricRefusal)) return unchecked(messageOf(error));
+    if (example.expect_blocked) return judgeRefusal(example.expect_blocked, [error], false);
+    return {
+      status: 'violation',
+      reasons: [error.message],
+      warnings: [],
+      contractChecked: true,
+      engineChecked: false,
+    };
   }
 }
 
 /** A slip in the example's own text is refused too, and would prove nothing about the contract. */
 function judgeRefusal(
-  expected: true | FindingCode,
-  violations: readonly Finding[],
+  expected: Exclude<Example['expect_blocked'], false>,
+  violations: readonly { readonly code: string; readonly message: string }[],
   engineChecked: boolean,
 ): Judgement {
   const codes = [...new Set(violations.map(({ code }) => code))];

@@ -1,5 +1,6 @@
 // Whether an attempt reached its answer through the contract, and what got in its way.
-import type { ToolCall } from '../../tools/recorder.js';
+import { readArguments } from '../../tools/arguments/read-arguments.js';
+import { QUERY_TOOLS, type ToolCall } from '../../tools/recorder.js';
 import type { Attempt } from '../attempts/attempt.js';
 import type { Selection } from './select-answer.js';
 
@@ -19,11 +20,8 @@ export function judgeProtocol(
     return ['unchecked', 'No query can be taken for the answer, so the order of lookups is unknown.'];
   const lookedUp = new Set(
     calls
-      .filter(
-        ({ tool, outcome, sequence }) =>
-          tool === 'lookup_metric' && outcome === 'ok' && sequence < anchor.sequence,
-      )
-      .map(({ args }) => args.metric_name),
+      .filter(({ outcome, sequence }) => outcome === 'ok' && sequence <= anchor.sequence)
+      .flatMap(metricsIn),
   );
   const skipped = example.expects_metrics.filter((name) => !lookedUp.has(name));
   if (skipped.length === 0) return ['followed'];
@@ -33,9 +31,18 @@ export function judgeProtocol(
   ];
 }
 
+const METRIC_LIST = { type: 'array', items: { type: 'string' } };
+
+/** The metrics whose definitions a call showed, or computed by. */
+function metricsIn({ tool, args }: ToolCall): unknown[] {
+  if (tool === 'query_metrics') return [readArguments(args.metrics, METRIC_LIST)].flat();
+  if (tool === 'explain_change') return [args.metric];
+  return tool === 'lookup_metric' ? [args.metric_name] : [];
+}
+
 /** Refusals and missed lookups. They fail nothing, and show where the contract teaches badly. */
 export function frictionIn({ calls }: Attempt, { anchor, queries }: Selection): string[] {
-  const blocked = calls.filter(({ tool, outcome }) => tool === 'run_query' && outcome === 'blocked');
+  const blocked = calls.filter(({ tool, outcome }) => QUERY_TOOLS.includes(tool) && outcome === 'blocked');
   const misses = calls.filter(({ outcome }) => outcome === 'miss').map(missText);
   if (blocked.length === 0) return misses;
   const accepted = anchor ?? queries.at(-1);

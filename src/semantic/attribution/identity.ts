@@ -1,6 +1,7 @@
 // What reconciliation and attribution share: choosing a decomposition, and applying its operator.
-import type { Decomposition, Operator } from '../../semantic/model.js';
-import { Fraction } from '../compare/fraction.js';
+
+import { Fraction } from '../../common/fraction.js';
+import type { Decomposition, Operator } from '../model.js';
 
 /** As much of a metric as its arithmetic needs. */
 export interface DecomposedMetric {

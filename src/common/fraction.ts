@@ -1,4 +1,4 @@
-import { ExactNumber } from '../../common/yaml/exact-number.js';
+import { ExactNumber } from './yaml/exact-number.js';
 
 // More than a double holds, so that the one rounding is the conversion's own.
 const DIGITS = 40;
@@ -57,6 +57,22 @@ export class Fraction {
 
   exceeds(other: Fraction): boolean {
     return this.top * other.bottom > other.top * this.bottom;
+  }
+
+  /** To this many decimal places, with a half going away from zero. */
+  rounded(places: number): Fraction {
+    const unit = 10n ** BigInt(places);
+    const half = this.top < 0n ? -this.bottom : this.bottom;
+    return new Fraction((2n * this.top * unit + half) / (2n * this.bottom), unit);
+  }
+
+  /** For a decimal: a number, or its digits as text where a number would round it. */
+  toJSON(): number | string {
+    const places = String(this.bottom).length + DIGITS;
+    const { top } = this.rounded(places);
+    const digits = String(top < 0n ? -top : top).padStart(places + 1, '0');
+    const text = `${top < 0n ? '-' : ''}${digits.slice(0, -places)}.${digits.slice(-places)}`;
+    return (ExactNumber.parse(text) as ExactNumber).toJSON();
   }
 
   toNumber(): number {
