@@ -4,7 +4,6 @@ import type { MetricRequest } from '../../dist/metrics/index.js';
 export const tablesAndRows = (rows: number) => `
 CREATE TABLE customers AS SELECT n AS id, 'region ' || n % 12 AS region FROM generate_series(0, 49999) AS g(n);
 CREATE TABLE tags AS SELECT n AS id, n % 1000 AS product_id, 'tag ' || n % 7 AS tag FROM generate_series(0, 2499) AS g(n);
-CREATE TABLE products AS SELECT n AS id FROM generate_series(0, 999) AS g(n);
 CREATE TABLE sales AS SELECT n AS id, n % 49999 AS customer_id, n % 997 AS product_id, CAST(100 + n % 9973 AS INTEGER) AS cents,
   n % 5 = 0 AS is_online, TIMESTAMP '2022-01-01' + n * INTERVAL '${Math.floor(94_694_400_000 / rows)} milliseconds' AS sold_at
   FROM generate_series(0, ${rows - 1}) AS g(n);
@@ -19,8 +18,7 @@ const SOLD = { name: 'sold_at', type: 'time', type_params: { time_granularity: '
 
 const MODELS = {
   customers: { entities: entities('customer'), dimensions: [label('region')] },
-  products: { entities: entities('product') },
-  tags: { entities: entities('tagging', 'product'), dimensions: [label('tag')] },
+  tags: { entities: [{ name: 'product', type: 'natural', expr: 'product_id' }], dimensions: [label('tag')] },
   sales: {
     entities: entities('sale', 'customer', 'product'),
     dimensions: [SOLD, label('is_online')],
@@ -106,7 +104,7 @@ export const QUESTIONS: Record<string, [MetricRequest, string]> = {
      FROM (SELECT CAST(sold_at AS date) AS sold, sum(cents) AS total FROM sales GROUP BY 1) d ORDER BY 1 LIMIT 1000`,
   ],
   'a sum across a to-many join': [
-    { metrics: ['revenue'], group_by: ['product__tagging__tag'] },
+    { metrics: ['revenue'], group_by: ['product__tag'] },
     `SELECT tag, sum(cents) FROM sales LEFT JOIN (SELECT DISTINCT product_id, tag FROM tags) t USING (product_id) GROUP BY 1 ORDER BY 1`,
   ],
 };

@@ -48,21 +48,22 @@ export class MetricCompiler {
       timeZoneNamed(request.time_zone ?? this.options.contract.semantic.time_zone ?? 'UTC'),
     );
     const metrics = metricsNamed(view, request.metrics);
-    try {
-      return compileRequest({ view, forms, times }, request, metrics);
-    } catch (error) {
-      if (error instanceof NoSuchDimension)
+    return refusingFaults(() => {
+      try {
+        return compileRequest({ view, forms, times }, request, metrics);
+      } catch (error) {
+        if (!(error instanceof NoSuchDimension)) throw error;
         throw noSuchDimension(view, error, [...metrics.values()], request.via ?? []);
-      if (error instanceof ModelError) throw unsupported(`The request cannot be compiled: ${error.message}.`);
-      throw error;
-    }
+      }
+    });
   }
 
   /** What all the metrics can be grouped and filtered by. */
   dimensions({ metrics, search, via }: DimensionsRequest, standpoint: Standpoint): ListedDimension[] {
     checkLimits({ metrics, via });
     const { view } = this.#open(standpoint);
-    const shared = sharedDimensions(view, [...metricsNamed(view, metrics).values()], via ?? []);
+    const named = [...metricsNamed(view, metrics).values()];
+    const shared = refusingFaults(() => sharedDimensions(view, named, via ?? []));
     return search ? searched(shared, search) : shared;
   }
 
@@ -83,3 +84,13 @@ export class MetricCompiler {
 
 const metricsNamed = (view: View, names: readonly string[]): Map<string, TypedMetric> =>
   new Map(names.map((name) => [name.trim(), view.metric(name.trim())]));
+
+function refusingFaults<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof ModelError
+      ? unsupported(`The model cannot answer this: ${error.message}.`)
+      : error;
+  }
+}

@@ -10,8 +10,6 @@ interface Edge extends JoinEdge {
 
 export interface Route {
   readonly joins: readonly Join[];
-  /** It pairs rows only because they have one parent. */
-  readonly sharesParent: boolean;
   /** The entries of `via` that it passes. */
   readonly met: readonly string[];
   /** The `via` that chooses it. */
@@ -51,7 +49,6 @@ export class Paths {
   #routeOf(path: JoinPath<Edge>, via: readonly string[]): Route {
     return {
       joins: path.steps.map(({ edge, reversed }) => (reversed ? edge.backward : edge.forward)),
-      sharesParent: path.sharesParent,
       met: this.#graph.viaMet(path, via),
       via: () => this.#graph.viaFor(path),
     };

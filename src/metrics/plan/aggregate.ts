@@ -12,13 +12,14 @@ import { allOf, anyOf, call, isNotNull, number, ONE, when } from '../tree/nodes.
 import { Source } from '../tree/source.js';
 import { type Context, groupKey, type Question } from './context.js';
 import { credited } from './conversion.js';
+import { fillPeriods } from './fill-periods.js';
 import type { Leaf } from './leaves.js';
 import { refuseMasked } from './masked.js';
 import { filtersOf, type Scan } from './scans.js';
 import { atSnapshot, snapshotKeys } from './snapshot.js';
 import { timedRows } from './timed-rows.js';
 import { Timeline } from './timeline.js';
-import { DAY_KEY, fillPeriods, reduceDays, type Totals, totalsIn } from './totals.js';
+import { DAY_KEY, reduceDays, type Totals, totalsIn } from './totals.js';
 
 const passedOf = ({ column }: Leaf): string => `n_${column}`;
 

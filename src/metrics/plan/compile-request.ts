@@ -67,6 +67,8 @@ export function compileRequest(
       ? answer(context, metrics, question)
       : distinctValues(context, roots[0] ?? null, question);
   context.names.refuseUnknownVia();
+  if (workshop.forms.answers.sortsBeforeGrouping && groups.some(({ grain, part }) => grain || part))
+    context.steps.materializeLast();
 
   const columns: Output[] = [
     ...groups.map(

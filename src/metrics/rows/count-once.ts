@@ -36,6 +36,11 @@ export function countOnce(rows: Rows, flow: Flow, name: string | null): Flow {
   const farWhere = flow.source.where.filter(isFar);
   const farKeys = [...flow.keys].filter(([, expr]) => isFar(expr));
 
+  if (farKeys.length > 0)
+    context.notes.add(
+      `A row of ${root.dataset.name} counts once in each group that it reaches, so the groups may add up to more than the total.`,
+    );
+
   const keys = new Map([...flow.keys].filter(([, expr]) => !isFar(expr)));
   const nearAliases = new Set([near.first, ...near.joins.map(({ use }) => use)].map(({ alias }) => alias));
   const carried = new Map<string, string>();

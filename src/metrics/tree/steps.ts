@@ -47,6 +47,11 @@ export class Steps {
     return this.use(this.add(purpose, body));
   }
 
+  materializeLast(): void {
+    const last = this.#ctes.pop();
+    if (last) this.#ctes.push({ ...last, materialized: true });
+  }
+
   /** The whole query, with no node in two places: the binder and the policy tell nodes apart by identity. */
   finish(last: Query): Query {
     let nodes = 0;

@@ -43,6 +43,7 @@ export const metrics: Metrics = {
     return `${approximate ? 'approx_quantile' : 'quantile_cont'}(CAST({} AS DOUBLE), ${fraction})`;
   },
   hasNullsLast: true,
+  sortsBeforeGrouping: false,
   unionTypesNullsAsText: false,
   mostCtes: Number.POSITIVE_INFINITY,
 };

@@ -48,6 +48,7 @@ export const metrics: Metrics = {
   average: 'AVG(CAST({} AS DOUBLE))',
   percentile: () => null,
   hasNullsLast: false,
+  sortsBeforeGrouping: false,
   unionTypesNullsAsText: false,
   mostCtes: 64,
 };

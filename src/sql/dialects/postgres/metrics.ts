@@ -43,6 +43,7 @@ export const metrics: Metrics = {
   percentile: ({ fraction, discrete, approximate }) =>
     approximate ? null : `percentile_${discrete ? 'disc' : 'cont'}(${fraction}) WITHIN GROUP (ORDER BY {})`,
   hasNullsLast: true,
+  sortsBeforeGrouping: true,
   unionTypesNullsAsText: true,
   mostCtes: Number.POSITIVE_INFINITY,
 };

@@ -61,6 +61,8 @@ export interface Metrics {
   /** Null where the engine has no such aggregate. An exact one is then found by ranking the rows. */
   readonly percentile: (percentile: Percentile) => Form | null;
   readonly hasNullsLast: boolean;
+  /** It takes each time for a period of its own, and so sorts all the rows for an ORDER BY unless a CTE is materialized. */
+  readonly sortsBeforeGrouping: boolean;
   /** Two NULLs in the first arms of a union make its column text. */
   readonly unionTypesNullsAsText: boolean;
   /** In one WITH. */

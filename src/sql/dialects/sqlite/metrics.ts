@@ -61,6 +61,7 @@ export const metrics: Metrics = {
   percentile: ({ fraction, discrete, approximate }) =>
     discrete || approximate ? null : `percentile_cont({}, ${fraction})`,
   hasNullsLast: true,
+  sortsBeforeGrouping: false,
   unionTypesNullsAsText: false,
   mostCtes: Number.POSITIVE_INFINITY,
 };
