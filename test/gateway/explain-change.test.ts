@@ -98,6 +98,16 @@ it('finds the groups that moved most among more than a result may hold', async (
   expect(exactSum([...groups, other_groups].map((group) => group.change))).toBe(change);
 });
 
+it('names the tables that a policy cut', async () => {
+  const access = { rows: [{ table: 'main.orders', where: "city = 'Oslo'" }] };
+  const { alice } = await openMetricShop({ contract: { access } });
+  expect(await explained(alice, 'revenue', { by: 'orders.city' })).toMatchObject({
+    change: 5,
+    groups: [{ change: 5 }],
+    filtered: ['main.orders'],
+  });
+});
+
 it('refuses what query_metrics would, and a period with no dates', async () => {
   const { gateway, alice } = await openMetricShop();
   const codeOf = async (more: object, session = alice) =>

@@ -60,7 +60,6 @@ describe('the best path', () => {
     );
     expect(chain.choose('t0', 't300')[0]?.steps).toHaveLength(300);
     expect(chain.choose('t0', 'x')).toEqual([]);
-    expect(chain.reachable('y')).toEqual(new Set(['y', 'x']));
   });
 
   it('is a direct join before a long way round to a parent', () => {
@@ -145,7 +144,10 @@ it('finds a path wherever one exists, and every path to one row, in random schem
             .reduce((sum, [, b = '']) => sum + count([...seen, b]), 0);
     const graph = graphOf(joins.map((join, at) => `${join.join('')}:j${at}`).join(' '));
     const paths = graph.choose('t0', 't1');
-    expect(paths.length > 0).toBe(graph.reachable('t0').has('t1'));
+    const reached = new Set(['t0']);
+    for (const node of reached)
+      for (const [a, , b] of joins) if (a === node || b === node) reached.add(a).add(b);
+    expect(paths.length > 0).toBe(reached.has('t1'));
     expect(paths.filter(({ repeatsRows }) => !repeatsRows)).toHaveLength(count(['t0']));
     for (const path of paths) expect(graph.choose('t0', 't1', graph.viaFor(path))).toEqual([path]);
   };

@@ -1,5 +1,5 @@
 import { foldName } from '../../semantic/names.js';
-import type { Dataset } from '../../semantic/typed/dataset.js';
+import type { Dataset, Join } from '../../semantic/typed/dataset.js';
 import type { Measure, TypedMetric } from '../../semantic/typed/metric.js';
 import { GRAINS, type Grain, METRIC_TIME } from '../../semantic/typed/time.js';
 import { measuresOf } from '../plan/metric-parts.js';
@@ -12,6 +12,8 @@ import type { NoSuchDimension } from './names.js';
 import { closest, listed } from './offers.js';
 import { isToMany } from './paths.js';
 import type { View } from './view.js';
+
+const MOST_WAYS = 5;
 
 /** What all the metrics can be grouped and filtered by. With none, every dimension that the caller sees. */
 export function sharedDimensions(
@@ -50,20 +52,28 @@ function dimensionsFrom(
   const mayRepeat =
     from.key.length > 0 ||
     measures?.every(({ dataset, aggregate }) => dataset !== from || ignoresRepeats(aggregate));
+  const isUsable = (joins: readonly Join[]): boolean => mayRepeat || !joins.some(isToMany);
+  const known = new Map<Dataset, { readonly isUsable: boolean; readonly via: readonly string[] | null }>();
+  const waysTo = (to: Dataset): ReturnType<typeof known.get> => {
+    if (!known.has(to)) {
+      const routes = view.paths.between(from, to, via);
+      const named = routes[1] ? routes.slice(0, MOST_WAYS).map((route) => route.via().join(', ')) : null;
+      known.set(to, { isUsable: routes.some(({ joins }) => isUsable(joins)), via: named });
+    }
+    return known.get(to);
+  };
   for (const named of view.model.dimensionsOf(from)) {
     const { name, dimension, path } = named;
     if ((!measures && dimension.dataset !== from) || found.has(name) || !view.visibility.seesDimension(named))
       continue;
-    const routes =
-      path || dimension.dataset === from ? null : view.paths.between(from, dimension.dataset, via);
-    const paths = routes?.map(({ joins }) => joins) ?? [path ?? []];
-    if (!paths.some((joins) => mayRepeat || !joins.some(isToMany))) continue;
+    const ways = path || dimension.dataset === from ? null : waysTo(dimension.dataset);
+    if (ways ? !ways.isUsable : !isUsable(path ?? [])) continue;
     found.set(name, {
       name,
       type: dimension.kind,
       description: dimension.description,
       ...(dimension.kind === 'time' && { grains: grainsFrom(view, dimension.grain) }),
-      ...(routes?.[1] && { via: routes.map((route) => route.via().join(', ')) }),
+      ...(ways?.via && { via: ways.via }),
     });
   }
   return found;

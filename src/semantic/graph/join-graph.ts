@@ -4,11 +4,9 @@ import { foldName } from '../names.js';
 import type { JoinEdge, JoinPath, JoinStep } from './join-path.js';
 import { type Moves, movesOver } from './moves.js';
 import { narrow, withoutDetours } from './narrow-paths.js';
-import { type Rivals, searchPaths } from './path-search.js';
+import { type Rivals, type StepTest, searchPaths } from './path-search.js';
 
 export type { JoinEdge, JoinPath, JoinStep };
-
-type StepTest = (step: JoinStep<JoinEdge>) => boolean;
 
 /** The first of these that has a path wins: only to parents, only to children, then any way. */
 const SHAPES: readonly StepTest[] = [({ toMany }) => !toMany, ({ fromMany }) => !fromMany, () => true];
@@ -20,19 +18,14 @@ const isSame = (a: JoinPath<JoinEdge>, b: JoinPath<JoinEdge>): boolean =>
 export class JoinGraph<Edge extends JoinEdge> {
   readonly #moves: Moves<Edge>;
   readonly #namesOf: (node: string) => readonly string[];
+  readonly #foldedNames = new Map<string, readonly string[]>();
+  readonly #vias = new WeakMap<JoinPath<Edge>, readonly string[]>();
   readonly #rivals = new RecentlyUsed<Rivals<Edge>>({ entries: 2000, keyCharacters: 1_000_000 });
 
   /** `namesOf` gives what `via` may call a node. The first is the one that is suggested. */
   constructor(edges: readonly Edge[], namesOf = (node: string): readonly string[] => [node]) {
     this.#moves = movesOver(edges);
     this.#namesOf = namesOf;
-  }
-
-  /** Every node that some path leads to, and `from` itself. */
-  reachable(from: string): Set<string> {
-    const reached = new Set([from]);
-    for (const node of reached) for (const { step } of this.#moves.leaving(node)) reached.add(step.to);
-    return reached;
   }
 
   /** The path to suggest, then the others that are worth naming: its rivals, and any that is no longer than they. */
@@ -52,32 +45,53 @@ export class JoinGraph<Edge extends JoinEdge> {
   /** What `via`, and then `preferred`, leave of the best paths. Unless that is one path, there is no answer. */
   choose(from: string, to: string, via: readonly string[] = []): readonly JoinPath<Edge>[] {
     const { paths, complete } = this.#rivalsOf(from, to);
-    const meetsVia = paths.some((path) => this.viaMet(path, via).length > 0);
-    const spelt = via.length > 0 && !(meetsVia && complete) ? this.#speltBy(via, from, to) : [];
-    const metBy = (path: JoinPath<Edge>): string[] => this.viaMet(path, via);
+    const met = new Map(paths.map((path) => [path, this.viaMet(path, via)]));
+    const metBy = (path: JoinPath<Edge>): string[] => met.get(path) ?? this.viaMet(path, via);
+    const isSettled = complete && paths.some((path) => metBy(path).length > 0);
+    const spelt = via.length > 0 && !isSettled ? this.#speltBy(via, from, to) : [];
     if (spelt.length > 0) return narrow(spelt, metBy);
-    // A path that was not found could be the one that is preferred.
-    return complete ? narrow(paths, metBy) : paths;
+    if (complete) return narrow(paths, metBy);
+    // A path that was not found could be the one that is meant.
+    return paths.length > 1 ? paths : [];
   }
 
   /** The entries of `via` that name one of a path's joins, or a node after its first. */
   viaMet({ steps }: JoinPath<Edge>, via: readonly string[]): string[] {
     if (via.length === 0) return [];
-    const names = steps.flatMap(({ to, edge }) => [...this.#namesOf(to), edge.label ?? to].map(foldName));
-    return via.filter((name) => names.includes(foldName(name)));
+    return via.filter((written) => {
+      const name = foldName(written);
+      return steps.some(
+        ({ to, edge }) => this.#isCalled(to, name) || (edge.label && foldName(edge.label) === name),
+      );
+    });
   }
 
   /** A short `via` that chooses this path. */
-  viaFor(path: JoinPath<Edge>): string[] {
+  viaFor(path: JoinPath<Edge>): readonly string[] {
+    const via = this.#vias.get(path) ?? this.#shortestVia(path);
+    this.#vias.set(path, via);
+    return via;
+  }
+
+  #shortestVia(path: JoinPath<Edge>): string[] {
     const { nodes, steps } = path;
+    const [from, to] = [nodes[0] as string, nodes.at(-1) as string];
     const tables = nodes.slice(1).map((node) => this.#namesOf(node)[0] ?? node);
     const labels = steps.flatMap(({ edge }) => edge.label ?? []);
     const picks = (via: readonly string[]): boolean => {
-      const [chosen, another] = this.choose(nodes[0] as string, nodes.at(-1) as string, via);
+      const [chosen, another] = this.choose(from, to, via);
       return !another && chosen !== undefined && isSame(chosen, path);
     };
-    const alone = [...tables, ...labels].map((name) => [name]);
+    // Of very many paths, only one that is spelt out can be chosen.
+    const { complete } = this.#rivalsOf(from, to);
+    const alone = complete ? [...tables, ...labels].map((name) => [name]) : [];
     return [...alone, tables.slice(0, -1), tables].find(picks) ?? [...tables, ...labels];
+  }
+
+  #isCalled(node: string, folded: string): boolean {
+    const names = this.#foldedNames.get(node) ?? [node, ...this.#namesOf(node)].map(foldName);
+    this.#foldedNames.set(node, names);
+    return names.includes(folded);
   }
 
   #rivalsOf(from: string, to: string): Rivals<Edge> {
@@ -99,8 +113,8 @@ export class JoinGraph<Edge extends JoinEdge> {
 
   /** A path that is not among the best is still taken if `via` names every table on it. */
   #speltBy(via: readonly string[], from: string, to: string): JoinPath<Edge>[] {
-    const wanted = new Set(via.map(foldName));
-    const isNamed = (node: string): boolean => this.#namesOf(node).some((name) => wanted.has(foldName(name)));
+    const wanted = via.map(foldName);
+    const isNamed = (node: string): boolean => wanted.some((name) => this.#isCalled(node, name));
     const { paths } = this.#search(
       from,
       to,

@@ -1,10 +1,20 @@
 import { groupBy } from '../collections.js';
-import { type JoinEdge, stepOver } from './join-path.js';
-import type { Move } from './path-cost.js';
+import { type JoinEdge, type JoinStep, stepOver } from './join-path.js';
+import { advance, PHASES, type Phase } from './path-cost.js';
+
+/** A step between two numbered nodes, with what it leads to and costs in each phase. */
+export interface Move<Edge extends JoinEdge> {
+  readonly step: JoinStep<Edge>;
+  readonly from: number;
+  readonly to: number;
+  readonly next: readonly Phase[];
+  readonly price: readonly number[];
+}
 
 export interface Moves<Edge extends JoinEdge> {
-  leaving(node: string): readonly Move<Edge>[];
-  entering(node: string): readonly Move<Edge>[];
+  readonly numbers: ReadonlyMap<string, number>;
+  readonly leaving: readonly (readonly Move<Edge>[])[];
+  readonly entering: readonly (readonly Move<Edge>[])[];
 }
 
 /** Each edge both ways, preferred ones first. No path comes back to a node, so a self-join has none. */
@@ -19,14 +29,27 @@ export function movesOver<Edge extends JoinEdge>(edges: readonly Edge[]): Moves<
     up.get(node)?.some(({ to }) => to === parent) ?? false;
   const hasGrandparent = (node: string, above: string): boolean =>
     up.get(node)?.some(({ to }) => hasParent(to, above)) ?? false;
-  const moves = steps.map(
-    (step): Move<Edge> => ({
+
+  const nodes = [...new Set(steps.map(({ from }) => from))];
+  const numbers = new Map(nodes.map((node, number) => [node, number]));
+  const leaving = nodes.map((): Move<Edge>[] => []);
+  const entering = nodes.map((): Move<Edge>[] => []);
+  for (const step of steps) {
+    const children = down.get(step.from)?.length ?? 0;
+    const linksNothing = step.toMany
+      ? hasGrandparent(step.to, step.from)
+      : hasGrandparent(step.from, step.to);
+    const outcomes = PHASES.map((phase) => advance(phase, { step, children, linksNothing }));
+    const [from, to] = [numbers.get(step.from) as number, numbers.get(step.to) as number];
+    const move = {
       step,
-      children: down.get(step.from)?.length ?? 0,
-      linksNothing: step.toMany ? hasGrandparent(step.to, step.from) : hasGrandparent(step.from, step.to),
-    }),
-  );
-  const leaving = groupBy(moves, ({ step }) => [step.from]);
-  const entering = groupBy(moves, ({ step }) => [step.to]);
-  return { leaving: (node) => leaving.get(node) ?? [], entering: (node) => entering.get(node) ?? [] };
+      from,
+      to,
+      next: outcomes.map(([next]) => next),
+      price: outcomes.map(([, price]) => price),
+    };
+    leaving[from]?.push(move);
+    entering[to]?.push(move);
+  }
+  return { numbers, leaving, entering };
 }

@@ -11,6 +11,7 @@ export function narrow<P extends Path>(
   const asked = paths.some((path) => viaMet(path).length > 0)
     ? withoutDetours(withMost(paths, viaMet), viaMet)
     : paths;
+  if (!asked.some(({ steps }) => steps.some(({ edge }) => edge.preferred))) return asked;
   const preferred = withMost(asked, preferredJoins);
   // A preferred join that every path has chooses nothing.
   return preferred.length < asked.length ? withoutDetours(preferred, preferredJoins) : asked;

@@ -21,15 +21,16 @@ export const rankOf = (cost: number): number => Math.floor(cost / LINK);
 export const sharesParent = (cost: number): boolean => cost >= SHARED_PARENT;
 export const costOfEnding = (phase: Phase): number => (phase === Phase.Dipped ? SHARED_PARENT : 0);
 
-export interface Move<Edge extends JoinEdge> {
-  readonly step: JoinStep<Edge>;
+/** A step in its surroundings. */
+interface Placed {
+  readonly step: JoinStep<JoinEdge>;
   /** How many joins go down from the step's start. A dip at a tenant, which has many, says least. */
   readonly children: number;
   /** The join's child has another parent under the join's parent, so it links that to nothing new. */
   readonly linksNothing: boolean;
 }
 
-export function advance(phase: Phase, move: Move<JoinEdge>): readonly [next: Phase, cost: number] {
+export function advance(phase: Phase, move: Placed): readonly [next: Phase, cost: number] {
   const { fromMany, toMany } = move.step;
   if (!fromMany && !toMany) return [phase, 1];
   if (!toMany) {

@@ -120,5 +120,12 @@ function compilePeriods(
 ): Periods {
   const compile = (time_range: TimeRange): CompiledMetrics =>
     layer.compiler.compile({ metrics, group_by, where, via, time_zone, time_range }, standpoint);
-  return [compile(before), compile(after)];
+  try {
+    return [compile(before), compile(after)];
+  } catch (error) {
+    if (!(error instanceof MetricRefusal) || error.code !== 'needs-time') throw error;
+    const cause =
+      'Only a metric with one value for a period can be explained. For others, use query_metrics.';
+    throw new MetricRefusal(error.code, `${cause} ${error.message}`);
+  }
 }

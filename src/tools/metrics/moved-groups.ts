@@ -32,7 +32,7 @@ export function movedGroupsQuery(
        _both AS (SELECT ${keys}, v AS v1, NULL AS v2 FROM _before UNION ALL SELECT ${keys}, NULL, v FROM _after),
        _paired AS (SELECT ${keys}, max(v1) AS v1, max(v2) AS v2 FROM _both GROUP BY ${keys})
      SELECT ${keys}, v1, v2, count(*) OVER () AS n, sum(v1) OVER () AS s1, sum(v2) OVER () AS s2, count(v2 - v1) OVER () AS n2
-     FROM _paired ORDER BY coalesce(abs(${move}), -1) DESC, ${keys} LIMIT ${MOST_GROUPS}`,
+     FROM _paired WHERE coalesce(v1, v2) IS NOT NULL ORDER BY coalesce(abs(${move}), -1) DESC, ${keys} LIMIT ${MOST_GROUPS}`,
     dialect,
   );
   return {
