@@ -95,6 +95,11 @@ describe('choosing a path', () => {
     expect(graphOf('a>b a>c c>b b>d!').choose('a', 'd')).toHaveLength(2);
   });
 
+  it("does not count the way round through a store's other customers", () => {
+    const graph = graphOf('payment>customer payment>staff customer>store staff>store tag>customer');
+    expect(spelt(graph.choose('payment', 'tag'))).toEqual(['payment customer tag']);
+  });
+
   it('tells two joins of one pair apart by label', () => {
     const graph = graphOf('film>language:spoken film>language:original');
     expect(graph.choose('film', 'language').map((path) => graph.viaFor(path))).toEqual([

@@ -3,7 +3,7 @@ import { unique } from '../collections.js';
 import { foldName } from '../names.js';
 import type { JoinEdge, JoinPath, JoinStep } from './join-path.js';
 import { type Moves, movesOver } from './moves.js';
-import { narrow, withoutDetours } from './narrow-paths.js';
+import { narrow, withoutDetours, withoutRoundabouts } from './narrow-paths.js';
 import { type Rivals, type StepTest, searchPaths } from './path-search.js';
 
 export type { JoinEdge, JoinPath, JoinStep };
@@ -106,7 +106,7 @@ export class JoinGraph<Edge extends JoinEdge> {
   #search(from: string, to: string, allows: StepTest): Rivals<Edge> {
     for (const fits of SHAPES) {
       const rivals = searchPaths(this.#moves, from, to, (step) => fits(step) && allows(step));
-      if (rivals.paths.length > 0) return rivals;
+      if (rivals.paths.length > 0) return { ...rivals, paths: withoutRoundabouts(rivals.paths) };
     }
     return { paths: [], complete: true };
   }

@@ -47,3 +47,12 @@ export function withoutDetours<P extends Path>(
       ),
   );
 }
+
+/** Drops a path that comes to many rows of a table of which another path finds the one. */
+export function withoutRoundabouts<P extends Path>(paths: readonly P[]): P[] {
+  const singleUpTo = ({ steps, nodes, repeatsRows }: Path): number =>
+    repeatsRows ? steps.findIndex(({ toMany }) => toMany) + 1 : nodes.length;
+  const single = new Set(paths.flatMap((path) => path.nodes.slice(0, singleUpTo(path))));
+  const kept = paths.filter((path) => !path.nodes.slice(singleUpTo(path)).some((node) => single.has(node)));
+  return kept.length > 0 ? kept : [...paths];
+}
