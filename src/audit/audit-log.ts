@@ -45,6 +45,13 @@ export interface AuditQuery {
   readonly tenant: string;
   readonly kinds?: readonly AuditKind[] | undefined;
   readonly principal?: string | undefined;
+  /** These three in any letter case. A table may lack its schema, and a rule may be a finding's code. */
+  readonly tool?: string | undefined;
+  readonly table?: string | undefined;
+  readonly rule?: string | undefined;
+  /** The first is included, and the second is not. */
+  readonly from?: Date | undefined;
+  readonly until?: Date | undefined;
   readonly limit: number;
   /** The `next` of the page before. */
   readonly before?: number | undefined;

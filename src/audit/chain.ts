@@ -41,6 +41,9 @@ function cutShort(detail: JsonObject): JsonObject {
   return cut.length === 0 ? detail : { ...Object.fromEntries(kept), cut: Object.fromEntries(cut) };
 }
 
+/** Where a record's time starts in its text, counted from 1, and its length. */
+export const TIME_IN_TEXT = ['{"at":"'.length + 1, '2000-01-01T00:00:00.000Z'.length] as const;
+
 /** Where a record's text goes on after its time, counted from 1. */
 export const AFTER_TIME = '{"at":"2000-01-01T00:00:00.000Z",'.length + 1;
 

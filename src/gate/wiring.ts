@@ -6,7 +6,7 @@ import type { GateOptions } from './gate.js';
 import type { ProjectionPort } from './ports.js';
 import { type Emit, emitter } from './telemetry/emit.js';
 
-const DEFAULT_TTL_MS = 30 * 60_000;
+export const DEFAULT_TTL_MS = 30 * 60_000;
 
 /** A gate's options, checked, with their defaults. */
 export interface Wiring extends GateOptions {

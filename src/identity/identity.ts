@@ -68,6 +68,9 @@ export interface Session {
   readonly identity: Identity;
 }
 
+/** `closed` is also what a session reads as once nothing is kept of it. */
+export type SessionEnd = 'expired' | 'revoked' | 'closed';
+
 /** Browser sign-ins. They are for reviewers alone. A `suffix` becomes the end of the session's secret. */
 export interface SignIns {
   /** The secret of a link that signs in once, within 15 minutes unless told otherwise. */
@@ -77,5 +80,7 @@ export interface SignIns {
   /** Lasts 12 hours, and never longer than the token or JWT behind `reviewer`. It throws for an agent. */
   openSession(reviewer: Identity, suffix?: string): Promise<Session>;
   identify(sessionSecret: string): Promise<Identity | null>;
+  /** For a secret that `identify` does not know. */
+  whyEnded(sessionSecret: string): Promise<SessionEnd>;
   closeSession(sessionSecret: string): Promise<void>;
 }

@@ -1,7 +1,7 @@
 // The JSON that the HTTP API shares with the inbox. Types only.
 import type { AuditRecord } from '../audit/audit-log.js';
 import type { Enforcement, WriteOperation } from '../contract/contract.js';
-import type { Role } from '../identity/identity.js';
+import type { Role, SessionEnd } from '../identity/identity.js';
 import type { EntryChange } from '../stores/storage.js';
 import type { ReviewView } from '../writes/review/review-view.js';
 
@@ -11,6 +11,9 @@ export type { DecisionView, FieldView, OutcomeView } from '../writes/review/revi
 export interface ErrorBody {
   readonly error: { readonly code: string; readonly message: string; readonly details?: object };
 }
+
+/** In the `details` of a 401, as `session`, where the request's cookie names a session that is over. */
+export type { SessionEnd };
 
 /** `GET /api/session`. */
 export interface WhoAmI {
@@ -60,7 +63,7 @@ export interface LiveEvents {
 /** A read's `detail` has `tool`, `rowCount`, and `sql` or `schema` and `table`. A refusal's has `kind` and `code`. */
 export type LogRecord = AuditRecord;
 
-/** `GET /api/log`, newest first. It takes `kind` (a comma-separated list; `read,refusal` by default), `principal`, `limit` and `cursor`. */
+/** `GET /api/log`, newest first. */
 export type LogPage = Page<LogRecord>;
 
 /** The first of a list that may be long. */
@@ -69,12 +72,20 @@ export interface Bounded<Item> {
   readonly total: number;
 }
 
+/** A sentence or two, and whom or what they are about. */
+export interface Term {
+  readonly about: string;
+  readonly says: string;
+}
+
 export interface TableSummary {
-  /** `schema.table`, or `schema.*`. */
+  /** `schema.table`. With no database, `schema.*` too. */
   readonly name: string;
   readonly description: string | null;
   /** Not every agent may read all of it: the contract limits its callers, its rows or its columns. */
   readonly restricted: boolean;
+  /** What each kind of agent may read of it. Empty with no database. */
+  readonly access: readonly Term[];
 }
 
 export interface RuleSummary {
@@ -87,11 +98,24 @@ export interface RuleSummary {
   readonly checks: readonly string[];
   /** It binds only some callers. */
   readonly restricted: boolean;
+  readonly binds: readonly Term[];
+}
+
+export interface StepSummary {
+  /** Null where the write has no `steps`. */
+  readonly name: string | null;
+  readonly description: string | null;
+  /** What it does, to how many rows, and what cascades. */
+  readonly terms: readonly string[];
+  /** The SQL that each row must meet. */
+  readonly onlyIf: string | null;
+  readonly fields: readonly Term[];
 }
 
 export interface WriteSummary {
   readonly name: string;
   readonly description: string | null;
+  /** These three are the first step's. */
   readonly operation: WriteOperation;
   readonly table: string;
   readonly key: readonly string[];
@@ -109,6 +133,11 @@ export interface WriteSummary {
   readonly approvals: number;
   readonly expiresIn: string | null;
   readonly standingOrders: readonly string[];
+  readonly steps: readonly StepSummary[];
+  /** Whether each kind of agent may propose it. */
+  readonly proposers: readonly Term[];
+  /** Who approves it, what runs with no person, and when it expires. */
+  readonly terms: readonly Term[];
 }
 
 export interface MetricSummary {
@@ -137,6 +166,10 @@ export interface ContractSummary {
   readonly name: string;
   readonly version: string;
   readonly digest: string;
+  /** Those that `?role=` takes. */
+  readonly roles: readonly string[];
+  /** False where the database is not at hand, so that nothing is said of what may be read. */
+  readonly isCompiled: boolean;
   readonly tables: Bounded<TableSummary>;
   readonly rules: Bounded<RuleSummary>;
   readonly writes: Bounded<WriteSummary>;

@@ -16,7 +16,10 @@ export interface ServerOptions {
   readonly log: Logger;
   readonly limits: ServerLimits;
   /** The contract to show. An inbox needs only a Docket. */
-  readonly shown?: { readonly layer: Pick<SemanticLayer, 'contract' | 'model'>; readonly digest: string };
+  readonly shown?: {
+    readonly layer: Pick<SemanticLayer, 'contract' | 'model'>;
+    readonly digest: string;
+  } & Partial<Pick<Runtime, 'reader' | 'settings'>>;
   /** With it, the server answers MCP and says so in its discovery documents. */
   readonly gateway?: Runtime;
   /** The origin at which people and agents reach the server, if that is not where it listens. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it, vi } from 'vitest';
-import type { CallEvent } from '../../src/audit/audit-log.js';
+import type { AuditQuery, CallEvent } from '../../src/audit/audit-log.js';
 import { openStorage } from '../../src/stores/open-storage.js';
 import { countersign } from '../support/cli.js';
 import { collect, describeOnEachStore, manualClock, onDocket, openForTest } from '../support/storage.js';
@@ -31,6 +31,38 @@ describeOnEachStore('the audit log', (freshUrl) => {
   }
   const alter = (seq: number) =>
     `UPDATE countersign.audit SET content = replace(content, 'analyst', 'nobody') WHERE seq = ${seq}`;
+
+  it('lists by tool, table, rule and time, a page at a time', async () => {
+    const { audit, daysAgo } = await tenRecords();
+    const details = [
+      {
+        tool: 'run_query',
+        sql: 'SELECT 1 FROM v',
+        tables: ['Main.Orders'],
+        findings: [{ rule: 'No_Émails' }],
+      },
+      { tool: 'run_query', sql: "SELECT 'orders no_émails' FROM t", tables: ['main.back_orders'] },
+      { tool: 'run_query', sql: 'SELECT email FROM "Orders"', code: 'blocked-column', rule: 'no_émails' },
+      { tool: 'describe_table', schema: 'main', table: 'orders' },
+      { tool: 'run_query', sql: 'SELECT * FROM back_orders', code: 'select-star' },
+    ];
+    for (const detail of details) await audit.record({ ...read(0), detail });
+    const found = async (filter: Partial<AuditQuery>) => {
+      const seqs: number[] = [];
+      for (let before: number | null | undefined; before !== null; ) {
+        const page = await audit.list({ tenant: 'acme', limit: 1, before, ...filter });
+        seqs.push(...page.items.map(({ seq }) => seq));
+        before = page.next;
+      }
+      return seqs;
+    };
+    expect(await found({ table: 'orders' })).toEqual([14, 13, 11]);
+    expect(await found({ table: 'main.orders', tool: 'RUN_QUERY' })).toEqual([13, 11]);
+    expect(await found({ rule: 'no_émails' })).toEqual([13, 11]);
+    expect(await found({ rule: 'select-star' })).toEqual([15]);
+    expect(await found({ table: '%' })).toEqual([]);
+    expect(await found({ from: daysAgo(8), until: daysAgo(4) })).toEqual([5, 3]);
+  });
 
   it('exports a chain that can be checked by the documented formula alone', async () => {
     const { audit } = await tenRecords();

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { parseContract } from '../../src/contract/load.js';
 import { loadSemanticModel } from '../../src/contract/semantic-model.js';
 import { openSession } from '../../src/gateway/open-session.js';
-import { summariseContract } from '../../src/server/api/contract-summary.js';
+import { summariseContract } from '../../src/server/contract/contract-summary.js';
 import { eventually, openSite, watch } from './site.js';
 
 const HOUR = 3_600_000;
@@ -172,7 +172,10 @@ it('bounds a large metric graph, around the metric that is asked for', async () 
     semantic: { source: { type: 'yaml', inline: { metrics, metric_impacts } } },
   });
   const { model } = await loadSemanticModel(contract);
-  const summary = summariseContract({ layer: { contract, model }, digest: '' }, 'm1400');
+  const summary = summariseContract({ layer: { contract, model }, digest: '' }, null, {
+    tenant: 'default',
+    metric: 'm1400',
+  });
   expect([summary.metrics.items.length, summary.metrics.total]).toEqual([1000, 1500]);
   expect([summary.edges.items.length, summary.edges.total]).toEqual([200, 1499]);
   expect(summary.edges.items.slice(0, 2)).toMatchObject([{ to: 'm1400' }, { from: 'm1400' }]);

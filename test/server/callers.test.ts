@@ -165,4 +165,9 @@ it('tells a reviewer that a table is open to all only if it is', async () => {
     { name: 'main.salaries', restricted: true },
   ]);
   expect(json.writes.items[0]).toMatchObject({ reviewers: [], reviewerRoles: ['finance'] });
+  const bo = { token: await token('--reviewer', 'bo') };
+  expect((await ask(origin, 'GET /api/contract?role=hr', bo)).json.tables.items[2].access).toEqual([
+    { about: 'Every agent with this role', says: 'May read all of it.' },
+  ]);
+  expect((await ask(origin, 'GET /api/contract?role=managr', bo)).json.error.message).toMatch(/"manager"/);
 });

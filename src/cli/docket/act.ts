@@ -58,7 +58,7 @@ export function undo(entryId: string, flags: ActFlags): Promise<void> {
     const view = await reviews.undo(reviewer, entryId, flags.reason);
     const state =
       view.status === 'pending'
-        ? 'Nothing changes until another reviewer approves it.'
+        ? `Nothing changes until another reviewer approves it. To make one: countersign token create --reviewer NAME`
         : 'It is already approved.';
     return withCard(view, `The undo is entry ${view.entryId}. ${state}`);
   });

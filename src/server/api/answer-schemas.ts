@@ -118,6 +118,8 @@ const ContractSummary = shape<Api.ContractSummary>({
   name: text,
   version: text,
   digest: text,
+  roles: texts,
+  isCompiled: z.boolean(),
   tables: named,
   rules: named,
   writes: named,

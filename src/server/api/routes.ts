@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { AUDIT_KINDS } from '../../audit/audit-log.js';
-import type { LogPage } from '../api-types.js';
 import { identify } from '../http/admit.js';
 import { HttpError } from '../http/http-error.js';
 import { proofOf } from '../inbox/find-inbox.js';
-import { summariseContract } from './contract-summary.js';
+import { CONTRACT_ROUTE } from './contract-route.js';
 import { ENTRY_ROUTES } from './entry-routes.js';
 import { LIST_ROUTES } from './list-routes.js';
-import { pageSize, type Route, route } from './route.js';
+import { LOG_ROUTE } from './log-route.js';
+import { type Route, route } from './route.js';
 import { SESSION_ROUTES } from './session-routes.js';
 
 export const ROUTES: readonly Route[] = [
@@ -27,52 +26,8 @@ export const ROUTES: readonly Route[] = [
       return c.newResponse(stream, 200, { 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no' });
     },
   }),
-  route({
-    method: 'GET',
-    path: '/api/log',
-    access: 'reviewer',
-    operationId: 'readLog',
-    summary: "The tenant's part of the audit log, newest first",
-    query: z.object({
-      kind: z
-        .string()
-        .default('read,refusal')
-        .describe(`Comma-separated, from ${AUDIT_KINDS.join(', ')}`)
-        .transform((list) => list.split(','))
-        .pipe(z.array(z.enum(AUDIT_KINDS))),
-      principal: z.string().max(1000).optional().describe("Only this agent's or reviewer's records"),
-      limit: pageSize,
-      cursor: z
-        .string()
-        .regex(/^\d{1,15}$/, 'expected the cursor of an earlier page')
-        .transform(Number)
-        .optional(),
-    }),
-    answer: 'LogPage',
-    async handle({ site, caller: { tenant }, query: { kind, principal, limit, cursor } }): Promise<LogPage> {
-      const { items, next } = await site.storage.audit.list({
-        tenant,
-        kinds: kind,
-        principal,
-        limit,
-        before: cursor,
-      });
-      return { items, cursor: next === null ? null : String(next) };
-    },
-  }),
-  route({
-    method: 'GET',
-    path: '/api/contract',
-    access: 'reviewer',
-    operationId: 'getContract',
-    summary: 'A summary of the contract, with its metric graph',
-    query: z.object({ metric: z.string().optional().describe('Keep the edges nearest to this metric') }),
-    answer: 'ContractSummary',
-    handle({ site, query }) {
-      if (site.shown) return summariseContract(site.shown, query.metric);
-      throw new HttpError(404, 'no-contract', 'This inbox was started without --contract.');
-    },
-  }),
+  LOG_ROUTE,
+  CONTRACT_ROUTE,
   route({
     method: 'GET',
     path: '/api/openapi.json',

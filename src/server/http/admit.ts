@@ -23,12 +23,12 @@ export async function identify(c: Exchange, site: Site): Promise<Identity | null
 /** The caller, if it has `role` and is within its rate. Otherwise it throws the refusal. */
 export async function admit(c: Exchange, site: Site, role: Role | 'any'): Promise<Identity> {
   const identity = await identify(c, site);
-  if (!identity)
-    throw unauthenticated(
-      c,
-      site,
-      'Sign in, or send "Authorization: Bearer TOKEN" with a token that is valid.',
-    );
+  if (!identity) {
+    const cookie = bearerOf(c) === undefined ? sessionCookie(c, site) : undefined;
+    const message = 'Sign in, or send "Authorization: Bearer TOKEN" with a token that is valid.';
+    const session = cookie && (await site.storage.signIns.whyEnded(cookie));
+    throw unauthenticated(c, site, message, session ? { session } : undefined);
+  }
   requireRole(c, site, identity, role);
   const changes = c.req.method === 'POST' && bearerOf(c) === undefined;
   if (changes && !hasCsrfToken(c, sessionCookie(c, site) ?? ''))
@@ -47,14 +47,20 @@ export function requireRole(c: Exchange, site: Site, identity: Identity, role: R
     throw new HttpError(403, 'wrong-role', WRONG_ROLE[identity.role]);
 }
 
-export function unauthenticated(c: Exchange, site: Site, message: string): HttpError {
+export function unauthenticated(c: Exchange, site: Site, message: string, details?: object): HttpError {
   site.rates.ofFailures(c.env.incoming.socket.remoteAddress);
   const challenge = ['realm="countersign"'];
   if (bearerOf(c) !== undefined) challenge.push('error="invalid_token"');
   if (site.gateway) challenge.push(`resource_metadata="${site.origin}${RESOURCE_METADATA_PATH}/mcp"`);
-  return new HttpError(401, 'unauthenticated', message, {
-    'WWW-Authenticate': `Bearer ${challenge.join(', ')}`,
-  });
+  return new HttpError(
+    401,
+    'unauthenticated',
+    message,
+    {
+      'WWW-Authenticate': `Bearer ${challenge.join(', ')}`,
+    },
+    details,
+  );
 }
 
 const bearerOf = (c: Exchange): string | undefined =>

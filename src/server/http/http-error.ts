@@ -35,6 +35,7 @@ export class HttpError extends Error {
     readonly code: HttpErrorCode,
     message: string,
     readonly headers: Record<string, string> = {},
+    readonly details?: object,
   ) {
     super(message);
   }
@@ -42,11 +43,10 @@ export class HttpError extends Error {
 
 export function errorResponse(c: Exchange, error: unknown, log: Logger): Response {
   const refusal = error instanceof HttpError || error instanceof ReviewError ? error : failure(error, log);
-  const { status, code, message } = refusal;
+  const { status, code, message, details } = refusal;
   c.set('code', code);
-  if (refusal instanceof HttpError)
-    return c.json({ error: { code, message } } satisfies ErrorBody, status, refusal.headers);
-  return c.json({ error: { code, message, details: refusal.details } } satisfies ErrorBody, status);
+  const headers = refusal instanceof HttpError ? refusal.headers : {};
+  return c.json({ error: { code, message, details } } satisfies ErrorBody, status, headers);
 }
 
 /** The operator gets the error itself; the caller only learns whether trying again can help. */

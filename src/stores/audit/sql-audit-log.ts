@@ -1,20 +1,18 @@
-import {
-  AUDIT_KINDS,
-  type AuditLog,
-  type AuditPage,
-  type AuditQuery,
-  type AuditRecord,
-  type CallEvent,
-  type ErasedRecord,
-  type Verification,
+import type {
+  AuditLog,
+  AuditPage,
+  AuditQuery,
+  AuditRecord,
+  CallEvent,
+  ErasedRecord,
+  Verification,
 } from '../../audit/audit-log.js';
 import { Batcher } from '../../audit/batcher.js';
-import { AFTER_TIME, principalPart } from '../../audit/chain.js';
 import { verifyChain } from '../../audit/verify-chain.js';
 import type { Clock } from '../../common/clock.js';
 import type { Database } from '../sql/database.js';
-import { keyOf } from '../sql/key-of.js';
 import { type Draft, draftOf, seal } from './append.js';
+import { listRecords } from './list-records.js';
 import { eraseTenant, trim } from './removal.js';
 import { StoredChain } from './stored-chain.js';
 
@@ -50,7 +48,8 @@ export class SqlAuditLog implements AuditLog {
     if (queued) while (await this.database.transaction(() => seal(this.database, [])));
   }
 
-  async list({ tenant, kinds = AUDIT_KINDS, principal, limit, before }: AuditQuery): Promise<AuditPage> {
+  async list(query: AuditQuery): Promise<AuditPage> {
+    const { limit, before } = query;
     if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE) {
       throw new RangeError(`A page of the audit log holds from 1 to ${LARGEST_PAGE} records.`);
     }
@@ -58,27 +57,7 @@ export class SqlAuditLog implements AuditLog {
       throw new RangeError("The audit log's cursor must be the `next` of an earlier page.");
     }
     await this.flush();
-    const ofPrincipal = (kind: string): string => {
-      const part = `'"kind":"${kind}"' || CAST($4 AS text)`;
-      return principal === undefined ? '' : `AND substr(content, ${AFTER_TIME}, length(${part})) = ${part}`;
-    };
-    // One short index scan for each kind, so that a rare kind is found as fast as a common one.
-    const scans = AUDIT_KINDS.filter((kind) => kinds.includes(kind)).map(
-      (kind) => `SELECT * FROM (SELECT seq, hash, content FROM countersign.audit
-        WHERE tenant = $1 AND kind = '${kind}' AND seq < $2 ${ofPrincipal(kind)} ORDER BY seq DESC LIMIT $3) AS of_${kind}`,
-    );
-    if (scans.length === 0) return { items: [], next: null };
-    const rows = await this.database.all<{ seq: number; hash: string; content: string }>(
-      `${scans.join(' UNION ALL ')} ORDER BY seq DESC LIMIT $3`,
-      keyOf(tenant),
-      before ?? Number.MAX_SAFE_INTEGER,
-      limit + 1,
-      ...(principal === undefined ? [] : [principalPart(tenant, principal)]),
-    );
-    const items: AuditRecord[] = rows
-      .slice(0, limit)
-      .map(({ seq, hash, content }) => ({ seq, ...JSON.parse(content), hash }));
-    return { items, next: rows.length > limit ? (items.at(-1)?.seq ?? null) : null };
+    return listRecords(this.database, query);
   }
 
   async *export(tenant?: string): AsyncIterable<AuditRecord | ErasedRecord> {

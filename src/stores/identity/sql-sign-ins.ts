@@ -1,5 +1,5 @@
 import type { Clock } from '../../common/clock.js';
-import type { Identity, LinkRequest, Session, SignIns } from '../../identity/identity.js';
+import type { Identity, LinkRequest, Session, SessionEnd, SignIns } from '../../identity/identity.js';
 import { checkNames } from '../../identity/names.js';
 import { hashOfSecret, newSecret } from '../../identity/secrets.js';
 import { type Database, query, type Work } from '../sql/database.js';
@@ -80,6 +80,16 @@ export class SqlSignIns implements SignIns {
       this.clock.now().getTime(),
     );
     return row ? identityOf(row) : null;
+  }
+
+  async whyEnded(sessionSecret: string): Promise<SessionEnd> {
+    const [row] = await this.database.all<{ revoked_at: number | null }>(
+      `SELECT (SELECT revoked_at FROM countersign.tokens WHERE id = token_id) AS revoked_at
+       FROM countersign.sign_ins WHERE hash = $1 AND kind = 'session'`,
+      hashOfSecret(sessionSecret),
+    );
+    if (!row) return 'closed';
+    return row.revoked_at === null ? 'expired' : 'revoked';
   }
 
   async closeSession(sessionSecret: string): Promise<void> {

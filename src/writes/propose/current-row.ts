@@ -92,7 +92,13 @@ export function readCurrentRow(writer: WriteEngine, scope: Scope, given: GivenCe
       key,
       cells,
       cascades: cascadesOf(reach),
-      triggers: await triggersFor(target, scope.catalog, table, write.declaration.operation ?? 'update', reach),
+      triggers: await triggersFor(
+        target,
+        scope.catalog,
+        table,
+        write.declaration.operation ?? 'update',
+        reach,
+      ),
       namingHiddenRows: await columnsNamingHiddenRows(target, scope, change),
     };
   });
