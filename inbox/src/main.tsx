@@ -3,6 +3,8 @@ import './styles/base.css';
 import './styles/controls.css';
 import './styles/shell.css';
 import './styles/list.css';
+import './styles/value-lines.css';
+import './styles/together.css';
 import './styles/card.css';
 import './styles/pages.css';
 import { QueryClientProvider } from '@tanstack/react-query';

@@ -122,14 +122,23 @@ describeWith([chromiumProgram], 'browsing the inbox', () => {
     await page.getByLabel('Kind').selectOption('Refusals');
     await page.getByText('SELECT id FROM orders').waitFor({ state: 'detached' });
     expect(await page.getByRole('listitem').innerText()).toMatch(
-      /Blocked\s+support-agent run_query · blocked-column[\s\S]+SELECT email FROM customers/,
+      /Blocked\s+support-agent run_query · blocked-column[\s\S]+Rule no_emails: .*email[\s\S]+SELECT email FROM customers/,
     );
+    await page.getByLabel('Kind').selectOption('Reads and refusals');
+    await page.getByLabel('Table').fill('orders');
+    await page.getByText('SELECT email FROM customers').waitFor({ state: 'detached' });
+    await shows(page, 'SELECT id FROM orders');
+    await page.route('**/api/log*', (route) => route.fulfill({ status: 502 }), { times: 1 });
+    await button(page, 'Refresh').click();
+    await shows(page, 'The log could not be refreshed');
+    await page.getByLabel('Until').fill('2020-01-01T00:00');
+    await shows(page, 'Nothing matches these filters');
   });
 
   it('shows the contract, with drivers drawn to the left of what they drive', async () => {
     const page = await reviewer(await openShop(), 'dana');
     await page.getByRole('link', { name: 'Contract' }).click();
-    await shows(page, 'Needs 2 approvals from dana, omar, priya within 1d.');
+    await shows(page, 'Needs 2 approvals from dana, omar or priya');
     const leftOf = async (name: string) =>
       (await page.locator('.graph-node', { hasText: name }).boundingBox())?.x ?? Number.NaN;
     expect(await leftOf('refunded')).toBeLessThan(await leftOf('order_count'));

@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { describeWith } from '../support/needs.js';
 import { APPROVE_KEYS, approveButton, slowDown, untilEnabled } from './support/accidents.js';
 import {
+  button,
   cardShows,
   chromiumProgram,
   DESKTOP,
@@ -27,6 +28,7 @@ type Step =
   | { paste: string }
   | { wait: number }
   | { tap: number; x: number; y: number; againAfter: number[] }
+  | { select: number }
   | { someoneElseRejects: true };
 
 const press = (...keys: string[]) => fc.constantFrom(...keys).map((key): Step => ({ press: key }));
@@ -63,6 +65,9 @@ const anyKey = fc
   )
   .map((keys): Step => ({ press: keys.join('') }));
 
+const keys = fc.array(anyKey, { minLength: 3, maxLength: 8 });
+const selection = fc.constantFrom(0, 450, LONG_PAUSE_MS).map((select): Step => ({ select }));
+
 const share = fc.integer({ min: 10, max: 90 }).map((percent) => percent / 100);
 const taps = fc.record({
   tap: fc.nat(999),
@@ -79,8 +84,15 @@ const session = fc.record({
         { weight: 3, arbitrary: rejection },
         // Once Approve works, only the gesture stands in the way.
         { weight: 2, arbitrary: rejection.map((steps) => [{ wait: LONG_PAUSE_MS }, ...steps]) },
-        { weight: 2, arbitrary: fc.array(anyKey, { minLength: 3, maxLength: 8 }) },
+        { weight: 2, arbitrary: keys },
         { weight: 4, arbitrary: taps.map((step) => [step]) },
+        // The same again, on several entries that are to be decided together.
+        {
+          weight: 4,
+          arbitrary: fc
+            .tuple(selection, fc.constantFrom(0, LONG_PAUSE_MS), fc.oneof(rejection, fc.tuple(taps), keys))
+            .map(([select, wait, steps]) => [select, { wait }, ...steps]),
+        },
         { weight: 1, arbitrary: fc.constant<Step[]>([{ someoneElseRejects: true }]) },
       ),
       { minLength: STEPS, maxLength: STEPS },
@@ -112,16 +124,35 @@ async function tapAndRepeat(page: Page, { tap, x, y, againAfter }: Extract<Step,
   }
 }
 
+/** Ticks two entries, taps "Decide together", and after `select` ms taps the same spot again. */
+async function selectAndOpen(page: Page, { select }: Extract<Step, { select: number }>) {
+  // Whatever an earlier step has left in the way makes this one do nothing.
+  const attempt = { timeout: 1200 };
+  try {
+    if (await page.getByRole('dialog').isVisible()) await page.keyboard.press('Escape');
+    if (await page.locator('.back').isVisible()) await page.locator('.back').click(attempt);
+    for (const place of [0, 1]) await page.locator('.entry-tick input').nth(place).check(attempt);
+    await button(page, 'Decide together').click(attempt);
+  } catch {
+    return;
+  }
+  const spot = await page.evaluate<[number, number]>('window.tapped');
+  await page.evaluate("window.hasSelected ||= document.querySelector('.members') !== null");
+  await pause(select);
+  await page.mouse.click(...spot);
+}
+
 async function perform(page: Page, step: Step, someoneElseRejects: () => Promise<unknown>) {
   if ('press' in step) await page.keyboard.press(step.press);
   else if ('type' in step) await page.keyboard.type(step.type);
   else if ('paste' in step) await page.keyboard.insertText(step.paste);
   else if ('wait' in step) await pause(step.wait);
   else if ('tap' in step) await tapAndRepeat(page, step);
+  else if ('select' in step) await selectAndOpen(page, step);
   else if ('hold' in step) {
-    const keys = step.hold.split('+');
-    for (const key of [...keys, ...keys.slice(-1), ...keys.slice(-1)]) await page.keyboard.down(key);
-    for (const key of keys.reverse()) await page.keyboard.up(key);
+    const held = step.hold.split('+');
+    for (const key of [...held, ...held.slice(-1), ...held.slice(-1)]) await page.keyboard.down(key);
+    for (const key of held.reverse()) await page.keyboard.up(key);
   } else await someoneElseRejects();
 }
 
@@ -188,6 +219,8 @@ describeWith([chromiumProgram], 'input that is not the approving gesture', () =>
       }
       expect(await changedRows(shop, first, count)).toEqual([]);
 
+      const hasSelected = await page.evaluate('window.hasSelected');
+
       // The gesture does approve, and is seen to.
       await page.goto(`/entries/${await shop.proposeMove(first + count)}`);
       await untilEnabled(approveButton(page));
@@ -195,7 +228,8 @@ describeWith([chromiumProgram], 'input that is not the approving gesture', () =>
       await cardShows(page, 'The write was applied.');
       expect(approvalsIn(sent)).toMatchObject([{ decision: 'approve', amendments: {} }]);
       expect(await changedRows(shop, first, count + 1)).toEqual([[first + count, 'Braga']]);
+      return hasSelected;
     });
-    await Promise.all(runs);
+    expect(await Promise.all(runs)).toContain(true);
   }, 360_000);
 });

@@ -20,6 +20,12 @@ describeWith([chromiumProgram], 'signing in to the inbox', () => {
     const second = await visitor(shop);
     await second.goto(link);
     await shows(second, 'This link has been used or has expired');
+
+    await page.goto(link);
+    await shows(page, 'You are still signed in as dana');
+    await shows(page, 'Nothing is waiting');
+    await button(page, 'Dismiss').click();
+    await page.getByText('still signed in').waitFor({ state: 'detached' });
   });
 
   it("leads from an agent's link, through a token, back to the entry", async () => {
@@ -62,7 +68,7 @@ describeWith([chromiumProgram], 'signing in to the inbox', () => {
     await other.goto('/log');
     await button(other, 'Sign out').click();
     await shows(other, 'Sign in to Countersign');
-    await shows(page, 'Sign in to Countersign');
+    await shows(page, 'You signed out.');
     await page.reload();
     await shows(page, 'Sign in to Countersign');
   });
@@ -79,8 +85,20 @@ describeWith([chromiumProgram], 'signing in to the inbox', () => {
     await card(page).waitFor();
     await shop.revoke(id);
     await button(page, 'Approve').click();
-    await shows(page, 'Sign in to review this write');
+    await shows(page, 'your token was revoked');
     expect(await shop.statusOf(entryId)).toMatchObject({ status: 'pending' });
+  });
+
+  it('says that a sign-in has expired, whether or not the browser still has its cookie', async () => {
+    const shop = await openShop();
+    const page = await reviewer(shop, 'dana');
+    shop.advanceMinutes(12 * 60 + 1);
+    await page.getByRole('link', { name: 'Log' }).click();
+    await shows(page, 'Your sign-in has expired');
+    await page.context().clearCookies();
+    await page.clock.setFixedTime(Date.now() + 13 * 3_600_000);
+    await page.reload();
+    await shows(page, 'Your sign-in has expired');
   });
 
   it("says that another tenant's entry cannot be shown", async () => {

@@ -77,6 +77,11 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await inspect(page, 'delete');
     await page.getByRole('link', { name: 'Queue' }).click();
     await inspect(page, 'queue');
+    await page.getByLabel('Select all').check();
+    await button(page, 'Dates').click();
+    await inspect(page, 'selected');
+    await button(page, 'Decide together').click();
+    await inspect(page, 'together');
     await page.goto(`/entries/${move}`);
     await page.route('**/decision', (route) => route.fulfill({ status: 502 }));
     await button(page, 'Approve').click();
@@ -102,6 +107,9 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await page.goto(`/entries/${entryId}?in=history`);
     await cardShows(page, 'The write was applied.');
     await inspect(page, 'history');
+    await page.goto('/history?from=2020-01-01');
+    await expectEntries(page, 2);
+    await inspect(page, 'history-list');
   });
 
   it('passes axe on the other pages', async () => {

@@ -2,12 +2,13 @@ import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react
 import { get } from './request.js';
 import type { ContractSummary } from './types.js';
 
-/** With a `metric`, the graph is the part nearest to it. */
-export function useContract(metric = ''): UseQueryResult<ContractSummary> {
+/** With a `metric`, the graph is the part nearest to it. With a `role`, the terms are that role's. */
+export function useContract(outlook = { metric: '', role: '' }): UseQueryResult<ContractSummary> {
   return useQuery({
-    queryKey: ['contract', metric],
-    queryFn: () => get<ContractSummary>('contract', { metric }),
+    queryKey: ['contract', outlook],
+    queryFn: () => get<ContractSummary>('contract', outlook),
     placeholderData: keepPreviousData,
-    staleTime: Number.POSITIVE_INFINITY,
+    // A change of the database's schema can open or close a table.
+    staleTime: 60_000,
   });
 }

@@ -1,7 +1,7 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
 import { follow } from '../notices/followed.js';
 import { msUntil } from './clock.js';
-import { queryClient } from './query-client.js';
+import { noticeEndOfSession, queryClient } from './query-client.js';
 import { ApiError, get, request } from './request.js';
 import type { Counts, JsonObject, ReviewView, WhoAmI } from './types.js';
 
@@ -65,6 +65,13 @@ function post(path: string, body: ActRequest): Promise<ReviewView> {
   const { act: decision, ...rest } = body;
   return request('POST', `${path}/decision`, { decision, ...rest });
 }
+
+/** For one of several entries. Live events bring the lists up to date. */
+export const sendAct = (reviewer: WhoAmI, shown: ReviewView, body: ActRequest): Promise<ReviewView> =>
+  follow(reviewer, shown, body.act, () => post(pathOf(shown.entryId), body)).catch((error: Error) => {
+    noticeEndOfSession(error);
+    throw error;
+  });
 
 /** Answers with the entry as it then stands, or with the new entry that the act filed. */
 export function useAct(

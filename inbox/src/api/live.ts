@@ -52,7 +52,8 @@ function listen(report: (connection: Connection) => void): () => void {
       void refreshEntry(entryId);
       void refreshListsSoon();
     });
-    on('signed-out', forgetSession);
+    // The answer to that check says why.
+    on('signed-out', () => void checkSession().then(forgetSession));
     // EventSource gives up for good after an error status, such as a proxy's during a restart.
     source.onerror = () => {
       disconnect();

@@ -1,4 +1,4 @@
-import { type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
+import { keepPreviousData, type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
 import { get } from './request.js';
 import type { Page } from './types.js';
 
@@ -9,6 +9,8 @@ export function usePaged<Item>(path: string, query: Record<string, string>): Use
     initialPageParam: '',
     getNextPageParam: ({ cursor }) => cursor,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
+    // The list stays in place while a search is typed.
+    placeholderData: keepPreviousData,
     gcTime: 0,
   });
 }

@@ -1,4 +1,5 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { noteEnd } from '../shell/session-end.js';
 import { ApiError } from './request.js';
 
 export const SESSION_KEY = ['session'];
@@ -9,14 +10,22 @@ export function forgetSession(): void {
   queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
 }
 
-function onError(error: Error): void {
-  if (error instanceof ApiError && (error.status === 401 || error.code === 'csrf-token-invalid'))
-    forgetSession();
+export function noticeEndOfSession(error: Error): void {
+  if (!(error instanceof ApiError) || (error.status !== 401 && error.code !== 'csrf-token-invalid')) return;
+  noteEnd(error);
+  forgetSession();
 }
 
+/** A link or a token that is refused says nothing of the session that the browser already has. */
+export const SIGN_IN_KEY = ['sign-in'];
+
 export const queryClient = new QueryClient({
-  queryCache: new QueryCache({ onError }),
-  mutationCache: new MutationCache({ onError }),
+  queryCache: new QueryCache({ onError: noticeEndOfSession }),
+  mutationCache: new MutationCache({
+    onError(error, _variables, _result, { options }) {
+      if (options.mutationKey?.[0] !== SIGN_IN_KEY[0]) noticeEndOfSession(error);
+    },
+  }),
   // In any other mode a decision made offline would wait, and be sent when the network came back.
   defaultOptions: { queries: { networkMode: 'always', retry: false }, mutations: { networkMode: 'always' } },
 });

@@ -1,5 +1,5 @@
 import { searchOf } from '../shell/paths.js';
-import type { ErrorBody } from './types.js';
+import type { ErrorBody, SessionEnd } from './types.js';
 
 /** Kept in localStorage, which unlike a cookie is not shared with other ports of this host. */
 export const CSRF_KEY = 'countersign.csrf';
@@ -13,6 +13,8 @@ export class ApiError extends Error {
   readonly correctionsKept: boolean;
   /** Of an entry that retention has removed. */
   readonly execution: string | null;
+  /** Why the cookie's session is over. */
+  readonly session: SessionEnd | null;
 
   constructor(
     readonly status: number,
@@ -23,8 +25,10 @@ export class ApiError extends Error {
       faults = [],
       reason,
       execution,
-    }: { faults?: string[]; reason?: string; execution?: string } = details ?? {};
+      session,
+    }: { faults?: string[]; reason?: string; execution?: string; session?: SessionEnd } = details ?? {};
     this.code = code;
+    this.session = session ?? null;
     this.faults = faults;
     this.execution = execution ?? null;
     this.correctionsKept = reason === 'amendments-preserved';

@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
+import { noteEnd, noteSignIn, noteSignOut } from '../shell/session-end.js';
 import { setServerTime } from './clock.js';
 import { forgetSession, queryClient, SESSION_KEY } from './query-client.js';
 import { CSRF_KEY, get, isRefusal, request } from './request.js';
@@ -11,8 +12,9 @@ async function readSession(): Promise<WhoAmI | null> {
     setServerTime(session.now);
     return session;
   } catch (error) {
-    if (isRefusal(error, 401)) return null;
-    throw error;
+    if (!isRefusal(error, 401)) throw error;
+    noteEnd(error);
+    return null;
   }
 }
 
@@ -34,6 +36,7 @@ export const checkSession = (): Promise<void> => queryClient.invalidateQueries({
 
 export async function signIn(credential: SignInRequest): Promise<void> {
   const { csrfToken, ...session } = await request<SignedIn>('POST', 'session', credential);
+  noteSignIn(session.expiresAt);
   localStorage.setItem(CSRF_KEY, csrfToken);
   setServerTime(session.now);
   await queryClient.cancelQueries();
@@ -43,6 +46,8 @@ export async function signIn(credential: SignInRequest): Promise<void> {
 
 export async function signOut(): Promise<void> {
   await request('DELETE', 'session');
+  noteSignOut();
+  noteEnd(null);
   localStorage.removeItem(CSRF_KEY);
   forgetSession();
 }

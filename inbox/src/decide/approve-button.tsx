@@ -12,24 +12,38 @@ import { APPROVE_KEYS, isApproval, useApprovalKeys } from '../ui/shortcuts.js';
 import { useSteady } from '../ui/steady.js';
 import type { Review } from './use-review.js';
 
-interface ApproveButtonProps {
-  readonly review: Review;
+interface Appearance {
   readonly look?: 'primary' | 'danger';
   readonly disabled?: boolean;
   readonly children: ReactNode;
 }
 
-/** The only way in which the page approves: a click that was aimed at it, or keys that do nothing else. */
-export function ApproveButton({
-  review,
-  look = 'primary',
-  disabled,
-  children,
-}: ApproveButtonProps): ReactNode {
+export function ApproveButton({ review, disabled, ...rest }: Appearance & { review: Review }): ReactNode {
   const { view, corrections, busy, approve } = review;
+  return (
+    <ApproveControl
+      subject={JSON.stringify([view, corrections.amendments])}
+      disabled={busy || disabled}
+      hidesKeys={corrections.active}
+      onApprove={approve}
+      {...rest}
+    />
+  );
+}
+
+interface ApproveControlProps extends Appearance {
+  /** All that would be approved. The wait starts again whenever it changes. */
+  readonly subject: string;
+  readonly hidesKeys?: boolean;
+  onApprove(): void;
+}
+
+/** The only way in which the page approves: a click that was aimed at it, or keys that do nothing else. */
+export function ApproveControl(props: ApproveControlProps): ReactNode {
+  const { subject, look = 'primary', disabled, hidesKeys, children, onApprove: approve } = props;
   const box = useRef<HTMLDivElement>(null);
-  const { isSteady, showing, waitAgain } = useSteady(JSON.stringify([view, corrections.amendments]));
-  const isReady = isSteady && !busy && !disabled;
+  const { isSteady, showing, waitAgain } = useSteady(subject);
+  const isReady = isSteady && !disabled;
   useApprovalKeys(isReady ? approve : null);
 
   const [isLifted, setLifted] = useState(false);
@@ -68,7 +82,7 @@ export function ApproveButton({
         onBlur={() => setHinting(false)}
       >
         {children}
-        {!corrections.active && <kbd aria-hidden>{APPROVE_KEYS}</kbd>}
+        {!hidesKeys && <kbd aria-hidden>{APPROVE_KEYS}</kbd>}
       </button>
       <span aria-live="polite">{isHinting && `From the keyboard, press ${APPROVE_KEYS}`}</span>
     </div>

@@ -30,17 +30,32 @@ export type ReasonedAct = keyof typeof WORDING;
 
 export function ReasonDialog(props: { act: ReasonedAct; review: Review; onClose(): void }): ReactNode {
   const { act, review, onClose } = props;
-  const { title, effect, confirm } = WORDING[act];
-  const [reason, setReason] = useState('');
   const [error, setError] = useState<Error | null>(null);
-  const isReady = !review.busy && (act === 'undo' || reason.trim() !== '');
-  // An undo needs no reason, so the last keys of a rejection would be enough to file one.
-  const keys = act === 'undo' ? undefined : CONFIRM_KEYS;
-  const submit = (): void =>
-    review.send({ act, reason: reason.trim(), hash: review.view.hash }, (failure) =>
+  const send = (reason: string): void =>
+    review.send({ act, reason, hash: review.view.hash }, (failure) =>
       // After any other failure the reviewer may want to try again, with the same words.
       failure && !isRefusal(failure, 409) ? setError(failure) : onClose(),
     );
+  return <ReasonForm act={act} busy={review.busy} error={error} onConfirm={send} onClose={onClose} />;
+}
+
+interface ReasonFormProps {
+  readonly act: ReasonedAct;
+  readonly title?: string;
+  readonly busy?: boolean;
+  readonly error?: Error | null;
+  onConfirm(reason: string): void;
+  onClose(): void;
+}
+
+export function ReasonForm(props: ReasonFormProps): ReactNode {
+  const { act, title = WORDING[act].title, busy, error, onConfirm, onClose } = props;
+  const { effect, confirm } = WORDING[act];
+  const [reason, setReason] = useState('');
+  const isReady = !busy && (act === 'undo' || reason.trim() !== '');
+  // An undo needs no reason, so the last keys of a rejection would be enough to file one.
+  const keys = act === 'undo' ? undefined : CONFIRM_KEYS;
+  const submit = (): void => onConfirm(reason.trim());
   return (
     <Dialog title={title} onClose={onClose}>
       <p>{effect}</p>

@@ -9,18 +9,34 @@ import { Text } from '../text/text.js';
 import { proposerName } from '../text/words.js';
 import { Moment, TimeLeft } from '../ui/time.js';
 import { Badge } from '../ui/tone.js';
+import type { Selection } from './together/selection.js';
+import { ValueLines } from './value-lines.js';
 
 const scrollTo = (row: HTMLElement | null): void => {
   row?.scrollIntoView({ block: 'nearest' });
 };
 
-export function EntryRow(props: { view: ReviewView; href: string; isOpen: boolean }): ReactNode {
-  const { view, href, isOpen } = props;
+interface EntryRowProps {
+  readonly view: ReviewView;
+  readonly href: string;
+  readonly isOpen: boolean;
+  /** Null where entries cannot be selected. */
+  readonly selection: Selection | null;
+}
+
+export function EntryRow({ view, href, isOpen, selection }: EntryRowProps): ReactNode {
   const { tone, label } = standingOf(view);
   const isPending = view.status === 'pending';
   return (
     <li ref={isOpen ? scrollTo : undefined}>
-      <Link className="entry-row" href={href} aria-current={isOpen}>
+      {selection && <Tick view={view} selection={selection} />}
+      <Link
+        id={view.entryId}
+        className="entry-row"
+        href={href}
+        aria-current={isOpen}
+        data-undone={view.undoneBy !== null}
+      >
         <span className="entry-line">
           <strong>
             <Text>{headlineOf(view)}</Text>
@@ -28,14 +44,33 @@ export function EntryRow(props: { view: ReviewView; href: string; isOpen: boolea
           {isPending ? <TimeLeft until={view.expiresAt} /> : <Badge tone={tone}>{label}</Badge>}
         </span>
         <Subject view={view} />
+        <ValueLines view={view} />
         <span className="entry-line">
           <span>
             <Text>{isPending ? proposerName(view.proposer) : settlementOf(view)}</Text>
           </span>
-          {isPending ? <Flags view={view} /> : <Moment at={view.decidedAt ?? view.expiresAt} />}
+          {isPending ? <Flags view={view} /> : <Moment at={view.filedAt} />}
         </span>
       </Link>
     </li>
+  );
+}
+
+function Tick({ view, selection }: { view: ReviewView; selection: Selection }): ReactNode {
+  const isChosen = selection.isChosen(view);
+  const others = selection.chosen.filter((each) => each !== view);
+  return (
+    <label className="entry-tick">
+      <input
+        type="checkbox"
+        className="tick"
+        checked={isChosen}
+        disabled={!selection.mayChange(view)}
+        onChange={() => selection.choose(isChosen ? others : [...others, view])}
+        aria-label="Select"
+        aria-describedby={view.entryId}
+      />
+    </label>
   );
 }
 

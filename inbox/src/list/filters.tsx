@@ -1,96 +1,92 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import { useSearchParams } from 'wouter';
+import { CalendarDays } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { useContract } from '../api/contract.js';
 import type { ReviewView } from '../api/types.js';
 import { titleOf } from '../text/words.js';
+import { type Filtering, instantOf, useAddress } from '../ui/address.js';
 import { Choice } from '../ui/choice.js';
+import { distinct, FilterField } from '../ui/filter-field.js';
 
-export type Filters = Readonly<Record<'status' | 'write' | 'proposer' | 'order', string>>;
+const NAMES = ['search', 'outcome', 'write', 'proposer', 'from', 'to', 'order'] as const;
+type Filters = Filtering<(typeof NAMES)[number]>;
 
-export const OUTCOMES = ['approved', 'rejected', 'withdrawn', 'expired'];
+const OUTCOMES = [
+  ['', 'All outcomes'],
+  ['applied', 'Applied'],
+  ['undone', 'Undone'],
+  ['failed', 'Failed'],
+  ['unexecuted', 'Not yet run'],
+  ['rejected', 'Rejected'],
+  ['withdrawn', 'Withdrawn'],
+  ['expired', 'Expired'],
+] as const;
 
-/** They live in the address, so that a filtered list can be bookmarked. Empty means unset. */
-export function useFilters(): Filters {
-  const [search] = useSearchParams();
-  const read = (name: keyof Filters): string => search.get(name) ?? '';
-  return { status: read('status'), write: read('write'), proposer: read('proposer'), order: read('order') };
+const ORDERS = [
+  ['', 'Oldest first'],
+  ['newest', 'Newest first'],
+] as const;
+
+export const useFilters = (): Filters => useAddress(NAMES);
+
+/** The parameters of `GET /api/entries`. */
+export function queryOf(
+  { outcome, order, from, to, ...words }: Filters['values'],
+  isHistory: boolean,
+): Record<string, string> {
+  return {
+    ...words,
+    from: instantOf(from, 'start'),
+    before: instantOf(to, 'end'),
+    ...(isHistory ? { outcome: outcome || 'settled', order: 'newest' } : { status: 'pending', order }),
+  };
 }
-
-const distinct = (names: readonly (string | null)[]): string[] =>
-  [...new Set(names.flatMap((name) => name || []))].sort();
 
 export function FilterBar(props: { isHistory: boolean; entries: readonly ReviewView[] }): ReactNode {
   const { isHistory, entries } = props;
-  const filters = useFilters();
-  const [, setSearch] = useSearchParams();
+  const { values, bind } = useFilters();
   const declared = useContract().data?.writes.items.map(({ name }) => name) ?? [];
-  const writes = distinct([...declared, ...entries.map(({ write }) => write), filters.write]);
-  const proposers = distinct(entries.map(({ proposer }) => proposer));
-  const set = (name: keyof Filters, value: string): void =>
-    setSearch(
-      (search) => {
-        if (value) search.set(name, value);
-        else search.delete(name);
-        return search;
-      },
-      { replace: true },
-    );
-  const bind = (name: keyof Filters): { value: string; onChoose(value: string): void } => ({
-    value: filters[name],
-    onChoose: (value) => set(name, value),
-  });
+  const writes = distinct([...declared, ...entries.map(({ write }) => write), values.write]);
+  const [wantsDates, setWantsDates] = useState(false);
+  const hasDates = Boolean(values.from || values.to);
   return (
     <search className="filters">
+      <FilterField label="Search" placeholder="Search names, keys and values" {...bind('search')} />
       <Choice
         label="Write"
         {...bind('write')}
         options={[['', 'All writes'], ...writes.map((name) => [name, titleOf(name)] as const)]}
       />
       {isHistory ? (
-        <Choice
-          label="Outcome"
-          {...bind('status')}
-          options={[['', 'All outcomes'], ...OUTCOMES.map((name) => [name, titleOf(name)] as const)]}
-        />
+        <Choice label="Outcome" {...bind('outcome')} options={OUTCOMES} />
       ) : (
-        <Choice
-          label="Order"
-          {...bind('order')}
-          options={[
-            ['', 'Oldest first'],
-            ['newest', 'Newest first'],
-          ]}
-        />
+        <Choice label="Order" {...bind('order')} options={ORDERS} />
       )}
-      <ProposerFilter known={proposers} {...bind('proposer')} />
+      <div className="filter-pair">
+        <FilterField
+          label="Proposer"
+          placeholder="Proposed by (exact name)"
+          known={entries.map(({ proposer }) => proposer)}
+          {...bind('proposer')}
+        />
+        <button
+          type="button"
+          className="button"
+          aria-expanded={wantsDates || hasDates}
+          onClick={() => {
+            setWantsDates(!(wantsDates || hasDates));
+            for (const name of hasDates ? (['from', 'to'] as const) : []) bind(name).onChoose('');
+          }}
+        >
+          <CalendarDays />
+          {hasDates ? 'Any date' : 'Dates'}
+        </button>
+      </div>
+      {(wantsDates || hasDates) && (
+        <div className="filter-pair" onFocusCapture={() => setWantsDates(true)}>
+          <FilterField label="Filed from" type="date" {...bind('from')} />
+          <FilterField label="Filed until" type="date" {...bind('to')} />
+        </div>
+      )}
     </search>
-  );
-}
-
-/** Free text, since a proposer need not be on the pages that have loaded. */
-function ProposerFilter(props: { known: string[]; value: string; onChoose(value: string): void }): ReactNode {
-  const { known, value, onChoose } = props;
-  const [typed, setTyped] = useState(value);
-  useEffect(() => setTyped(value), [value]);
-  return (
-    <>
-      <input
-        type="search"
-        aria-label="Proposer"
-        placeholder="Proposed by (exact name)"
-        list="proposers"
-        value={typed}
-        onKeyDown={({ key }) => key === 'Enter' && onChoose(typed.trim())}
-        onChange={({ target }) => {
-          setTyped(target.value);
-          if (target.value === '' || known.includes(target.value)) onChoose(target.value);
-        }}
-      />
-      <datalist id="proposers">
-        {known.map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
-    </>
   );
 }

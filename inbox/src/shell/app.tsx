@@ -5,9 +5,11 @@ import { useLiveUpdates } from '../api/live.js';
 import { ReviewerContext, useSession } from '../api/session.js';
 import type { WhoAmI } from '../api/types.js';
 import { ContractPage } from '../contract/contract-page.js';
+import { ActButton } from '../decide/act-button.js';
 import { EntriesPage } from '../list/entries-page.js';
 import { LogPage } from '../log/log-page.js';
 import { Notices } from '../notices/notices.js';
+import { Text } from '../text/text.js';
 import { Empty, Waiting } from '../ui/states.js';
 import { Notice } from '../ui/tone.js';
 import { CrashNet } from './crash-net.js';
@@ -24,10 +26,12 @@ export function App(): ReactNode {
         <Waiting query={session} what="the inbox" />
       </main>
     );
-  if (!session.data) return <SignIn linkError={link.error} />;
+  if (!session.data) return <SignIn linkError={link.error} onAttempt={link.reset} />;
   return (
     <ReviewerContext value={session.data}>
-      <Inbox key={`${session.data.tenant}/${session.data.name}`} reviewer={session.data} />
+      <Inbox key={`${session.data.tenant}/${session.data.name}`} reviewer={session.data}>
+        {link.error && <UsedLink error={link.error} name={session.data.name} onDismiss={link.reset} />}
+      </Inbox>
     </ReviewerContext>
   );
 }
@@ -40,13 +44,30 @@ function useSection(): string {
   return search.get('in') === 'history' ? '/history' : '/';
 }
 
-function Inbox({ reviewer }: { reviewer: WhoAmI }): ReactNode {
+/** The link may have been for someone else, so it matters whose session this still is. */
+function UsedLink(props: { error: Error; name: string; onDismiss(): void }): ReactNode {
+  return (
+    <div className="notices">
+      <Notice tone="info" title={<Text>{`You are still signed in as ${props.name}`}</Text>} role="status">
+        <p>
+          <Text>{props.error.message}</Text>
+        </p>
+        <ActButton onAct={props.onDismiss}>Dismiss</ActButton>
+      </Notice>
+    </div>
+  );
+}
+
+function Inbox({ reviewer, children }: { reviewer: WhoAmI; children: ReactNode }): ReactNode {
   const connection = useLiveUpdates();
   const section = useSection();
   return (
     <div className="inbox" data-connection={connection}>
       <TopBar reviewer={reviewer} section={section} />
-      <Notices reviewer={reviewer} />
+      <div>
+        {children}
+        <Notices reviewer={reviewer} />
+      </div>
       <main>
         <CrashNet key={section}>
           <Section path={section} />

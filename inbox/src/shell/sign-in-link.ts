@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { useRoute } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
+import { SIGN_IN_KEY } from '../api/query-client.js';
 import { signIn } from '../api/session.js';
 import { entryPath } from './paths.js';
 
@@ -19,8 +20,12 @@ export function useRememberedEntry(): boolean {
 }
 
 /** Redeems the code in the address, if there is one, and takes it out of the browser's history. */
-export function useSignInLink(): { readonly isPending: boolean; readonly error: Error | null } {
-  const { mutate, isPending, error } = useMutation({ mutationFn: signIn });
+export function useSignInLink(): {
+  readonly isPending: boolean;
+  readonly error: Error | null;
+  reset(): void;
+} {
+  const { mutate, isPending, error, reset } = useMutation({ mutationKey: SIGN_IN_KEY, mutationFn: signIn });
   useEffect(() => {
     const redeem = (): void => {
       const fragment = new URLSearchParams(location.hash.slice(1));
@@ -35,5 +40,5 @@ export function useSignInLink(): { readonly isPending: boolean; readonly error: 
     window.addEventListener('hashchange', redeem);
     return () => window.removeEventListener('hashchange', redeem);
   }, [mutate]);
-  return { isPending, error };
+  return { isPending, error, reset };
 }

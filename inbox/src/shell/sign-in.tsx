@@ -1,24 +1,29 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { SIGN_IN_KEY } from '../api/query-client.js';
 import { signIn } from '../api/session.js';
 import { Text } from '../text/text.js';
+import { useStore } from '../ui/store.js';
 import { Notice } from '../ui/tone.js';
 import mark from './mark.svg';
+import { whySignedOut } from './session-end.js';
 import { useRememberedEntry } from './sign-in-link.js';
 
-export function SignIn({ linkError }: { linkError: Error | null }): ReactNode {
+export function SignIn({ linkError, onAttempt }: { linkError: Error | null; onAttempt(): void }): ReactNode {
   const [token, setToken] = useState('');
-  const attempt = useMutation({ mutationFn: signIn });
+  const attempt = useMutation({ mutationKey: SIGN_IN_KEY, mutationFn: signIn, onMutate: onAttempt });
+  const ending = useStore(whySignedOut);
   const wantsEntry = useRememberedEntry();
-  const error = attempt.isIdle ? linkError : attempt.error;
+  const error = attempt.error ?? linkError;
   return (
     <main className="sign-in">
       <title>Sign in · Countersign</title>
       <img src={mark} alt="" width={40} height={40} />
       <h1>{wantsEntry ? 'Sign in to review this write' : 'Sign in to Countersign'}</h1>
-      {wantsEntry && !linkError && (
+      {wantsEntry && !linkError && !ending && (
         <p>An agent's link signs no one in. Once you have signed in, the write opens here.</p>
       )}
+      {ending && !error && <Notice tone="info" title={ending} role="status" />}
       {error && <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />}
       <section className="panel">
         <h2>With a one-time link</h2>

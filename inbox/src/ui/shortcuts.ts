@@ -7,7 +7,7 @@ export const CONFIRM_KEYS = IS_APPLE ? '⌘ Enter' : 'Ctrl Enter';
 export const APPROVE_KEYS = IS_APPLE ? '⌥ ⇧ Enter' : 'Alt Shift Enter';
 
 const LETTERS = ['j', 'k', 'r', 'c', '?'] as const;
-const FIELD = 'input, textarea, select';
+const FIELD = 'input:not(.tick), textarea, select';
 /** A longer gap between two keys ends a run of typing. */
 const TYPING_GAP_MS = 700;
 

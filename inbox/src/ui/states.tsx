@@ -2,6 +2,7 @@ import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import { CloudOff, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Text } from '../text/text.js';
+import { Notice } from './tone.js';
 
 export function Empty(props: { icon: LucideIcon; title: string; children?: ReactNode }): ReactNode {
   return (
@@ -35,6 +36,22 @@ export function Waiting({ query, what }: { query: Unanswered; what: string }): R
         Try again
       </button>
     </Empty>
+  );
+}
+
+/** Goes above data that is still shown although it could not be read again. */
+export function RefreshFailure(props: {
+  query: Unanswered & { isRefetchError: boolean };
+  what: string;
+}): ReactNode {
+  const { query, what } = props;
+  if (!query.isRefetchError) return null;
+  return (
+    <Notice tone="bad" title={`${what} could not be refreshed, and may be out of date`} role="alert">
+      <p>
+        <Text>{query.error?.message ?? ''}</Text>
+      </p>
+    </Notice>
   );
 }
 
