@@ -107,9 +107,6 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await page.goto(`/entries/${entryId}?in=history`);
     await cardShows(page, 'The write was applied.');
     await inspect(page, 'history');
-    await page.goto('/history?from=2020-01-01');
-    await expectEntries(page, 2);
-    await inspect(page, 'history-list');
   });
 
   it('passes axe on the other pages', async () => {

@@ -6,14 +6,13 @@ import type { ReviewView } from '../api/types.js';
 import { EntryPane } from '../card/entry-pane.js';
 import { entryPath, searchOf } from '../shell/paths.js';
 import { RefreshFailure, ShowMore, Waiting } from '../ui/states.js';
+import { isWide } from '../ui/width.js';
 import { EntryRow } from './entry-row.js';
 import { FilterBar, queryOf, useFilters } from './filters.js';
 import { NoEntries } from './no-entries.js';
 import { SelectionBar, useSelection } from './together/selection.js';
 import { Together } from './together/together.js';
 import { useStepping } from './use-stepping.js';
-
-const SIDE_BY_SIDE = '(min-width: 860px)';
 
 /** The queue or the history, with the open entry's card beside it. */
 export function EntriesPage({ isHistory }: { isHistory: boolean }): ReactNode {
@@ -33,7 +32,7 @@ export function EntriesPage({ isHistory }: { isHistory: boolean }): ReactNode {
   useEffect(() => {
     if (hasLoaded.current || !query.data) return;
     hasLoaded.current = true;
-    if (!openId && next && matchMedia(SIDE_BY_SIDE).matches) navigate(next, { replace: true });
+    if (!openId && next && isWide()) navigate(next, { replace: true });
   });
 
   const name = isHistory ? 'history' : 'queue';

@@ -18,7 +18,7 @@ export function LogPage(): ReactNode {
   });
   return (
     <div className="page">
-      <header className="page-header">
+      <header className="page-header log-header">
         <div>
           <h1>Log</h1>
           <p>What agents read and what they were refused, newest first. It holds no rows.</p>
