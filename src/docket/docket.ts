@@ -31,12 +31,22 @@ export interface Slice {
   readonly after?: number | undefined;
 }
 
+export interface Counter {
+  readonly key: string;
+  readonly max: number;
+  /** 1 by default. */
+  readonly by?: number | undefined;
+}
+
+/** Which of an entry's annexes: that of its filing, or that of its execution. */
+export type AnnexPart = 'filing' | 'result';
+
 /** Conditions of a filing. Keys belong to the row's tenant. */
 export interface Claims {
   /** None may be held yet. Each is also in the row's `onceKeys`. */
   readonly once?: readonly string[] | undefined;
-  /** Each must be below its `max`, and goes up by one. */
-  readonly counters?: readonly { readonly key: string; readonly max: number }[] | undefined;
+  /** Each goes up by its `by`, and must not then be above its `max`. */
+  readonly counters?: readonly Counter[] | undefined;
   /** Fewer than this many entries of the same tenant, proposer and tool may read pending at `filedAt`. */
   readonly maxPending?: number | undefined;
 }
@@ -63,7 +73,12 @@ export interface Docket {
    * nothing. If a claim fails, changes nothing. Otherwise stores the row at revision 0 with its counters,
    * and its `onceKeys` if it is approved.
    */
-  file(row: NewRow, claims: Claims): Promise<FileOutcome>;
+  file(row: NewRow, claims: Claims, annex?: string): Promise<FileOutcome>;
+  /**
+   * Text too large to be read with each row, which `file` or an `execute` change stored in its own write. It goes
+   * when its row does. A store without this method is given none.
+   */
+  annex?(tenantId: string, entryId: string, part: AnnexPart): Promise<string | null>;
   get(tenantId: string, entryId: string): Promise<DocketRow | Tombstone | null>;
   /**
    * Stores and returns `applyChange(row, change)` if the stored revision is still `row.revision`; otherwise

@@ -1,5 +1,5 @@
 import { entryAt } from '../protocol/entry.js';
-import type { Batch, Claims, Docket, FileOutcome, Filter, Slice, WideScope } from './docket.js';
+import type { AnnexPart, Batch, Claims, Docket, FileOutcome, Filter, Slice, WideScope } from './docket.js';
 import { type DocketRow, type NewRow, type Tombstone, tombstoneOf } from './row.js';
 import { applyChange, type Change, checkNewRow } from './row-rules.js';
 
@@ -7,6 +7,7 @@ interface Slot {
   row: DocketRow;
   warned: boolean;
   removed: boolean;
+  readonly annexes: Partial<Record<AnnexPart, string | undefined>>;
 }
 
 class Tenant {
@@ -25,7 +26,7 @@ export class MemoryDocket implements Docket {
   readonly #open = new Set<Slot>();
   #lastSequence = 0;
 
-  async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
+  async file(row: NewRow, claims: Claims, annex?: string): Promise<FileOutcome> {
     checkNewRow(row);
     const { tenantId, entryId } = row.entry;
     const existing = this.#find(tenantId, entryId);
@@ -35,13 +36,13 @@ export class MemoryDocket implements Docket {
     if (claim) return { kind: 'claim-failed', claim };
 
     const filed = { ...row, sequence: ++this.#lastSequence, revision: 0 };
-    const slot = { row: filed, warned: false, removed: false };
+    const slot = { row: filed, warned: false, removed: false, annexes: { filing: annex } };
     this.#tenants.set(tenantId, tenant);
     this.#store(slot, filed);
     this.#slots.push(slot);
     tenant.slots.set(entryId, slot);
-    for (const { key } of claims.counters ?? [])
-      tenant.counters.set(key, (tenant.counters.get(key) ?? 0) + 1);
+    for (const { key, by = 1 } of claims.counters ?? [])
+      tenant.counters.set(key, (tenant.counters.get(key) ?? 0) + by);
     return { kind: 'filed', row: filed };
   }
 
@@ -53,7 +54,12 @@ export class MemoryDocket implements Docket {
     const slot = this.#tenants.get(row.entry.tenantId)?.slots.get(row.entry.entryId);
     if (slot?.row.revision !== row.revision) return null;
     this.#store(slot, applyChange(slot.row, change));
+    if (change.kind === 'execute') slot.annexes.result = change.annex;
     return copyOf(slot);
+  }
+
+  async annex(tenantId: string, entryId: string, part: AnnexPart): Promise<string | null> {
+    return this.#tenants.get(tenantId)?.slots.get(entryId)?.annexes[part] ?? null;
   }
 
   async list(filter: Filter, { limit, newestFirst, after }: Slice, now: Date): Promise<readonly DocketRow[]> {
@@ -128,7 +134,8 @@ export class MemoryDocket implements Docket {
 
   #failedClaim(tenant: Tenant, { entry, labels }: NewRow, claims: Claims): keyof Claims | null {
     if (claims.once?.some((key) => tenant.onceKeys.has(key))) return 'once';
-    if (claims.counters?.some(({ key, max }) => (tenant.counters.get(key) ?? 0) >= max)) return 'counters';
+    if (claims.counters?.some(({ key, max, by = 1 }) => (tenant.counters.get(key) ?? 0) + by > max))
+      return 'counters';
     if (claims.maxPending === undefined) return null;
     const { tenantId, toolName, filedAt } = entry;
     const pending = this.#matching({ tenantId, toolName, status: 'pending' }, new Date(filedAt));

@@ -42,6 +42,7 @@ export type Change =
       readonly outcome: ExecutionOutcome;
       readonly detail: string | null;
       readonly result?: Json | undefined;
+      readonly annex?: string | undefined;
     }
   | { readonly kind: 'link-undo'; readonly undo: string };
 

@@ -66,8 +66,14 @@ export function createGate(options: GateOptions): Gate {
       act('withdraw', entryId, (call) => withdraw(call, entryId, withdrawal?.reason, ctx)),
     resubmit: (entryId, ctx, filing = {}) =>
       act('resubmit', entryId, (call) => resubmit(call, entryId, ctx, filing)),
-    markExecuted: (entryId, outcome, detail, ctx, result) =>
-      act('mark-executed', entryId, (call) => markExecuted(call, entryId, outcome, detail, ctx, result)),
+    markExecuted: (entryId, outcome, detail, ctx, result, annex) =>
+      act('mark-executed', entryId, (call) =>
+        markExecuted(call, entryId, outcome, detail, ctx, result, annex),
+      ),
+    annex: async (entryId, part, { tenantId }) =>
+      (isEntryId(entryId)
+        ? await wiring.docket.annex?.(checkName(tenantId, 'tenantId'), entryId, part)
+        : null) ?? null,
     list: async (filter, page) => pageOf(begin(), [filter], page),
     count: async (filter) => wiring.docket.count(checkFilter(filter), wiring.clock.now()),
     rehydrate: (scope, page) => rehydrate(begin(), scope, page),

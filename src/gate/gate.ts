@@ -1,6 +1,6 @@
 import type { Clock } from '../common/clock.js';
 import type { Json } from '../common/json.js';
-import type { Docket, Filter, Scope, WideScope } from '../docket/docket.js';
+import type { AnnexPart, Docket, Filter, Scope, WideScope } from '../docket/docket.js';
 import type { Tombstone } from '../docket/row.js';
 import type { Caller, TurnContext } from '../protocol/context.js';
 import type { DocketEntry, ExecutionOutcome, UncoveredCategory } from '../protocol/entry.js';
@@ -81,7 +81,10 @@ export interface Gate {
     detail: string | null,
     ctx: Caller,
     result?: Json,
+    annex?: string,
   ): Promise<DocketEntry>;
+  /** The text that a filing or an execution stored apart from its entry. */
+  annex(entryId: string, part: AnnexPart, ctx: Pick<Caller, 'tenantId'>): Promise<string | null>;
   /** In filing order, or the reverse. */
   list(filter: Filter, page: ListRequest): Promise<Page>;
   count(filter: Filter): Promise<number>;

@@ -29,6 +29,8 @@ export interface FilingOptions {
   readonly policies?: readonly Policy[] | undefined;
   /** Stored in the same write as the entry, and handed to the ports. It is on no card. */
   readonly attachment?: Json | undefined;
+  /** Text that is stored in the same write too, and is read only by `annex`. The Docket must have that method. */
+  readonly annex?: string | undefined;
   readonly labels?: Partial<Labels> | undefined;
   /** Held for good once the entry is approved, by anyone; an order that claims one then asks a person. */
   readonly onceKeys?: readonly string[] | undefined;
@@ -47,6 +49,8 @@ export interface Proposal extends FilingOptions {
   readonly entryId?: string | undefined;
   /** The executed entry that this write reverses. The two are linked, and a person is always asked. */
   readonly undoes?: string | undefined;
+  /** The failed or withdrawn entry that this one takes the place of. The two are linked as a resubmission's are. */
+  readonly replaces?: string | undefined;
   readonly compositeRef?: string | undefined;
   readonly conversationTurn?: number | undefined;
   readonly createdAt?: string | undefined;

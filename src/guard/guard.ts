@@ -93,7 +93,7 @@ export function createGuard(options: GuardOptions): Guard {
       report.refuse('query-too-large', message, null);
     }
     if (report.blocked) return null;
-    const { sql, needsMaskKey, needsOurSettings, complete, columnName } = confine(
+    const { sql, needsMaskKey, readsMasked, needsOurSettings, complete, columnName } = confine(
       bound,
       schema,
       scans,
@@ -103,6 +103,7 @@ export function createGuard(options: GuardOptions): Guard {
     return {
       sql,
       parameters: needsMaskKey ? maskParameters : NONE,
+      readsMasked,
       needsOurSettings,
       complete,
       tables: read.map(nameOf),

@@ -31,6 +31,8 @@ export interface CheckedQuery {
   readonly sql: string;
   /** The key of the `hash` mask, if `sql` refers to it. It must reach the engine and nothing else. */
   readonly parameters: readonly string[];
+  /** It reads a column that is masked for the caller, in any clause. */
+  readonly readsMasked: boolean;
   /** On a connection that is not the gateway's, `sql` could tell of a hidden row. */
   readonly needsOurSettings: boolean;
   /** False where `sql` lacks a mask, for want of a catalog. It must then be neither run nor shown. */

@@ -167,6 +167,7 @@ class GovernedReader implements Reader {
         ...call,
         maxRows,
         maxBytes: this.limits.maxBytes,
+        ...request.caps,
         withSchemaVersion: hasRules(access),
       });
       const result = {

@@ -1,5 +1,6 @@
 import type { Plan, ReadResult } from '../engines/engine.js';
 import type { EngineFault } from '../engines/engine-error.js';
+import type { Caps } from '../engines/limits.js';
 import type { CheckedQuery, Findings } from '../guard/verdict.js';
 import type { Caller } from '../policy/caller.js';
 import type { TableName } from '../sql/catalog.js';
@@ -20,6 +21,8 @@ export interface ReadRequest {
   readonly signal?: AbortSignal | undefined;
   /** Lowers the reader's own cap for this call. */
   readonly maxRows?: number;
+  /** In place of the reader's own caps, for rows that no agent is sent. */
+  readonly caps?: Caps | undefined;
 }
 
 /** `blocked` is governance refusing; `error` is the database failing. Either has `tables` if the query ran. */

@@ -1,21 +1,23 @@
-import { isSetNull } from '../codecs/json.js';
 import type { Json, JsonObject } from '../common/json.js';
 import { isPlainObject } from '../common/json.js';
 import type { WriteOperation } from '../contract/declared-write.js';
 import type { Caller } from '../policy/caller.js';
-import type { Field } from '../protocol/affidavit.js';
-import { acceptedState, type DocketEntry } from '../protocol/entry.js';
 import { Refusal } from '../protocol/refusal.js';
 import type { TableName } from '../sql/catalog.js';
+import type { RowsSummary } from './review/set-view.js';
 import type { Cascades } from './side-effects.js';
 import type { Trigger } from './target/schema/schema-queries.js';
+import type { Bounds } from './values/bounds.js';
 import type { Cell, ColumnSpec } from './values/column-spec.js';
 import type { ListedValues } from './values/listed-values.js';
 
-export const ATTACHMENT_FORMAT = { format: 'countersign-write', version: 2 } as const;
+export const ATTACHMENT_FORMAT = { format: 'countersign-write', version: 3 } as const;
 
-/** The protocol has no delete: one is filed as an update of this field. */
-export const DELETED_FIELD = 'deleted';
+/** A field that a query names, with the `schema.table.column` that vouches for it, if one does. */
+export interface Voucher {
+  readonly field: string;
+  readonly column: string | null;
+}
 
 /** A query that was run as evidence, with its one row. */
 export interface Citation {
@@ -24,8 +26,9 @@ export interface Citation {
   readonly sql: string;
   readonly columns: readonly string[];
   readonly row: readonly Json[];
-  /** The fields that it names, each with the `schema.table.column` that vouches for it, if one does. */
-  readonly speaksFor: readonly { readonly field: string; readonly column: string | null }[];
+  readonly speaksFor: readonly Voucher[];
+  /** In a step of many rows, the one that it speaks for. */
+  readonly forRow?: number;
 }
 
 /** What the executor needs to read a `source` again. */
@@ -45,6 +48,72 @@ export interface ReviewTerms {
   readonly expiresInMs: number | null;
 }
 
+/** What the contract says of a field's value. */
+export interface FieldRule {
+  readonly bounds?: Bounds;
+  readonly relative?: true;
+  readonly fixed?: Json;
+  readonly now?: true;
+  /** `step.column`. */
+  readonly from?: string;
+  /** An undo puts it back only if nothing has changed it since. */
+  readonly yields?: true;
+}
+
+/** What is known of a step's rows without reading them from the annex. */
+export interface ManyRows extends RowsSummary {
+  /** A digest of their keys and new values. */
+  readonly likeness: string;
+  /** Why one of their old values could not be written back. */
+  readonly unrestorable: string | null;
+  /** The stored columns that the step's query showed. */
+  readonly vouchers: readonly Voucher[];
+}
+
+/** One step as it was proposed. `acceptedSteps` gives its rows, be they one or many. */
+export interface FiledStep {
+  /** Null for a write that has no `steps`. */
+  readonly name: string | null;
+  readonly description: string | null;
+  readonly operation: WriteOperation;
+  /** For a call, the procedure. */
+  readonly table: TableName;
+  readonly onlyIf: string | null;
+  /** What identifies a row, once it exists. Empty if nothing does. */
+  readonly keyColumns: readonly ColumnSpec[];
+  /** Those that some row sets. */
+  readonly fields: readonly ColumnSpec[];
+  readonly required: readonly string[];
+  /** The fields that cannot be amended. */
+  readonly fixed: readonly string[];
+  readonly rules: Readonly<Record<string, FieldRule>>;
+  /** For a create or a delete: the row's other columns, less those that are blocked. */
+  readonly rowColumns: readonly ColumnSpec[];
+  readonly withheld: readonly string[];
+  /** The columns, as stored, that hold numbers which name no row, and so are worth adding up. */
+  readonly quantities: readonly string[];
+  readonly listed: readonly ListedValues[];
+  /** The fields that are masked for the proposer. */
+  readonly masked: readonly string[];
+  /** When a row may be outside the proposer's: after a write with `may_leave`, and so before its undo. */
+  readonly mayBeHidden: { readonly before: boolean; readonly after: boolean };
+  /** Columns, as stored, whose old values named a row that the proposer could not see. An undo may restore them. */
+  readonly namingHiddenRows: readonly string[];
+  /** The declaration lets it cascade. `cascades` is where its card says that it will. */
+  readonly cascade: boolean;
+  readonly cascades: Cascades;
+  readonly triggers: readonly Trigger[];
+  readonly citations: readonly Citation[];
+  /** Of one row. Of many, a reading of each sourced field, for the sake of its columns. */
+  readonly sources: readonly SourceReading[];
+  /** Of one row, as stored. Empty for a create. */
+  readonly key: readonly Cell[];
+  /** Of one row: the `rowColumns` that a delete removes. */
+  readonly row: readonly Cell[];
+  /** Null for one row, whose values are the Affidavit's own. */
+  readonly many: ManyRows | null;
+}
+
 /** What a declared write keeps beside its entry. With it, deciding needs no contract and no database. */
 export interface WriteAttachment {
   readonly format: typeof ATTACHMENT_FORMAT.format;
@@ -59,38 +128,21 @@ export interface WriteAttachment {
   readonly attributes: Caller['attributes'];
   readonly reason: string | null;
   readonly undoes: string | null;
-  readonly operation: WriteOperation;
-  readonly table: TableName;
-  /** As stored. Empty for a create. */
-  readonly key: readonly Cell[];
-  /** What identifies the row, once it exists. Empty if nothing does. */
-  readonly keyColumns: readonly ColumnSpec[];
-  readonly fields: readonly ColumnSpec[];
-  /** The fields that cannot be amended. */
-  readonly fixed: readonly string[];
-  /** For a delete: the row that it removes, less its key and its blocked columns. */
-  readonly row: readonly Cell[];
-  /** For a create: the same columns, to be read once the row exists. */
-  readonly rowColumns: readonly ColumnSpec[];
-  /** The blocked columns that were left out of those two. */
-  readonly withheld: readonly string[];
-  readonly listed: readonly ListedValues[];
-  /** The fields that are masked for the proposer. */
-  readonly masked: readonly string[];
-  /** When the row may be outside the proposer's: after a write with `may_leave`, and so before its undo. */
-  readonly mayBeHidden: { readonly before: boolean; readonly after: boolean };
-  /** Columns, as stored, whose old values named a row that the proposer could not see. An undo may restore them. */
-  readonly namingHiddenRows: readonly string[];
-  /** The declaration lets it cascade. `cascades` is where its card says that it will. */
-  readonly cascade: boolean;
-  readonly cascades: Cascades;
-  readonly triggers: readonly Trigger[];
-  readonly citations: readonly Citation[];
-  readonly sources: readonly SourceReading[];
+  /** In the order that they run. */
+  readonly steps: readonly [FiledStep, ...FiledStep[]];
   /** The `once_per` of each Standing Order. */
   readonly oncePer: readonly (readonly string[])[];
   readonly review: ReviewTerms;
 }
+
+const NO_RULE: FieldRule = {};
+
+export const ruleOf = ({ rules }: Pick<FiledStep, 'rules'>, field: string): FieldRule =>
+  (Object.hasOwn(rules, field) && rules[field]) || NO_RULE;
+
+/** Anything more than one row of a write with no `steps`. */
+export const isSet = ({ steps: [{ name, many }] }: Pick<WriteAttachment, 'steps'>): boolean =>
+  name !== null || many !== null;
 
 /** Version 1 knew no roles, attributes or masks, and its only row rules were lists of values. It kept no list of cascades. */
 function fromVersion1({ rowRules, ...rest }: JsonObject): JsonObject {
@@ -108,10 +160,42 @@ function fromVersion1({ rowRules, ...rest }: JsonObject): JsonObject {
   };
 }
 
+/** Version 2 was one row, with the members of its step among its own. */
+function fromVersion2(stored: JsonObject): JsonObject {
+  const {
+    format,
+    version: _,
+    contract,
+    contractDigest,
+    description,
+    proposer,
+    principal,
+    ...others
+  } = stored;
+  const { roles, attributes, reason, undoes, oncePer, review, ...own } = others;
+  const { operation, row, rowColumns } = own as unknown as FiledStep;
+  const step = {
+    ...own,
+    name: null,
+    description: null,
+    onlyIf: null,
+    required: [],
+    rules: {},
+    rowColumns: operation === 'delete' ? row.map(({ column }) => column) : rowColumns,
+    quantities: [],
+    many: null,
+  };
+  const people = { proposer, principal, roles, attributes, review };
+  const whole = { format, version: 3, contract, contractDigest, description, reason, undoes, oncePer };
+  return { ...whole, ...people, steps: [step] } as unknown as JsonObject;
+}
+
 /** Null for an entry that a host filed through the gate itself. */
 export function readAttachment(attachment: Json): WriteAttachment | null {
   if (!isPlainObject(attachment) || attachment.format !== ATTACHMENT_FORMAT.format) return null;
-  const current = attachment.version === 1 ? fromVersion1(attachment as JsonObject) : attachment;
+  const second =
+    attachment.version === 1 ? fromVersion1(attachment as JsonObject) : (attachment as JsonObject);
+  const current = second.version === 2 ? fromVersion2(second) : second;
   if (current.version !== ATTACHMENT_FORMAT.version)
     throw new Refusal(
       'protocol-version-unsupported',
@@ -122,21 +206,4 @@ export function readAttachment(attachment: Json): WriteAttachment | null {
 
 export function storeAttachment(attachment: WriteAttachment): Json {
   return attachment as unknown as Json;
-}
-
-/** A reviewer's `null` means "do not write it". A resubmission keeps such a field on the record. */
-export function isCleared({ value, provenance }: Field): boolean {
-  return value === null && provenance.current.binding?.kind === 'reviewer-act';
-}
-
-/** The columns that the entry sets, each with the value that the reviewer saw there before. */
-export function acceptedCells(
-  entry: DocketEntry,
-  { fields }: WriteAttachment,
-): (Cell & { readonly previous: Json })[] {
-  return acceptedState(entry).fields.flatMap((field) => {
-    const column = fields.find(({ name }) => name === field.name);
-    if (!column || isCleared(field)) return [];
-    return [{ column, value: isSetNull(field.value) ? null : field.value, previous: field.previousValue }];
-  });
 }

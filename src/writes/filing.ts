@@ -1,41 +1,10 @@
 // How a declared write is put in the protocol's terms, whether an agent proposes it or a reviewer undoes one.
 import type { Policy } from '../gate/ports.js';
-import type { PreparedField } from '../gate/requests.js';
 import type { Caller } from '../policy/caller.js';
-import type { FieldKind, Operation } from '../protocol/affidavit.js';
-import { canonicalJson, deriveId } from '../protocol/canonical.js';
+import { deriveId } from '../protocol/canonical.js';
 import type { Principal, TurnContext } from '../protocol/context.js';
 import type { MultiParty } from '../protocol/entry.js';
-import { chainOf, type TagClaim } from '../protocol/provenance.js';
-import { fullName, type TypeFamily } from '../sql/catalog.js';
-import { DELETED_FIELD, type WriteAttachment } from './attachment.js';
-import { type ColumnSpec, valuesOf } from './values/column-spec.js';
-
-const KINDS: Partial<Record<TypeFamily, FieldKind>> = {
-  integer: 'number',
-  decimal: 'number',
-  float: 'number',
-  date: 'date',
-  timestamp: 'date',
-  timestamptz: 'date',
-  enum: 'enum',
-  boolean: 'enum',
-};
-
-export const kindOf = ({ type }: ColumnSpec): FieldKind => KINDS[type.family] ?? 'text';
-
-export function deletedField(claim: TagClaim): PreparedField {
-  return { name: DELETED_FIELD, kind: 'enum', value: true, provenance: chainOf(claim), isMandatory: true };
-}
-
-export function operationFor(attachment: WriteAttachment, prepared: readonly PreparedField[]): Operation {
-  const { operation, table, key } = attachment;
-  const shared = { entityType: fullName(table), fields: prepared.map(({ name }) => name) };
-  if (operation === 'create') return { kind: 'create', entityId: null, ...shared };
-  const single = key.length === 1 ? key[0]?.value : undefined;
-  const isPlain = typeof single === 'number' || (typeof single === 'string' && single.trim() !== '');
-  return { kind: 'update', entityId: isPlain ? String(single) : canonicalJson(valuesOf(key)), ...shared };
-}
+import type { WriteAttachment } from './attachment.js';
 
 /** In any letter case, since a token and a sign-in may spell one person's name differently. */
 export const isProposer = (reviewer: string, proposer: string | null): boolean =>

@@ -20,7 +20,11 @@ import { Executor } from './execute/executor.js';
 import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
 import type { WriteRequest } from './propose/arguments.js';
 import { propose } from './propose/propose.js';
+import type { Reviewer } from './review/reviews.js';
+import type { StaleRow } from './review/set-view.js';
+import { refileFor, staleRowsNow } from './review/with-database.js';
 import { ledgerFault, openLedger } from './target/ledger.js';
+import { readRoutines } from './target/routines.js';
 import { createWriteGate } from './write-gate.js';
 import { WriteRefusal, type WriteRefusalCode } from './write-refusal.js';
 import { statusForAgent, type WriteStatus } from './write-status.js';
@@ -57,6 +61,10 @@ export interface Writes {
   propose(name: string, agent: WriteCaller, request: WriteRequest): Promise<Filing>;
   status(entryId: string, agent: WriteCaller, wait?: Wait): Promise<WriteStatus>;
   withdraw(entryId: string, agent: WriteCaller, reason: string): Promise<WriteStatus>;
+  /** For a reviewer: the rows that would fail a waiting entry if it ran now. Null if this gateway cannot tell. */
+  staleRows(tenant: string, entryId: string): Promise<StaleRow[] | null>;
+  /** Files a waiting or failed entry again from the rows as they are now, and returns the new id. Throws a `ReviewError`. */
+  refile(reviewer: Reviewer, entryId: string): Promise<string>;
   reviewUrl(entryId: string): string | null;
   /** The executor runs by itself. This resolves once it has tried every entry approved so far. */
   executeApproved(): Promise<void>;
@@ -81,7 +89,7 @@ function forAgent(error: unknown, onError: WritesOptions['onError']): unknown {
 export async function openWrites(options: WritesOptions): Promise<Writes> {
   const { contract, contractDigest, reader, writer, storage, clock, reviewUrl, onError } = options;
   const catalog = await reader.catalog();
-  const declared = bindAll(contract, catalog);
+  const declared = bindAll(contract, catalog, await readRoutines(writer, contract.writes));
   const unsafeLedger = ledgerFault(catalog);
   if (unsafeLedger) throw new SetupError(unsafeLedger);
   const databaseId = await openLedger(
@@ -121,10 +129,12 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
     accessOf: (caller) => reader.cachedAccess(caller),
     async propose(name, agent, request) {
       const { found, created, warnings } = await scrubbed(propose(context, name, agent, request));
-      return { status: statusForAgent(context, found, agent.caller), created, warnings };
+      return { status: await scrubbed(statusForAgent(context, found, agent.caller)), created, warnings };
     },
     status: (entryId, agent, wait = {}) => scrubbed(awaitStatus(context, watch, agent, entryId, wait)),
     withdraw: (entryId, agent, reason) => scrubbed(withdrawOwn(context, agent, entryId, reason)),
+    staleRows: (tenant, entryId) => staleRowsNow(context, tenant, entryId),
+    refile: (reviewer, entryId) => refileFor(context, reviewer, entryId),
     reviewUrl,
     executeApproved: () => executor.wake(),
     async close() {

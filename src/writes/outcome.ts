@@ -1,14 +1,16 @@
 import { isPlainObject, type Json, type JsonObject } from '../common/json.js';
 import type { EntryView } from '../gate/requests.js';
 import { executionDetailOf } from '../protocol/entry.js';
-import { acceptedCells, type WriteAttachment } from './attachment.js';
-import type { Cell } from './values/column-spec.js';
 
 /** Why an approved write was not carried out. */
 export type WriteFailureCode =
   | 'row-changed'
   | 'row-missing'
   | 'source-changed'
+  | 'condition-failed'
+  | 'out-of-bounds'
+  | 'call-interrupted'
+  | 'record-damaged'
   | 'approval-too-old'
   | 'declaration-changed'
   | 'declaration-gone'
@@ -30,6 +32,11 @@ export const FAILURES: Readonly<Record<WriteFailureCode, string>> = {
   'row-changed': 'The row changed after the write was proposed.',
   'row-missing': 'The row was not found.',
   'source-changed': 'A value that was looked up for the write changed after it was proposed.',
+  'condition-failed': "The row no longer meets the write's condition.",
+  'out-of-bounds': 'A value would be outside what its field takes.',
+  'call-interrupted':
+    'The procedure was started, and did not finish. It may have kept some of its work, so it is not run again.',
+  'record-damaged': "The entry's stored rows are not the ones that were approved.",
   'approval-too-old': 'The approval was too old by the time that the write could run.',
   'declaration-changed': "The write's declaration in the contract changed after it was proposed.",
   'declaration-gone': 'The contract no longer declares this write.',
@@ -53,20 +60,40 @@ export interface ChangedValue {
   readonly found: Json;
 }
 
-/** What became of a write. The ledger holds it, and the Docket keeps it beside the entry. */
-export interface Outcome {
+export interface RowFacts {
+  /** For a stale row: how it or a source differed from the card. */
+  readonly changes?: readonly ChangedValue[];
+  readonly missing?: true;
+  /** For one that was written: the fields that the database stored otherwise than it was given them. */
+  readonly altered?: readonly ChangedValue[];
+  /** The key of a created or a stale row, and a created one's other columns. One of many leaves out those that hold what they were given. */
+  readonly key?: JsonObject;
+  readonly row?: JsonObject;
+}
+
+export interface RowOutcome extends RowFacts {
+  readonly step: string | null;
+  readonly number: number;
+}
+
+/**
+ * What became of a write. The ledger holds it, and the Docket keeps it beside the entry. The facts of a write of one
+ * row are its own members.
+ */
+export interface Outcome extends RowFacts {
   readonly code: 'applied' | WriteFailureCode;
   /** For a reviewer. It can quote stored values. */
   readonly message: string;
   /** When the ledger settled it. */
   readonly at?: string;
-  /** For a stale write: how the row or a source differed from the card. */
-  readonly changes?: readonly ChangedValue[];
-  /** For an applied one: the fields that the database stored otherwise than it was given them. */
-  readonly altered?: readonly ChangedValue[];
-  /** A created row's key, and its other columns. */
-  readonly key?: JsonObject;
-  readonly row?: JsonObject;
+  /** The values of `now` and `from`, by field. */
+  readonly filled?: JsonObject;
+  /** The rows of a set of which there is something to say. */
+  readonly rows?: readonly RowOutcome[];
+  /** Set where the Docket keeps only the first of them here, and all in an annex. */
+  readonly rowCount?: number;
+  /** Some created row is not on record. */
+  readonly unrecorded?: true;
 }
 
 export const APPLIED: Outcome = { code: 'applied', message: 'The write was applied.' };
@@ -77,11 +104,11 @@ export class WriteFailure extends Error {
   readonly why: string;
   readonly outcome: Outcome;
 
-  constructor(code: WriteFailureCode, particulars = '', changes?: readonly ChangedValue[]) {
+  constructor(code: WriteFailureCode, particulars = '', facts: Pick<Outcome, 'changes' | 'rows'> = {}) {
     const why = `${FAILURES[code]} ${particulars}`.trim();
-    super(`${why} Nothing was written.`);
+    super(code === 'call-interrupted' ? why : `${why} Nothing was written.`);
     this.why = why;
-    this.outcome = { code, message: this.message, ...(changes && { changes }) };
+    this.outcome = { code, message: this.message, ...facts };
   }
 }
 
@@ -102,7 +129,7 @@ export function parseOutcome(text: string): Outcome | null {
   }
 }
 
-type Executed = Pick<EntryView, 'entry' | 'result'>;
+export type Executed = Pick<EntryView, 'entry' | 'result'>;
 
 /** Null until the executor reports, or if something else reported in its own words. */
 export function outcomeOf({ entry, result }: Executed): Outcome | null {
@@ -110,13 +137,4 @@ export function outcomeOf({ entry, result }: Executed): Outcome | null {
   // The first release kept the outcome's JSON in the entry's own text.
   const detail = executionDetailOf(entry);
   return detail === null ? null : parseOutcome(detail);
-}
-
-/** What an executed entry left in the columns that it set. */
-export function cellsLeftBy(view: Executed, attachment: WriteAttachment): Cell[] {
-  const altered = outcomeOf(view)?.altered ?? [];
-  return acceptedCells(view.entry, attachment).map(({ column, value }) => {
-    const change = altered.find(({ field }) => field === column.name);
-    return { column, value: change ? change.found : value };
-  });
 }

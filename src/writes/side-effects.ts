@@ -49,11 +49,17 @@ function cascadeWarnings(cascades: Cascades): string[] {
 }
 
 /** For the card alone: they can name tables that the agent may not see. */
-export function sideEffectWarnings(write: {
+export const sideEffectWarnings = (steps: readonly Parameters<typeof warningsOf>[0][]): string[] => [
+  ...new Set(steps.flatMap(warningsOf)),
+];
+
+function warningsOf(write: {
   readonly operation: WriteOperation;
   readonly cascades: Cascades;
   readonly triggers: readonly Trigger[];
 }): string[] {
+  if (write.operation === 'call')
+    return ['This runs a procedure of the database. Its effects are not shown, and cannot be undone.'];
   const triggers = listOf(write.triggers.filter(({ on }) => on === write.operation).map(({ name }) => name));
   return [
     ...cascadeWarnings(write.cascades),

@@ -12,10 +12,10 @@ export const EXECUTOR: Service = { kind: 'service', id: 'countersign-executor' }
 
 /** A gate that takes every rule of a declared write from the entry's own attachment. */
 export function createWriteGate(docket: Docket, clock: Clock): Gate {
-  return createGate({
+  const gate: Gate = createGate({
     docket,
     clock,
-    validateAmendments: checkAmendments,
+    validateAmendments: (...given) => checkAmendments(gate, ...given),
     authorization: {
       mayDecide(principal, _entry, { act, attachment, labels }) {
         if (act === 'mark-executed') return principal.kind === 'service' && principal.id === EXECUTOR.id;
@@ -26,4 +26,5 @@ export function createWriteGate(docket: Docket, clock: Clock): Gate {
       },
     },
   });
+  return gate;
 }

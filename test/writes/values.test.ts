@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UnfitValue } from '../../src/codecs/codec.js';
 import type { ColumnType } from '../../src/sql/catalog.js';
-import { parameterOf } from '../../src/writes/target/statements.js';
+import { parameterOf } from '../../src/writes/target/given.js';
 import type { ColumnSpec } from '../../src/writes/values/column-spec.js';
 import { normalise, sameValue, storedValue, tryNormalise } from '../../src/writes/values/normalise.js';
 

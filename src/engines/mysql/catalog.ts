@@ -15,7 +15,7 @@ interface Row {
   tab: string;
 }
 
-interface ColumnRow extends Row {
+export interface ColumnRow extends Row {
   name: string;
   base: string;
   type: string;
@@ -183,7 +183,7 @@ export async function readCatalog(
   };
 }
 
-function toColumn(row: ColumnRow): CatalogColumn {
+export function toColumn(row: ColumnRow): CatalogColumn {
   const { collation } = row;
   const extra = row.extra ?? '';
   const nullable = row.nullable === 'YES';

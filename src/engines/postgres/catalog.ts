@@ -19,7 +19,7 @@ interface TableRow extends Relation {
   comment: string | null;
 }
 
-interface ColumnRow extends Row {
+export interface ColumnRow extends Row {
   name: string;
   type: string;
   modifier: number;
@@ -33,7 +33,7 @@ interface ColumnRow extends Row {
   comment: string | null;
 }
 
-interface TypeRow extends Row {
+export interface TypeRow extends Row {
   name: string;
   kind: 'b' | 'd' | 'e';
   builtin: boolean;
@@ -134,7 +134,7 @@ function elementOf(id: string, modifier: number, types: ReadonlyMap<string, Type
   return item.type && details.family !== 'other' ? { name: item.type.name, ...details } : null;
 }
 
-function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogColumn {
+export function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogColumn {
   const { type, modifier, notNull, hasDefault } = underlying(row, types);
   // `int2vector` and `oidvector` are arrays too, with a literal of their own.
   const element = type?.element && type.name.startsWith('_') && elementOf(type.element, modifier, types);

@@ -42,13 +42,11 @@ export async function resubmit(
     fields: prefilledFields(entry),
     conversationTurn: entry.affidavit.conversationTurn ?? undefined,
     attachment: options.attachment === undefined ? old.attachment : options.attachment,
+    annex:
+      options.annex ?? (await call.wiring.docket.annex?.(entry.tenantId, entryId, 'filing')) ?? undefined,
     labels: { ...old.labels, ...options.labels },
     onceKeys: options.onceKeys ?? old.onceKeys,
     undoes: old.links.undoes ?? undefined,
   };
-  const filed = await file(call, proposal, { ...ctx, conversationId: entry.conversationId }, entry);
-  await changeRow(call, old, (row) =>
-    row.entry.lineage.supersededBy === null ? { kind: 'supersede', successor: filed.entry.entryId } : null,
-  );
-  return filed;
+  return file(call, proposal, { ...ctx, conversationId: entry.conversationId }, old);
 }

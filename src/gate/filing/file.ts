@@ -2,9 +2,10 @@ import type { Claims } from '../../docket/docket.js';
 import { type DocketRow, isTombstone, type Tombstone } from '../../docket/row.js';
 import { entryIdOf } from '../../protocol/canonical.js';
 import type { TurnContext } from '../../protocol/context.js';
-import { type DocketEntry, levelOf, multiPartyOf } from '../../protocol/entry.js';
+import { levelOf, multiPartyOf } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
 import { deliverCard } from '../delivery.js';
+import { checkAnnex } from '../input/annex.js';
 import { checkTurnContext } from '../input/context.js';
 import { checkOperation, checkProposal } from '../input/proposal.js';
 import type { Filed, Proposal } from '../requests.js';
@@ -26,13 +27,17 @@ export async function file(
   call: Call,
   given: Proposal,
   ctx: TurnContext,
-  superseded: DocketEntry | null = null,
+  expired: DocketRow | null = null,
 ): Promise<Filed> {
   checkTurnContext(ctx);
   checkProposal(given);
+  checkAnnex(given.annex, call.wiring.docket);
   const proposal = { ...given, operation: checkOperation(given.operation) };
   const { toolName, operation, args = null, attachment = null, undoes = null } = proposal;
   const { tenantId, conversationId } = ctx;
+  const old =
+    expired ?? (given.replaces === undefined ? null : await replacedRow(call, tenantId, given.replaces));
+  const superseded = old?.entry ?? null;
   const supersedes = superseded?.entryId;
   const entryId =
     proposal.entryId ?? entryIdOf({ tenantId, conversationId, toolName, operation, args, supersedes });
@@ -50,6 +55,10 @@ export async function file(
     await changeRow(call, undone, ({ links }) =>
       links.undos.includes(entryId) ? null : { kind: 'link-undo', undo: entryId },
     );
+  if (old)
+    await changeRow(call, old, ({ entry }) =>
+      entry.lineage.supersededBy === null ? { kind: 'supersede', successor: entryId } : null,
+    );
 
   const filed = { created: stored.created, ...viewOf(stored.row, call.now) };
   report(call, filed, stored.ruling);
@@ -66,6 +75,15 @@ async function executedRow(call: Call, tenantId: string, entryId: string): Promi
   );
 }
 
+async function replacedRow(call: Call, tenantId: string, entryId: string): Promise<DocketRow> {
+  const row = await requireRow(call, tenantId, entryId);
+  if (row.entry.execution === 'failed' || row.entry.status === 'withdrawn') return row;
+  throw new Refusal(
+    'decision-not-pending',
+    `Entry ${entryId} has not failed or been withdrawn, so it cannot be replaced.`,
+  );
+}
+
 async function store(call: Call, filing: Filing, ruling: Ruling): Promise<Stored> {
   const row = newRow(call, filing, ruling);
   const { maxPending, toolName } = filing.proposal;
@@ -73,7 +91,7 @@ async function store(call: Call, filing: Filing, ruling: Ruling): Promise<Stored
     row.entry.status === 'approved'
       ? { once: ruling.claims?.once, counters: ruling.claims?.counters }
       : { maxPending };
-  const outcome = await call.wiring.docket.file(row, claims);
+  const outcome = await call.wiring.docket.file(row, claims, filing.proposal.annex);
   if (outcome.kind !== 'claim-failed') {
     if (isTombstone(outcome.row)) throw retired(outcome.row);
     return { row: outcome.row, created: outcome.kind === 'filed', ruling };

@@ -11,6 +11,8 @@ export const LIMITS = {
   valueLength: 1_048_576,
   /** An Affidavit, an attachment, a map of amendments or an utterance, likewise. */
   recordLength: 4_194_304,
+  /** An annex's text. */
+  annexLength: 67_108_864,
   nesting: 64,
 } as const;
 

@@ -6,6 +6,8 @@ const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 // A database's text cannot hold NUL, and would store two different lone surrogates as one character.
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
 
+export const isStorable = (text: string): boolean => !UNSTORABLE.test(text);
+
 export function demand(holds: unknown, message: string): asserts holds {
   if (!holds) throw new CallerError(message);
 }
@@ -13,7 +15,7 @@ export function demand(holds: unknown, message: string): asserts holds {
 export const isEntryId = (value: unknown): boolean => typeof value === 'string' && UUID.test(value);
 
 export const isName = (value: unknown): value is string =>
-  typeof value === 'string' && value !== '' && value.length <= LIMITS.nameLength && !UNSTORABLE.test(value);
+  typeof value === 'string' && value !== '' && value.length <= LIMITS.nameLength && isStorable(value);
 
 export function checkName(value: unknown, what: string): string {
   if (isName(value)) return value;

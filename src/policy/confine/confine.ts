@@ -21,6 +21,7 @@ export interface Confined {
   readonly sql: string;
   /** It refers to the two parameters of the `hash` mask. */
   readonly needsMaskKey: boolean;
+  readonly readsMasked: boolean;
   /** It keeps hidden rows hidden only on the gateway's own connections. */
   readonly needsOurSettings: boolean;
   /** False where it lacks a mask, which cannot be printed without the table's columns. Such SQL is not for running. */
@@ -54,6 +55,7 @@ export function confine(
     return {
       sql: print(bound.query, schema.dialect, { tables, expressions }),
       needsMaskKey: false,
+      readsMasked: false,
       needsOurSettings: false,
       complete: true,
       columnName,
@@ -93,6 +95,7 @@ export function confine(
   return {
     sql: print(bound.query, schema.dialect, { tables, scans, expressions, groupKeys }),
     needsMaskKey: planned.some(({ columns }) => columns?.some(({ mask }) => mask?.entry.mask === 'hash')),
+    readsMasked: planned.some(({ columns }) => columns?.some(({ mask }) => mask)),
     needsOurSettings:
       (fenced && schema.spec.policy.fenceNeedsSettings) ||
       (schema.spec.policy.subqueriesNeedSettings(schema.catalog) && ruled.some(readsOtherTables)),

@@ -13,7 +13,7 @@ const texts = z.array(text);
 const instant = z.string().meta({ format: 'date-time' });
 const map = z.looseObject({});
 const value = z.unknown();
-const operation = z.enum(['create', 'update', 'delete']);
+const operation = z.enum(['create', 'update', 'delete', 'call']);
 const pageOf = (item: z.ZodType): z.ZodType =>
   shape<Api.Page<unknown>>({ items: z.array(item), cursor: maybeText });
 const boundedOf = (item: z.ZodType): z.ZodType =>
@@ -27,7 +27,8 @@ const Decision = shape<Api.DecisionView>({
 });
 
 const Field = shape<Api.FieldView>({
-  name: text,
+  name: text.describe('As `amendments` takes it: `step.column`, where the write has steps.'),
+  column: text,
   kind: text,
   before: value,
   after: value,
@@ -39,9 +40,25 @@ const Field = shape<Api.FieldView>({
   vouchedFor: z.boolean(),
   confidence: z.number(),
   citations: z.array(z.int()),
+  relative: z.boolean(),
+  filled: maybeText,
+  bounds: map.nullable(),
   required: z.boolean(),
   amendable: z.boolean(),
   type: map.nullable(),
+});
+
+const Step = shape<Api.Entry['steps'][number]>({
+  name: maybeText,
+  description: maybeText,
+  operation,
+  table: text,
+  key: map.nullable(),
+  fields: z.array(Field),
+  deletedRow: z.array(z.looseObject({ name: text, value })),
+  withheld: texts,
+  onlyIf: maybeText,
+  many: map.nullable().describe('The summary of a step of many rows. Null for one row.'),
 });
 
 const Entry = shape<Api.Entry>({
@@ -49,6 +66,9 @@ const Entry = shape<Api.Entry>({
   tenant: text,
   write: text,
   description: maybeText,
+  isSet: z.boolean(),
+  steps: z.array(Step),
+  irreversible: maybeText.describe('Why it could not be undone.'),
   operation,
   table: text,
   key: map.nullable(),
@@ -78,7 +98,13 @@ const Entry = shape<Api.Entry>({
   approvals: z.array(Decision),
   decision: Decision.nullable(),
   lateCorrections: map.nullable(),
-  outcome: shape<Api.OutcomeView>({ code: text, message: maybeText, changes: z.array(map) }).nullable(),
+  outcome: shape<Api.OutcomeView>({
+    code: text,
+    message: maybeText,
+    changes: z.array(map),
+    stale: z.array(map),
+    staleCount: z.int(),
+  }).nullable(),
   undoneBy: maybeText.describe('The entry that reversed this one, while it is out of effect.'),
   links: shape<Api.Entry['links']>({
     supersedes: maybeText,

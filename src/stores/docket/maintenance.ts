@@ -7,6 +7,7 @@ import { removalEvent } from '../audit/removal.js';
 import { removeWords } from '../search/word-writes.js';
 import { type Database, forUpdate, query, type Work } from '../sql/database.js';
 import { keyOf } from '../sql/key-of.js';
+import { removeAnnexes } from './annexes.js';
 import { eventsOfChange } from './entry-events.js';
 import { bury, perform, replacementOf } from './entry-writes.js';
 import { Parameters } from './selection.js';
@@ -74,6 +75,12 @@ export function* takeExpiring(
   return near;
 }
 
+/** What is kept of entries outside their own rows. */
+function* removeParts(database: Database, sequences: readonly number[]): Work<void> {
+  yield* removeWords(database, sequences);
+  yield* removeAnnexes(database, sequences);
+}
+
 export function* retire(
   database: Database,
   scope: WideScope,
@@ -96,7 +103,7 @@ export function* retire(
     if (more) break;
   }
   for (const row of old) yield* bury(tombstoneOf(row));
-  yield* removeWords(
+  yield* removeParts(
     database,
     old.map(({ sequence }) => sequence),
   );
@@ -121,7 +128,7 @@ export async function purgeTenant(database: Database, tenantId: string, now: Dat
            (SELECT entry_id FROM countersign.entries WHERE tenant = $1 LIMIT ${PURGE_BATCH}) RETURNING seq, state`,
         tenant,
       );
-      yield* removeWords(
+      yield* removeParts(
         database,
         rows.map(({ seq }) => seq),
       );

@@ -1,5 +1,6 @@
 import type { Clock } from '../../common/clock.js';
 import type {
+  AnnexPart,
   Batch,
   Claims,
   Docket,
@@ -18,6 +19,7 @@ import { findEntries, needsWords } from '../search/find-entries.js';
 import { Indexer } from '../search/indexer.js';
 import type { Database } from '../sql/database.js';
 import { keyOf, textOfKey } from '../sql/key-of.js';
+import { type Annex, annexOf, readAnnex, storeAnnex } from './annexes.js';
 import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, recordClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
 import { type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
@@ -39,10 +41,10 @@ export class SqlDocket implements Docket {
     this.#indexer = new Indexer(database, this);
   }
 
-  async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
+  async file(row: NewRow, claims: Claims, annex?: string): Promise<FileOutcome> {
     checkNewRow(row);
     const write = insertionOf(row, claims.maxPending, eventsOfFiling(row));
-    const outcome = await this.#write(write, row, claims);
+    const outcome = await this.#write(write, row, claims, annexOf('filing', annex));
     if (typeof outcome === 'number')
       return { kind: 'filed', row: { ...row, sequence: outcome, revision: 0 } };
     // A replay is a replay, whatever has become of its claims.
@@ -50,7 +52,7 @@ export class SqlDocket implements Docket {
     if (existing) return { kind: 'exists', row: existing };
     const claim = outcome ?? (claims.maxPending === undefined ? null : 'maxPending');
     // With no failed claim, the entry that was in the way has just been purged.
-    return claim === null ? this.file(row, claims) : { kind: 'claim-failed', claim };
+    return claim === null ? this.file(row, claims, annex) : { kind: 'claim-failed', claim };
   }
 
   async get(tenantId: string, entryId: string): Promise<DocketRow | Tombstone | null> {
@@ -64,7 +66,12 @@ export class SqlDocket implements Docket {
   async update(row: DocketRow, change: Change): Promise<DocketRow | null> {
     const next = applyChange(row, change);
     const write = replacementOf(next, eventsOfChange(next, change, this.clock.now()));
-    return (await this.#write(write, next, {})) === null ? null : next;
+    const annex = annexOf('result', change.kind === 'execute' ? change.annex : undefined);
+    return (await this.#write(write, next, {}, annex)) === null ? null : next;
+  }
+
+  annex(tenantId: string, entryId: string, part: AnnexPart): Promise<string | null> {
+    return readAnnex(this.database, tenantId, entryId, part);
   }
 
   async list(filter: Selection, slice: Slice, now: Date): Promise<readonly DocketRow[]> {
@@ -141,17 +148,24 @@ export class SqlDocket implements Docket {
   }
 
   /** The row's sequence; or the claim that failed; or null if the write's own guard stopped it. */
-  async #write(write: EntryWrite, row: NewRow, claims: Claims): Promise<number | keyof Claims | null> {
+  async #write(
+    write: EntryWrite,
+    row: NewRow,
+    claims: Claims,
+    annex: Annex | null,
+  ): Promise<number | keyof Claims | null> {
     const { database } = this;
     const isPostgres = database.dialect === 'postgres';
     let outcome: number | keyof Claims | null;
-    if (isPostgres && keysClaimedBy(claims).length === 0 && keysHeldBy(row).length === 0) {
+    if (isPostgres && !annex && keysClaimedBy(claims).length === 0 && keysHeldBy(row).length === 0) {
       outcome = (await database.grouped<{ seq: number | null }>(write.postgres))?.seq ?? null;
     } else {
       outcome = await database.transaction(function* () {
         if (isPostgres) yield* lockClaims(row, claims);
         const result = (yield* failedClaim(row, claims)) ?? (yield* perform(database, write));
-        if (typeof result === 'number') yield* recordClaims(row, claims.counters);
+        if (typeof result !== 'number') return result;
+        yield* recordClaims(row, claims.counters);
+        if (annex) yield* storeAnnex(result, annex);
         return result;
       });
     }

@@ -197,7 +197,15 @@ const twinsAndDeclarations: Migration = (dialect) => `
 
 const second: Migration = (dialect) => rolesAndAttributes(dialect) + twinsAndDeclarations(dialect);
 
-const third: Migration = (dialect) => searchIndex(dialect);
+const ANNEXES = `
+  CREATE TABLE countersign.annexes (
+    seq bigint NOT NULL,
+    part text NOT NULL,
+    content text NOT NULL,
+    PRIMARY KEY (seq, part)
+  );`;
+
+const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
 export const MIGRATIONS: readonly Migration[] = [first, second, third];

@@ -15,14 +15,28 @@ function pendingText({ approvals, expiresAt, outdated }: WriteStatus, where: str
   return `Nothing has changed yet. ${who}; it expires at ${expiresAt}. Tell the user that it is waiting, and use get_write_status to learn the outcome.\nWhere a person can review it: ${where}`;
 }
 
-function approvedText({ execution, standingOrder, failure, alteredByDatabase }: WriteStatus): string {
-  const approved = standingOrder ? `Standing Order ${standingOrder} approved it` : 'It was approved';
+function approvedText(status: WriteStatus): string {
+  const { execution, standingOrder, failure, alteredByDatabase, leftOut, correctedRows, failedRows } = status;
+  const changes = [
+    leftOut && `${leftOut.count} of its rows left out`,
+    correctedRows && `${correctedRows.count} of its rows corrected`,
+  ].filter(Boolean);
+  const approved = standingOrder
+    ? `Standing Order ${standingOrder} approved it`
+    : `It was approved${changes.length > 0 ? ` with ${changes.join(' and ')}` : ''}`;
+  if (failure?.code === 'call-interrupted')
+    return `${approved}, but it failed. ${failure.message} Tell the user, who must check the data.`;
   const altered = alteredByDatabase
     ? ` The database stored another value for ${alteredByDatabase.join(', ')}.`
     : '';
   if (execution === 'executed') return `${approved}, and it has been executed, once.${altered}`;
   if (execution === 'failed')
-    return [`${approved}, but it failed, and nothing was written.`, failure?.message, AGAIN]
+    return [
+      `${approved}, but it failed, and nothing was written.`,
+      failure?.message,
+      failedRows && 'See failedRows.',
+      AGAIN,
+    ]
       .filter(Boolean)
       .join(' ');
   return `${approved}, but it is not yet known to have run: use get_write_status to learn the outcome.`;
@@ -30,6 +44,8 @@ function approvedText({ execution, standingOrder, failure, alteredByDatabase }: 
 
 /** What became of an entry, and what the agent should do next. */
 export function statusText(status: WriteStatus, whereToReview: string): string {
+  if (status.resubmittedAs && status.status !== 'expired')
+    return `Nothing was written, and a reviewer filed it again from the rows as they are now. Ask get_write_status about ${status.resubmittedAs}.`;
   switch (status.status) {
     case 'pending':
       return pendingText(status, whereToReview);

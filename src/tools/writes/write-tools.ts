@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../common/json.js';
 import type { Access } from '../../policy/access.js';
-import { fullName } from '../../sql/catalog.js';
 import type { WriteCaller } from '../../writes/context.js';
 import type { BoundWrite } from '../../writes/declarations/bound-write.js';
 import type { Writes } from '../../writes/open-writes.js';
@@ -9,24 +8,12 @@ import { WriteRefusal } from '../../writes/write-refusal.js';
 import type { WriteStatus } from '../../writes/write-status.js';
 import { defineTool, refuse } from '../define-tool.js';
 import type { Tool, ToolResult } from '../tool.js';
-import { inputSchemaOf, LONGEST_REASON, LONGEST_REQUEST_ID, MOST_CITATIONS } from './input-schema.js';
-import { leftOutWarnings, withNulls } from './set-null.js';
+import { actionOf, inputSchemaOf, LONGEST_REASON } from './input-schema.js';
 import { NOTHING_NEW, statusText } from './status-text.js';
+import { mendSteps, writeInput } from './write-input.js';
 
 /** Below the minute after which MCP clients give up on a call. */
 const LONGEST_WAIT_SECONDS = 50;
-
-// `key` and `values` are checked against their columns, which gives better messages than a schema can.
-const byColumn = z.unknown().optional().meta({ type: 'object' });
-
-const writeInput = z.strictObject({
-  key: byColumn,
-  values: byColumn,
-  set_null: z.array(z.string()).nullish(),
-  evidence: z.array(z.string()).max(MOST_CITATIONS).optional(),
-  reason: z.string().max(LONGEST_REASON).nullish(),
-  request_id: z.union([z.string().max(LONGEST_REQUEST_ID), z.int()]).nullish(),
-});
 
 const entryId = z.string().trim().toLowerCase().max(100).describe('As a write tool returned it.');
 
@@ -80,36 +67,36 @@ function report(
 }
 
 function declaredTool(writes: Writes, write: BoundWrite, agent: WriteCaller): Tool {
-  const { name, description, operation, standing_orders: orders } = write.declaration;
-  const approver = orders.length > 0 && operation !== 'delete' ? 'a person or a Standing Order' : 'a person';
+  const { name, description, standing_orders: orders, only_if: onlyIf } = write.declaration;
+  const needsPerson = write.steps.some(
+    ({ declaration }) => declaration.operation === 'delete' && !declaration.optional,
+  );
+  const approver = orders.length > 0 && !needsPerson ? 'a person or a Standing Order' : 'a person';
+  const together =
+    write.steps.length > 1 ? ', all or nothing' : onlyIf === undefined ? '' : `, only if ${onlyIf}`;
   return defineTool({
     name,
     description: [
       description,
-      `Proposes to ${operation} one row of ${fullName(write.table)}. Nothing changes until ${approver} approves it.`,
+      `Proposes to ${write.steps.map(actionOf).join(', then ')}${together}. Nothing changes until ${approver} approves it.`,
     ]
       .filter(Boolean)
       .join('\n'),
     readOnly: false,
     input: writeInput,
     shown: schemaFor(write, writes.accessOf(agent.caller)),
-    run: (
-      { key, values, set_null: setNull, evidence, reason, request_id: requestId },
-      { utterance, signal, numbersMayBeRounded },
-    ) =>
+    run: ({ reason, request_id: requestId, steps, ...own }, { utterance, signal, numbersMayBeRounded }) =>
       orRefusal(async () => {
         const filing = await writes.propose(name, agent, {
-          key,
-          values: withNulls(values, setNull),
-          evidence,
+          ...own,
+          steps: mendSteps(steps),
           reason: reason ?? undefined,
           requestId: String(requestId ?? '') || undefined,
           utterance,
           numbersMayBeRounded,
           signal,
         });
-        const { status, created } = filing;
-        const warnings = [...filing.warnings, ...leftOutWarnings(values, setNull)];
+        const { status, created, warnings } = filing;
         const lead = created ? 'Filed. ' : NOTHING_NEW;
         const result = report(writes, agent, status, lead, {
           replayed: !created,

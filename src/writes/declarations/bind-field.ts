@@ -1,6 +1,7 @@
-import type { DeclaredWrite, FieldSource, WriteField } from '../../contract/declared-write.js';
+import type { DeclaredStep, FieldSource, WriteField } from '../../contract/declared-write.js';
 import { type CatalogColumn, type CatalogTable, fullName, type TypeFamily } from '../../sql/catalog.js';
 import { specOf } from '../values/column-spec.js';
+import { bindRule } from './bind-rule.js';
 import { type BoundField, type BoundSource, mayRead, sameTable } from './bound-write.js';
 import type { CatalogNames } from './catalog-names.js';
 
@@ -16,22 +17,24 @@ export function checkType(column: CatalogColumn, names: CatalogNames): void {
 export function bindField(
   name: string,
   field: WriteField,
-  { operation }: DeclaredWrite,
+  { operation }: DeclaredStep,
   table: CatalogTable,
   names: CatalogNames,
 ): BoundField | undefined {
   const column = names.column(table, name);
   const source = field.source && bindSource(field.source, names);
   const evidence = bindEvidence(field, table, column?.name ?? name, names);
-  if (!column) return undefined;
+  if (!column || field.generated) return undefined;
   checkType(column, names);
   if (column.generated) names.fault(`The database computes ${name}. Remove it from fields.`);
   if (field.currency !== null && column.type.family !== 'decimal' && column.type.family !== 'integer')
     names.fault(
       `${name} has a currency, but Money needs a decimal or integer column, not ${column.type.name}.`,
     );
+  const spec = specOf(column, names.catalog.dialect, name, field.currency);
   return {
-    column: specOf(column, names.catalog.dialect, name, field.currency),
+    column: spec,
+    rule: bindRule(field, spec, names),
     required: field.required || (operation === 'create' && !column.nullable && !column.hasDefault),
     description: field.description,
     require_evidence: field.require_evidence,

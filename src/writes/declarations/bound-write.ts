@@ -1,6 +1,10 @@
-import type { DeclaredWrite, WriteField } from '../../contract/declared-write.js';
+import type { DeclaredStep, DeclaredWrite, WriteField } from '../../contract/declared-write.js';
+import type { Routine } from '../../engines/routine.js';
 import type { Access } from '../../policy/access.js';
+import type { TablePolicy } from '../../policy/table-policy.js';
 import type { CatalogTable, TableName } from '../../sql/catalog.js';
+import type { FieldRule } from '../attachment.js';
+import type { RowTest } from '../target/statements.js';
 import type { ColumnSpec } from '../values/column-spec.js';
 
 export interface BoundSource {
@@ -20,6 +24,7 @@ export interface BoundField
   /** The contract names them itself. */
   readonly listsEvidence: boolean;
   readonly source: BoundSource | null;
+  readonly rule: FieldRule;
 }
 
 export interface Referent {
@@ -36,6 +41,16 @@ export interface Reference {
 /** A declaration, with every name found in one catalog. */
 export interface BoundWrite {
   readonly declaration: DeclaredWrite;
+  readonly steps: readonly BoundStep[];
+}
+
+/** The contract gives its value, so the agent may not. */
+export const isFilled = ({ fixed, now, from }: FieldRule): boolean =>
+  fixed !== undefined || now !== undefined || from !== undefined;
+
+export interface BoundStep {
+  readonly declaration: DeclaredStep;
+  /** For a call, the procedure, with its arguments as columns. */
   readonly table: CatalogTable;
   /** What the agent gives as `key`. Empty for a create. */
   readonly key: readonly ColumnSpec[];
@@ -43,6 +58,9 @@ export interface BoundWrite {
   readonly keyColumns: readonly ColumnSpec[];
   readonly fields: readonly BoundField[];
   readonly references: readonly Reference[];
+  /** With the tables that its subqueries read. */
+  readonly onlyIf: (RowTest & { readonly tables: readonly TableName[] }) | null;
+  readonly routine: Routine | null;
 }
 
 export const sameTable = (left: TableName, right: TableName): boolean =>
@@ -65,3 +83,10 @@ export const isObscured = (access: Access, table: TableName, column: string): bo
 /** Whether the caller may read the column's real values. */
 export const mayRead = (access: Access, table: TableName, column: string): boolean =>
   access.canRead(table) && !isObscured(access, table, column);
+
+/** No row rule speaks of a procedure. */
+export function policyFor(access: Access, { table, routine }: BoundStep): TablePolicy {
+  if (!routine) return access.policyOf(table);
+  const open = { closure: null, rows: null, filtered: false, masks: new Map() };
+  return { table, alias: '', ...open, rules: [], filters: [], blocks: [], grounds: [] };
+}

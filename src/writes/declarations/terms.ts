@@ -6,9 +6,9 @@ import type { Contract, PrincipalScope } from '../../contract/contract.js';
 import type { Review, WriteOperation } from '../../contract/declared-write.js';
 import { durationMs } from '../../contract/duration.js';
 import { fullName, type TableName } from '../../sql/catalog.js';
-import type { ReviewTerms } from '../attachment.js';
+import type { FieldRule, ReviewTerms } from '../attachment.js';
 import type { ColumnSpec } from '../values/column-spec.js';
-import type { BoundWrite } from './bound-write.js';
+import type { BoundStep, BoundWrite } from './bound-write.js';
 
 export interface FieldTerms {
   readonly stored: string;
@@ -19,19 +19,28 @@ export interface FieldTerms {
   readonly evidenceFrom: readonly string[] | null;
   /** As `sourceId` gives it. */
   readonly source: string | null;
+  readonly rule: FieldRule;
 }
 
-export interface WriteTerms {
-  readonly name: string;
+export interface StepTerms {
+  readonly name: string | null;
   readonly table: TableName;
   readonly operation: WriteOperation;
   readonly key: readonly string[];
   readonly fields: readonly FieldTerms[];
+  readonly cascade: boolean;
+  readonly mayLeave: boolean;
+  readonly maxRows: number;
+  readonly onlyIf: string | null;
+  readonly optional: boolean;
+}
+
+export interface WriteTerms {
+  readonly name: string;
+  readonly steps: readonly StepTerms[];
   readonly scope: PrincipalScope;
   readonly attributes: Readonly<Record<string, Pick<Attribute, 'type' | 'list'>>>;
   readonly review: ReviewTerms;
-  readonly cascade: boolean;
-  readonly mayLeave: boolean;
 }
 
 export function sourceId(table: TableName, column: ColumnSpec, match: readonly ColumnSpec[]): string {
@@ -46,30 +55,41 @@ export const reviewTermsOf = ({ reviewers, roles, approvals, expires_in: wait }:
   expiresInMs: wait === null ? null : durationMs(wait),
 });
 
-export function termsOf({ declaration, table, key, fields }: BoundWrite, { callers }: Contract): WriteTerms {
-  const { allowed_principals, allowed_roles, blocked_principals } = declaration;
+function stepTerms({ declaration, table, key, fields }: BoundStep): StepTerms {
   return {
     name: declaration.name,
     table: { schema: table.schema, name: table.name },
-    operation: declaration.operation ?? 'update',
+    operation: declaration.operation,
     key: key.map(({ stored }) => stored),
-    fields: fields.map(({ column, required, require_evidence: requiresEvidence, source }) => ({
+    fields: fields.map(({ column, required, require_evidence: requiresEvidence, source, rule }) => ({
       stored: column.stored,
       required,
       currency: column.currency,
       requiresEvidence,
       evidenceFrom: declaration.fields[column.name]?.evidence_from?.map((name) => name.toLowerCase()) ?? null,
       source: source && sourceId(source.table, source.column, source.match),
+      rule,
     })),
-    scope: { allowed_principals, blocked_principals, ...(allowed_roles && { allowed_roles }) },
-    attributes: callers?.attributes ?? {},
-    review: reviewTermsOf(declaration.review),
     cascade: declaration.cascade,
-    mayLeave: declaration.may_leave === true,
+    mayLeave: declaration.may_leave,
+    maxRows: declaration.max_rows,
+    onlyIf: declaration.only_if,
+    optional: declaration.optional,
   };
 }
 
-const TERMS_VERSION = 1;
+export function termsOf({ declaration, steps }: BoundWrite, { callers }: Contract): WriteTerms {
+  const { allowed_principals, allowed_roles, blocked_principals } = declaration;
+  return {
+    name: declaration.name,
+    steps: steps.map(stepTerms),
+    scope: { allowed_principals, blocked_principals, ...(allowed_roles && { allowed_roles }) },
+    attributes: callers?.attributes ?? {},
+    review: reviewTermsOf(declaration.review),
+  };
+}
+
+const TERMS_VERSION = 2;
 
 export const storeTerms = (writes: readonly WriteTerms[]): Json =>
   ({ version: TERMS_VERSION, writes }) as unknown as Json;

@@ -1,5 +1,4 @@
 import type { Json } from '../../common/json.js';
-import { EngineError, type EngineFault } from '../../engines/engine-error.js';
 import type { EntryView } from '../../gate/requests.js';
 import { canonicalHash } from '../../protocol/canonical.js';
 import type { DocketEntry } from '../../protocol/entry.js';
@@ -8,7 +7,8 @@ import type { Catalog } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
-import { APPLIED, type Outcome, WriteFailure, type WriteFailureCode } from '../outcome.js';
+import { APPLIED, type Outcome, WriteFailure } from '../outcome.js';
+import { splitOutcome } from '../rows/results.js';
 import {
   addToLedger,
   type LedgerRow,
@@ -17,37 +17,14 @@ import {
   setLedgerDetail,
   settleInLedger,
 } from '../target/ledger.js';
+import { routinesCanCommit } from '../target/routines.js';
 import { inTarget, type Target } from '../target/rows.js';
 import { EXECUTOR } from '../write-gate.js';
-import { changeRow } from './change-row.js';
-import { checkAge, planWrite, storedCaller } from './plan.js';
+import { applySet } from './apply-set.js';
+import { callOnce, unlessAbandoned } from './call-once.js';
+import { failureOf } from './failure-of.js';
+import { checkAge, type Loaded, load, planWrite, storedCaller } from './plan.js';
 import { confirmStamp, freshCatalog, lastStamped, stampedCatalog } from './table-stamp.js';
-
-/** Null marks a fault that may pass, after which the entry is tried again. */
-const FAILURE_BY_FAULT: Record<EngineFault, WriteFailureCode | null> = {
-  timeout: null,
-  cancelled: null,
-  connection: null,
-  conflict: null,
-  resources: null,
-  'read-only': null,
-  permission: 'not-permitted',
-  unique: 'duplicate-value',
-  'foreign-key': 'broken-reference',
-  'not-null': 'missing-value',
-  check: 'check-failed',
-  invalid: 'database-refused',
-  runtime: 'database-refused',
-};
-
-/** Throws the error again unless it is final. */
-function failureOf(error: unknown): Outcome {
-  if (error instanceof WriteFailure) return error.outcome;
-  if (!(error instanceof EngineError)) throw error;
-  const code = FAILURE_BY_FAULT[error.fault];
-  if (code === null) throw error;
-  return new WriteFailure(code, `The database said: ${JSON.stringify(error.message)}.`).outcome;
-}
 
 /**
  * Returns the ledger's row for the entry, making it if there is none. The row and the change commit
@@ -63,8 +40,9 @@ async function settle(
   const { entryId } = entry;
   const rowFor = (outcome: Outcome): LedgerRow =>
     ledgerRowOf(entryId, recordHash, outcome, context.clock.now());
+  let loaded: Loaded;
   const change = async (target: Target, catalog: Catalog): Promise<Outcome> =>
-    changeRow(target, planWrite(context, entry, attachment, catalog));
+    applySet(target, planWrite(context, loaded, catalog), context.clock.now());
   const claimAnd = (work: (target: Target) => Promise<Outcome>): Promise<LedgerRow> =>
     inTarget(writer, async (target) => {
       const claim = rowFor(APPLIED);
@@ -76,9 +54,19 @@ async function settle(
       return row;
     });
 
-  const known = lastStamped(reader, attachment);
   try {
     checkAge(context, entry);
+    loaded = await load(context, entry, attachment);
+    if (loaded.routines && routinesCanCommit(writer.dialect)) {
+      const plan = planWrite(context, loaded, await freshCatalog(reader));
+      return await callOnce(context, rowFor, (target) => applySet(target, plan, context.clock.now()));
+    }
+  } catch (error) {
+    return settleInLedger(context, rowFor(failureOf(error)));
+  }
+
+  const known = lastStamped(reader, attachment);
+  try {
     // A row policy depends on other tables, which the stamp says nothing of.
     if (known && !reader.cachedAccess(storedCaller(context, entry, attachment)).hasRowRules)
       return await claimAnd(
@@ -90,7 +78,6 @@ async function settle(
     failureOf(error);
   }
   try {
-    checkAge(context, entry);
     if (writesSpec(writer.dialect).stampsCatalogRows)
       return await claimAnd(async (target) =>
         change(target, await stampedCatalog(target, reader, attachment)),
@@ -112,13 +99,14 @@ export async function executeEntry(context: WriteContext, { entry, attachment }:
   if (!declared || entry.status !== 'approved' || !entry.attestation)
     throw new Error(`Entry ${entry.entryId} is not an approved, declared write.`);
   const recordHash = canonicalHash(entry);
-  const row = await settle(context, entry, declared, recordHash);
+  const row = await unlessAbandoned(context, await settle(context, entry, declared, recordHash));
   // The Docket was purged or replaced, and the same call was then filed and approved anew.
   const outcome: Outcome =
     row.recordHash === recordHash
       ? outcomeIn(row)
       : new WriteFailure('already-settled', `It ${row.outcome} at ${row.at}.`).outcome;
   const ending = outcome.code === 'applied' ? 'executed' : 'failed';
+  const { brief, annex } = splitOutcome(outcome);
   const executor = { tenantId: entry.tenantId, principal: EXECUTOR };
   try {
     await context.gate.markExecuted(
@@ -126,7 +114,8 @@ export async function executeEntry(context: WriteContext, { entry, attachment }:
       ending,
       outcome.message,
       executor,
-      outcome as unknown as Json,
+      brief as unknown as Json,
+      annex,
     );
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'execution-already-recorded')) throw error;

@@ -5,37 +5,69 @@ import { type Caller, CallerError, callerOf } from '../../policy/caller.js';
 import type { TablePolicy } from '../../policy/table-policy.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import type { Catalog } from '../../sql/catalog.js';
-import { acceptedCells, type WriteAttachment } from '../attachment.js';
+import { ruleOf, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
-import { bindWrites } from '../declarations/bind-write.js';
-import type { BoundWrite } from '../declarations/bound-write.js';
-import { isFromRules, whyOutdated } from '../declarations/outdated.js';
+import { bindWrite } from '../declarations/bind-write.js';
+import { type BoundStep, type BoundWrite, policyFor } from '../declarations/bound-write.js';
+import { whyOutdated } from '../declarations/outdated.js';
 import { termsOf } from '../declarations/terms.js';
 import { WriteFailure } from '../outcome.js';
 import { whyNotCovered } from '../propose/standing-orders.js';
-import { type Cell, specOf } from '../values/column-spec.js';
+import { loadSteps } from '../rows/accepted.js';
+import { isFilledLater, type Step } from '../rows/row.js';
+import { type Routines, readRoutines } from '../target/routines.js';
+import { type Bounds, breachOf } from '../values/bounds.js';
+import { type Cell, type ColumnSpec, specOf } from '../values/column-spec.js';
 import { tryNormalise } from '../values/normalise.js';
+
+export interface PlannedStep extends Step {
+  readonly step: BoundStep;
+  readonly policy: TablePolicy;
+}
 
 /** An approved write, ready for its transaction. */
 export interface Plan {
   readonly attachment: WriteAttachment;
-  readonly write: BoundWrite;
   readonly catalog: Catalog;
   /** The proposer's, under the contract in force. */
   readonly access: Access;
-  readonly policy: TablePolicy;
-  readonly cells: readonly Cell[];
-  /** What the reviewer saw in the row. */
-  readonly expected: readonly Cell[];
+  readonly steps: readonly PlannedStep[];
 }
 
-/** A column may have been narrowed since the proposal, and would now round or cut the value. */
-function checkFit({ table }: BoundWrite, { column, value }: Cell): void {
-  const live = table.columns.find(({ name }) => name === column.stored);
-  if (!live) throw new WriteFailure('schema-changed', `${column.name} is gone.`);
-  const normal = tryNormalise(value, specOf(live, column.dialect, column.name, column.currency));
-  if (normal instanceof UnfitValue)
-    throw new WriteFailure('schema-changed', `${column.name} ${normal.message}.`);
+/** An entry with all that must be fetched before it can be planned. */
+export interface Loaded {
+  readonly entry: DocketEntry;
+  readonly attachment: WriteAttachment;
+  readonly steps: readonly Step[];
+  readonly routines: Routines | undefined;
+}
+
+/** As the contract has them now. */
+export const boundsOf = ({ fields }: BoundStep, { stored }: ColumnSpec): Bounds | undefined =>
+  fields.find(({ column }) => column.stored === stored)?.rule.bounds;
+
+/** A column may have been narrowed since the proposal, and would now round or cut a value. So may its bounds. */
+function checkFit({ step, filed, rows }: PlannedStep, isUndo: boolean): void {
+  for (const column of filed.fields) {
+    const { name } = column;
+    const cells = (): Cell[] =>
+      rows.flatMap((row) => row.cells.find((cell) => cell.column.name === name) ?? []);
+    const stored = step.table.columns.find((each) => each.name === column.stored);
+    if (!stored && cells().length > 0) throw new WriteFailure('schema-changed', `${name} is gone.`);
+    const rule = ruleOf(filed, name);
+    if (!stored || rule.relative || isFilledLater(filed, name)) continue;
+    const live = specOf(stored, column.dialect, name, column.currency);
+    // What an undo restores was never held to the bounds.
+    const bounds = isUndo ? rule.bounds : boundsOf(step, column);
+    if (filed.many && JSON.stringify([live, bounds]) === JSON.stringify([column, rule.bounds])) continue;
+    for (const { value } of cells()) {
+      const normal = tryNormalise(value, live);
+      if (normal instanceof UnfitValue)
+        throw new WriteFailure('schema-changed', `${name} ${normal.message}.`);
+      const breach = isUndo ? null : breachOf(value, column, bounds);
+      if (breach) throw new WriteFailure('out-of-bounds', `${name} ${breach}.`);
+    }
+  }
 }
 
 /** Whoever the entry's policy is that of, as it was when it proposed. Throws a `WriteFailure`. */
@@ -62,44 +94,47 @@ export function checkAge(
     throw new WriteFailure('approval-too-old', `It was good for ${within}.`);
 }
 
-function checkStandingOrder(
-  entry: DocketEntry,
-  attachment: WriteAttachment,
-  write: BoundWrite,
-  values: readonly Cell[],
-): void {
+function checkStandingOrder({ entry, steps }: Loaded, write: BoundWrite): void {
   const by = entry.attestation?.by;
   if (by?.kind !== 'standing-order') return;
   const order = write.declaration.standing_orders.find(({ id }) => id === by.policyId);
-  const fromRules = values.filter(({ column }) => isFromRules(entry, column));
-  if (!order || whyNotCovered(order, { attachment, values, fromRules }) !== null)
+  if (!order || whyNotCovered(order, steps) !== null)
     throw new WriteFailure('declaration-changed', `Standing Order ${by.policyId} no longer covers it.`);
 }
 
-/** Makes every check that needs no row. Throws a `WriteFailure`. */
-export function planWrite(
-  context: WriteContext,
+/** Throws a `WriteFailure` if the entry's rows are damaged. */
+export async function load(
+  { contract, gate, writer }: WriteContext,
   entry: DocketEntry,
   attachment: WriteAttachment,
-  catalog: Catalog,
-): Plan {
+): Promise<Loaded> {
+  const declared = contract.writes.filter(({ name }) => name === entry.toolName);
+  const [steps, routines] = await Promise.all([
+    loadSteps(gate, entry, attachment),
+    readRoutines(writer, declared),
+  ]);
+  return { entry, attachment, steps, routines };
+}
+
+/** Makes every check that needs no row. Throws a `WriteFailure`. */
+export function planWrite(context: WriteContext, loaded: Loaded, catalog: Catalog): Plan {
   const { contract, reader } = context;
-  const binding = bindWrites(contract, catalog).get(entry.toolName);
-  if (!binding) throw new WriteFailure('declaration-gone');
-  const { write, faults } = binding;
+  const { entry, attachment } = loaded;
+  const declaration = contract.writes.find(({ name }) => name === entry.toolName);
+  if (!declaration) throw new WriteFailure('declaration-gone');
+  const { write, faults } = bindWrite(contract, declaration, catalog, loaded.routines);
   if (!write) throw new WriteFailure('schema-changed', faults.join(' '));
   const outdated = whyOutdated(entry, attachment, termsOf(write, contract));
   if (outdated) throw outdated;
 
-  const cells = acceptedCells(entry, attachment);
-  checkStandingOrder(entry, attachment, write, cells);
-  for (const cell of cells) checkFit(write, cell);
+  checkStandingOrder(loaded, write);
   const access = reader.cachedAccess(storedCaller(context, entry, attachment));
-  const policy = access.policyOf(write.table);
-  if (policy.closure) throw new WriteFailure('outside-row-rules', policy.closure.cause);
-  const expected =
-    attachment.operation === 'delete'
-      ? attachment.row
-      : cells.map(({ column, previous }) => ({ column, value: previous }));
-  return { attachment, write, catalog, access, policy, cells, expected };
+  const steps = loaded.steps.map(({ filed, rows }): PlannedStep => {
+    const step = write.steps.find((each) => each.declaration.name === filed.name) as BoundStep;
+    const planned = { filed, rows, step, policy: policyFor(access, step) };
+    checkFit(planned, attachment.undoes !== null);
+    if (planned.policy.closure) throw new WriteFailure('outside-row-rules', planned.policy.closure.cause);
+    return planned;
+  });
+  return { attachment, catalog, access, steps };
 }

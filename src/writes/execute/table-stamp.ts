@@ -1,5 +1,5 @@
 // Checking a whole PostgreSQL catalog for changes costs several times the write itself. A write depends on
-// one table, whose own stamp is cheap, so the catalog is asked for again only when that stamp moves.
+// its own tables, whose stamps are cheap, so the catalog is asked for again only when one of those moves.
 
 import type { Json } from '../../common/json.js';
 import { messageOf } from '../../common/setup-error.js';
@@ -7,8 +7,8 @@ import type { Reader } from '../../reads/reader.js';
 import type { Catalog } from '../../sql/catalog.js';
 import type { WriteAttachment } from '../attachment.js';
 import { WriteFailure } from '../outcome.js';
+import { quoteTable } from '../target/given.js';
 import { ACT_AS, type Target } from '../target/rows.js';
-import { quoteTable } from '../target/statements.js';
 
 // Any change to the table, to its columns or to a foreign key that refers to it gives a catalog row a new xmin.
 const ACT_AS_AND_STAMP = `${ACT_AS},
@@ -16,7 +16,7 @@ const ACT_AS_AND_STAMP = `${ACT_AS},
     UNION ALL SELECT xmin FROM pg_catalog.pg_attribute WHERE attrelid = pg_catalog.to_regclass($2)
     UNION ALL SELECT xmin FROM pg_catalog.pg_constraint WHERE confrelid = (SELECT pg_catalog.to_regclass($2)))::text`;
 
-/** A catalog that is at least as new as a table's stamp. */
+/** A catalog that is at least as new as the stamp of a write's tables. */
 export interface Stamped {
   readonly stamp: Json;
   readonly catalog: Catalog;
@@ -24,12 +24,18 @@ export interface Stamped {
 
 const lastSeen = new WeakMap<Reader, Map<string, Stamped>>();
 
-const nameOf = ({ table }: WriteAttachment): string => quoteTable(table, 'postgres');
+const tablesOf = ({ steps }: WriteAttachment): string[] => [
+  ...new Set(steps.map(({ table }) => quoteTable(table, 'postgres'))),
+];
+
+const nameOf = (attachment: WriteAttachment): string => tablesOf(attachment).join();
 
 /** Also sets the principal, as `actAs` does. */
 async function readStamp(target: Target, attachment: WriteAttachment): Promise<Json> {
-  const parameters = [attachment.principal ?? '', nameOf(attachment)];
-  return (await target.execute(ACT_AS_AND_STAMP, parameters, { keepPlan: true })).rows[0]?.[1] ?? null;
+  const stamps = tablesOf(attachment).map((table) =>
+    target.execute(ACT_AS_AND_STAMP, [attachment.principal ?? '', table], { keepPlan: true }),
+  );
+  return (await Promise.all(stamps)).map(({ rows }) => rows[0]?.[1]).join();
 }
 
 /** A failure to read the catalog says nothing of the write, so it is never one that the executor takes as final. */

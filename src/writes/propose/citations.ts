@@ -4,7 +4,7 @@ import type { StoredOrigin } from '../../guard/verdict.js';
 import type { Access } from '../../policy/access.js';
 import { type Catalog, fullName } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
-import { type BoundField, findNamed, sameTable } from '../declarations/bound-write.js';
+import { type BoundField, findNamed, isFilled, sameTable } from '../declarations/bound-write.js';
 import { type Cell, cellNamed, specOf } from '../values/column-spec.js';
 import { carryOver, sameValue, storedValue } from '../values/normalise.js';
 import { type EvidenceReader, mismatch, readOneRow } from './evidence-read.js';
@@ -68,7 +68,7 @@ export async function checkCitations(
     const speaksFor = columns.flatMap((output, position) => {
       const field = findNamed(fields, output, ({ column }) => column.name);
       const cell = field && cellNamed(values, field.column.name);
-      if (!field || !cell) return [];
+      if (!field || !cell || field.rule.relative || isFilled(field.rule)) return [];
       const cited = { origin: origins[position] ?? null, raw: row[position] ?? null };
       const judgement = judge(field, cell.value, cited, proposed);
       if (judgement.column === null)

@@ -1,105 +1,100 @@
-import type { WriteEngine } from '../../engines/engine.js';
-import { type Cascades, cascadesOf, triggersFor } from '../side-effects.js';
-import { type Reach, reachesHiddenRows, reachOf } from '../target/cascades.js';
-import { cellsBehind, mayHide, namesVisibleRow } from '../target/named-rows.js';
-import type { RowChange } from '../target/row-change.js';
-import { actAs, findRows, inTarget, type Target } from '../target/rows.js';
-import type { Trigger } from '../target/schema/schema-queries.js';
-import type { Cell } from '../values/column-spec.js';
-import { WriteRefusal } from '../write-refusal.js';
-import type { GivenCells } from './arguments.js';
-import { refuseOwnMasks } from './masked-values.js';
+// Reads on the writing side, since a caller may be allowed to write to a table that it cannot read.
+import { UnfitValue } from '../../codecs/codec.js';
+import { fullName } from '../../sql/catalog.js';
+import { mayRead } from '../declarations/bound-write.js';
+import { cellsOf, findEach, findPassing, type Target } from '../target/rows.js';
+import { boundedResult } from '../values/bounds.js';
+import { type Cell, type ColumnSpec, cellStoredIn, identityOf } from '../values/column-spec.js';
+import { sameValue } from '../values/normalise.js';
+import type { Draft, Refuse } from './draft.js';
 import { notFound, type Scope } from './scope.js';
 
-export interface CurrentRow {
-  /** As stored, which a collation can let differ from what was given. */
-  readonly key: readonly Cell[];
-  /** Of the fields that may be set, or for a delete of the whole row. */
-  readonly cells: readonly Cell[];
-  readonly cascades: Cascades;
-  readonly triggers: readonly Trigger[];
-  /** Columns that are about to change, and that name a row which the proposer cannot see. */
-  readonly namingHiddenRows: readonly string[];
+function columnsToRead({ step, rowColumns }: Scope, rows: readonly Draft[]): ColumnSpec[] {
+  const wanted = new Set(step.declaration.operation === 'delete' ? rowColumns : []);
+  for (const { column, source } of step.fields) if (source) wanted.add(column);
+  for (const { values, expect } of rows) for (const { column } of [...values, ...expect]) wanted.add(column);
+  return [...wanted];
 }
 
-const WOULD_CASCADE =
-  'This would also delete or change other rows through a foreign key. The write would need "cascade: true" in the contract.';
-
-const MAY_CASCADE =
-  'This may also delete or change other rows through a foreign key, where the gateway\'s database role cannot look. That role needs the grants that "countersign ledger" prints, or the write needs "cascade: true" in the contract.';
-
-async function checkCascades(
+/** Gives each row its stored key and what it holds. One that is not there goes to `onMissing`. */
+export async function readCurrentRows(
   target: Target,
-  { write, catalog, access }: Scope,
-  change: RowChange,
-): Promise<Reach | null> {
-  const reach = await reachOf(target, catalog, change);
-  if (reach?.direct.length === 0) return reach;
-  if (!write.declaration.cascade) {
-    const isCertain = reach?.direct.some(({ key }) => key.isReadable);
-    throw new WriteRefusal('blocked', 'would-cascade', isCertain ? WOULD_CASCADE : MAY_CASCADE);
+  scope: Scope,
+  rows: readonly Draft[],
+  onMissing: Refuse,
+): Promise<void> {
+  const { table, key } = scope.step;
+  const columns = [...key, ...columnsToRead(scope, rows)];
+  const found = await findEach(target, { table, columns, where: rows.map((row) => row.key) }, scope.policy);
+  const { code, message } = notFound(scope.step);
+  for (const [index, row] of rows.entries()) {
+    const [stored, another] = found[index] ?? [];
+    if (!stored || another) {
+      onMissing(row, code, message);
+      continue;
+    }
+    const cells = cellsOf(columns, stored);
+    row.key = cells.slice(0, key.length);
+    row.current = cells.slice(key.length);
   }
-  if (await reachesHiddenRows(target, catalog, change, reach, access))
-    throw new WriteRefusal(
-      'blocked',
-      'outside-row-rules',
-      'Through a foreign key, this could change rows outside your own.',
+}
+
+export const heldIn = ({ current, key }: Draft, { stored }: ColumnSpec): Cell['value'] =>
+  (cellStoredIn(current, stored) ?? cellStoredIn(key, stored))?.value ?? null;
+
+export function checkDistinct({ step }: Scope, rows: readonly Draft[], refuse: Refuse): void {
+  const seen = new Map<string, number>();
+  for (const row of rows.length > 1 ? rows : []) {
+    const key = step.keyColumns.flatMap(
+      ({ stored }) => cellStoredIn([...row.key, ...row.values], stored) ?? [],
     );
-  return reach;
-}
-
-async function columnsNamingHiddenRows(
-  target: Target,
-  { write, access }: Scope,
-  change: RowChange,
-): Promise<string[]> {
-  const asItIs = { access, change: { ...change, cells: [] } };
-  const columns = new Set<string>();
-  for (const reference of write.references) {
-    const changing = change.cells
-      ? cellsBehind(change, reference).map(({ column }) => column.stored)
-      : reference.columns;
-    if (
-      changing.length > 0 &&
-      mayHide(access, reference) &&
-      !(await namesVisibleRow(target, asItIs, reference))
-    )
-      for (const name of changing) columns.add(name);
+    if (key.length === 0 || key.length < step.keyColumns.length || key.some(({ value }) => value === null))
+      continue;
+    const first = seen.get(identityOf(key));
+    if (first === undefined) seen.set(identityOf(key), row.number);
+    else
+      refuse(
+        row,
+        'duplicate-key',
+        `Its key is that of row ${first}. Give each row once.`,
+        key[0]?.column.name,
+      );
   }
-  return [...columns];
 }
 
-/** Reads on the writing side, since a caller may be allowed to write to a table that it cannot read. */
-export function readCurrentRow(writer: WriteEngine, scope: Scope, given: GivenCells): Promise<CurrentRow> {
-  const { write, access, policy } = scope;
-  const { table } = write;
-  const isDelete = write.declaration.operation === 'delete';
-  const set = write.fields.filter(
-    ({ column, source }) => source || given.values.some((cell) => cell.column === column),
+/** What `expect` says, and that a relative field can take its amount. Neither tells of a value that the caller may not read. */
+export function checkHeld({ step, access }: Scope, rows: readonly Draft[], refuse: Refuse): void {
+  const relative = step.fields.filter(
+    ({ rule, column }) => rule.relative && mayRead(access, step.table, column.stored),
   );
-  const columns = isDelete ? scope.rowColumns : set.map(({ column }) => column);
-  return inTarget(writer, async (target) => {
-    await actAs(target, access.caller.principal);
-    const selection = { table, columns: [...write.key, ...columns], where: given.key };
-    const [row, another] = await findRows(target, selection, policy);
-    if (!row || another) throw notFound(write);
-    const key = row.slice(0, write.key.length);
-    const cells = row.slice(key.length);
-    await refuseOwnMasks(target, policy, key, given.values);
-    const change = { table, key, cells: isDelete ? null : cells };
-    const reach = await checkCascades(target, scope, change);
-    return {
-      key,
-      cells,
-      cascades: cascadesOf(reach),
-      triggers: await triggersFor(
-        target,
-        scope.catalog,
-        table,
-        write.declaration.operation ?? 'update',
-        reach,
-      ),
-      namingHiddenRows: await columnsNamingHiddenRows(target, scope, change),
-    };
-  });
+  for (const row of rows) {
+    for (const { column, value } of row.expect)
+      if (!sameValue(value, heldIn(row, column)))
+        refuse(
+          row,
+          'not-as-expected',
+          `${column.name} is not what you expect. Read the row again.`,
+          column.name,
+        );
+    for (const { column, rule } of relative) {
+      const cell = cellStoredIn(row.values, column.stored);
+      const result = cell && boundedResult(heldIn(row, column), cell.value, column, rule.bounds);
+      if (result instanceof UnfitValue)
+        refuse(row, 'invalid-value', `${column.name} ${result.message}.`, column.name);
+    }
+  }
+}
+
+export async function checkCondition(
+  target: Target,
+  { step }: Scope,
+  rows: readonly Draft[],
+  refuse: Refuse,
+): Promise<void> {
+  const { table, onlyIf, declaration } = step;
+  if (!onlyIf) return;
+  const found = await findPassing(target, { table, columns: [], where: rows.map(({ key }) => key) }, onlyIf);
+  const message = `This row of ${fullName(table)} does not meet the write's condition: ${declaration.only_if}`;
+  for (const [index, row] of rows.entries())
+    if (found[index]?.length === 0) refuse(row, 'condition-failed', message);
 }

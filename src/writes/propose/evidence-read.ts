@@ -2,7 +2,7 @@ import type { Json } from '../../common/json.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
 import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
-import type { ReadOutcome } from '../../reads/read-outcome.js';
+import type { ReadOutcome, ReadRequest } from '../../reads/read-outcome.js';
 import type { Reader } from '../../reads/reader.js';
 import type { Query } from '../../sql/syntax/tree.js';
 import { showBriefly } from '../values/show-value.js';
@@ -24,47 +24,49 @@ export interface EvidenceRow {
   readonly row: readonly Json[];
 }
 
-async function read(
+/** `what` names the query at the start of a sentence, and `role` starts the code of its refusal. */
+export async function governedRead(
   { reader, caller, tool, signal, budget }: EvidenceReader,
-  sql: string | Query,
-): Promise<ReadOutcome> {
+  request: Pick<ReadRequest, 'sql' | 'maxRows' | 'caps'>,
+  what: string,
+  role: 'evidence' | 'query',
+): Promise<ReadOutcome & { readonly kind: 'rows' }> {
   const exceeded = (await budget?.state())?.exceeded;
   if (exceeded) throw new WriteRefusal('blocked', 'budget-exceeded', `Session limit exceeded: ${exceeded}`);
-  const outcome = await reader.run({ sql, caller, origin: { tool }, signal, maxRows: 2 });
+  const outcome = await reader.run({ ...request, caller, origin: { tool }, signal });
   const isBlameless = outcome.kind === 'error' && ['cancelled', 'connection'].includes(outcome.fault);
   if (!isBlameless)
     await budget?.charge(outcome.kind === 'rows' ? { costUsd: outcome.plan?.costUsd ?? 0 } : { retries: 1 });
-  return outcome;
+  if (outcome.kind === 'rows') return outcome;
+  if (outcome.kind === 'error')
+    throw new WriteRefusal('error', `${role}-failed`, `${what} failed: ${outcome.message}`);
+  const violations = outcome.violations.map(({ code, message, rule }) => ({
+    code,
+    message,
+    ...(rule !== undefined && { rule }),
+  }));
+  const why = violations.map(({ message }) => message).join(' ');
+  throw new WriteRefusal('blocked', `${role}-blocked`, `${what} was refused: ${why}`, { violations });
 }
 
-/** `what` names the query at the start of a sentence. */
+export function notOneRow(what: string, found: 'no row' | 'several rows' | 'too much data'): WriteRefusal {
+  return new WriteRefusal(
+    'blocked',
+    'evidence-not-one-row',
+    `${what} found ${found}, and must find exactly one row.`,
+  );
+}
+
 export async function readOneRow(
   evidence: EvidenceReader,
   sql: string | Query,
   what: string,
 ): Promise<EvidenceRow> {
-  const outcome = await read(evidence, sql);
-  if (outcome.kind === 'blocked') {
-    const violations = outcome.violations.map(({ code, message, rule }) => ({
-      code,
-      message,
-      ...(rule !== undefined && { rule }),
-    }));
-    const why = violations.map(({ message }) => message).join(' ');
-    throw new WriteRefusal('blocked', 'evidence-blocked', `${what} was refused: ${why}`, { violations });
-  }
-  if (outcome.kind === 'error')
-    throw new WriteRefusal('error', 'evidence-failed', `${what} failed: ${outcome.message}`);
+  const outcome = await governedRead(evidence, { sql, maxRows: 2 }, what, 'evidence');
   const { columns, rows, cutBy } = outcome.result;
   const [row, another] = rows;
-  if (!row || another || cutBy) {
-    const found = cutBy === 'bytes' ? 'too much data' : row ? 'several rows' : 'no row';
-    throw new WriteRefusal(
-      'blocked',
-      'evidence-not-one-row',
-      `${what} found ${found}, and must find exactly one row.`,
-    );
-  }
+  if (!row || another || cutBy)
+    throw notOneRow(what, cutBy === 'bytes' ? 'too much data' : row ? 'several rows' : 'no row');
   return { query: outcome.query, columns: columns.map(({ name }) => name), row };
 }
 

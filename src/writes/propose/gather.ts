@@ -1,134 +1,80 @@
-import type { JsonObject } from '../../common/json.js';
-import type { PreparedField } from '../../gate/requests.js';
-import type { Caller } from '../../policy/caller.js';
-import type { Budget } from '../../reads/budget.js';
-import type { Catalog } from '../../sql/catalog.js';
-import { ATTACHMENT_FORMAT, DELETED_FIELD, type WriteAttachment } from '../attachment.js';
-import type { WriteContext } from '../context.js';
-import type { BoundWrite } from '../declarations/bound-write.js';
-import { reviewTermsOf } from '../declarations/terms.js';
-import { deletedField } from '../filing.js';
-import { triggersFor } from '../side-effects.js';
-import { inTarget } from '../target/rows.js';
-import { type Cell, cellNamed, valuesOf } from '../values/column-spec.js';
-import { checkRequired, type GivenCells, type WriteRequest } from './arguments.js';
-import { checkCitations } from './citations.js';
-import { readCurrentRow } from './current-row.js';
-import { gradeFields, inferred } from './grades.js';
-import { refuseMaskShapes } from './masked-values.js';
-import { cellsFromRules, scopeOf } from './scope.js';
-import { lookUpSources } from './sources.js';
-import { checkWouldBeRow } from './would-be-row.js';
-
-export interface Subject {
-  readonly write: BoundWrite;
-  readonly catalog: Catalog;
-  readonly caller: Caller;
-  readonly budget: Budget | undefined;
-  readonly at: string;
-}
+import { fullName } from '../../sql/catalog.js';
+import { ruleOf } from '../attachment.js';
+import { placeOf, type Row, type Step } from '../rows/row.js';
+import { sealed } from '../rows/seal.js';
+import { NewRows } from '../target/new-rows.js';
+import { WriteRefusal } from '../write-refusal.js';
+import { type GivenStep, ofStep } from './arguments.js';
+import { type GatheredStep, type Gathering, refuserFor } from './draft.js';
+import { gatherStep } from './gather-step.js';
 
 /** A proposal that has passed every check, with all that was found out about it. */
 export interface Gathered {
-  readonly attachment: WriteAttachment;
-  readonly fields: readonly PreparedField[];
-  readonly values: readonly Cell[];
-  readonly fromRules: readonly Cell[];
-  readonly previousValues: JsonObject;
-  readonly citationWarnings: readonly string[];
+  readonly steps: readonly [Step, ...Step[]];
+  /** For the agent and the reviewer. */
+  readonly warnings: readonly string[];
 }
 
-/** Checks the scope, reads the row and the evidence, and grades each value. It changes nothing. */
-export async function gather(
-  context: WriteContext,
-  subject: Subject,
-  given: GivenCells,
-  request: WriteRequest,
-): Promise<Gathered> {
-  const { reader, writer, databaseId } = context;
-  const { write, catalog, caller, at } = subject;
-  const { declaration, table } = write;
-  const { operation = 'update', review } = declaration;
-  const access = reader.cachedAccess(caller);
-  const scope = scopeOf(write, access, catalog);
-  refuseMaskShapes(scope.policy, given.values);
-  const fromRules = cellsFromRules(scope, given.values);
-  const stated = [...given.values, ...fromRules];
-  checkRequired(write, stated, true);
-  const current = operation === 'create' ? null : await readCurrentRow(writer, scope, given);
+/** A card shows each value beside what the row holds now, which would be false of one that an earlier step has set. */
+function checkOverlaps(gathering: Gathering, steps: readonly GatheredStep[]): void {
+  const changed = new Map<string, { readonly step: GatheredStep; readonly row: Row }[]>();
+  for (const step of steps.length > 1 ? steps : [])
+    for (const row of step.step.key.length > 0 ? step.rows : []) {
+      const key = row.key.map(({ column, value }) => [column.stored, value]).sort();
+      const identity = JSON.stringify([fullName(step.filed.table), key]);
+      const earlier = changed.get(identity) ?? [];
+      const clash = earlier.find(
+        (other) =>
+          [step, other.step].some(({ filed }) => filed.operation === 'delete') ||
+          row.cells.some(({ column }) => {
+            const theirs = other.row.cells.find((cell) => cell.column.stored === column.stored)?.column;
+            const rules = theirs && [ruleOf(step.filed, column.name), ruleOf(other.step.filed, theirs.name)];
+            return rules && !rules.every(({ relative }) => relative) && !rules.every(({ now }) => now);
+          }),
+      );
+      if (clash) {
+        const place = placeOf(clash.step.filed.name, [clash.row.number]);
+        refuserFor(gathering, step.step)(
+          row,
+          'duplicate-key',
+          `${place} changes the same row. Change it once.`,
+        );
+      }
+      changed.set(identity, [...earlier, { step, row }]);
+    }
+}
 
-  const evidence = { reader, caller, tool: declaration.name, signal: request.signal };
-  const key = current?.key ?? [];
-  const lookedUp = await lookUpSources(evidence, access, write.fields, { key, values: stated });
-  const declared = write.fields.flatMap(({ column }) => cellNamed(lookedUp.values, column.name) ?? []);
-  const values = [...new Set([...declared, ...fromRules])];
-  checkRequired(write, values, false);
-  if (operation !== 'delete') await checkWouldBeRow(writer, scope, key, values);
-  const cited = await checkCitations({ ...evidence, budget: subject.budget }, request.evidence ?? [], {
-    catalog,
-    access,
-    fields: write.fields,
-    values,
+function nothingToChange({ step, origin }: GatheredStep): WriteRefusal {
+  const { query = null, unchanged = 0 } = origin ?? {};
+  const found =
+    unchanged > 0
+      ? `all ${unchanged} rows of its query are as it would leave them`
+      : `${query === null ? 'it has' : 'its query finds'} no row to change`;
+  return new WriteRefusal('blocked', 'nothing-to-change', `${ofStep(step)} was not filed: ${found}.`, {
+    unchanged,
   });
+}
 
-  const citations = [...lookedUp.citations, ...cited.citations];
-  const citationWarnings = operation === 'delete' ? [] : cited.warnings;
-  const grounds = {
-    access,
-    databaseId,
-    citations,
-    citationWarnings,
-    fromRules,
-    policy: scope.policy,
-    utterance: request.utterance,
-    at,
-  };
-  const matched = lookedUp.sources.flatMap(({ match }) => match.map(({ column }) => column.name));
-  const attachment: WriteAttachment = {
-    ...ATTACHMENT_FORMAT,
-    contract: context.contract.name,
-    contractDigest: context.contractDigest,
-    description: declaration.description,
-    proposer: caller.principal,
-    principal: caller.principal,
-    roles: caller.roles,
-    attributes: { ...caller.attributes },
-    reason: request.reason?.trim() || null,
-    undoes: null,
-    operation,
-    table: { schema: table.schema, name: table.name },
-    key,
-    keyColumns: write.keyColumns,
-    fields: values.map(({ column }) => column),
-    fixed: [...new Set(matched)],
-    row: operation === 'delete' ? (current?.cells ?? []) : [],
-    rowColumns: operation === 'create' ? scope.rowColumns : [],
-    withheld: scope.withheld,
-    listed: scope.listed,
-    masked: values
-      .filter(({ column }) => access.isMasked(table, column.stored))
-      .map(({ column }) => column.name),
-    mayBeHidden: { before: false, after: declaration.may_leave === true },
-    namingHiddenRows: current?.namingHiddenRows ?? [],
-    cascade: declaration.cascade,
-    cascades: current?.cascades ?? [],
-    triggers:
-      current?.triggers ??
-      (await inTarget(writer, (target) => triggersFor(target, catalog, table, operation))),
-    citations,
-    sources: lookedUp.sources,
-    oncePer: declaration.standing_orders.map((order) => order.once_per).filter(({ length }) => length > 0),
-    review: reviewTermsOf(review),
-  };
-  return {
-    attachment,
-    fields:
-      operation === 'delete'
-        ? [deletedField(inferred(DELETED_FIELD, at))]
-        : gradeFields(values, write.fields, grounds),
-    values,
-    fromRules,
-    previousValues: operation === 'delete' ? { [DELETED_FIELD]: false } : valuesOf(current?.cells ?? []),
-    citationWarnings,
-  };
+export async function gather(gathering: Gathering, given: readonly GivenStep[]): Promise<Gathered> {
+  const surroundings = { added: new NewRows(), tables: given.map(({ step }) => step.table) };
+  const all: GatheredStep[] = [];
+  for (const each of given) {
+    const step = await gatherStep(gathering, each, { ...surroundings, earlier: all }).catch(
+      (error: unknown) => {
+        // A bad value is told of before what is wrong with its whole step.
+        if (error instanceof WriteRefusal) gathering.faults.throwIfAny();
+        throw error;
+      },
+    );
+    all.push(step);
+  }
+  checkOverlaps(gathering, all);
+  gathering.faults.throwIfAny();
+
+  const [first, ...others] = all
+    .filter(({ rows }) => rows.length > 0)
+    .map((step) => sealed(step, step.origin));
+  const empty = all.find(({ rows, step }) => rows.length === 0 && !(first && step.declaration.optional));
+  if (empty || !first) throw nothingToChange(empty as GatheredStep);
+  return { steps: [first, ...others], warnings: all.flatMap(({ warnings }) => warnings) };
 }

@@ -1,57 +1,18 @@
+// A field's `source` is read as the proposer's own governed read, for many rows at a time.
 import { UnfitValue } from '../../codecs/codec.js';
-import type { Access } from '../../policy/access.js';
-import { canonicalNumber } from '../../protocol/canonical.js';
 import { fullName } from '../../sql/catalog.js';
 import { print } from '../../sql/print/print.js';
-import * as build from '../../sql/syntax/build.js';
-import { nameKey } from '../../sql/syntax/names.js';
-import type { Expr, Identifier, Query } from '../../sql/syntax/tree.js';
-import type { Citation, SourceReading } from '../attachment.js';
-import type { BoundField, BoundSource } from '../declarations/bound-write.js';
+import type { BoundField, BoundSource, BoundStep } from '../declarations/bound-write.js';
 import { cellsOf } from '../target/rows.js';
-import { parameterOf } from '../target/statements.js';
-import { type Cell, type ColumnSpec, cellNamed } from '../values/column-spec.js';
+import { breachOf } from '../values/bounds.js';
+import { type Cell, cellNamed, identityOf } from '../values/column-spec.js';
 import { withoutCurrency } from '../values/money.js';
 import { carryOver, sameValue } from '../values/normalise.js';
 import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal } from '../write-refusal.js';
-import type { GivenCells } from './arguments.js';
-import { type EvidenceReader, mismatch, readOneRow } from './evidence-read.js';
-
-export interface LookedUp {
-  /** The given values, and those that the sources filled. */
-  readonly values: readonly Cell[];
-  readonly sources: readonly SourceReading[];
-  readonly citations: readonly Citation[];
-}
-
-function literal(cell: Cell): Expr {
-  const parameter = parameterOf(cell);
-  const text = typeof parameter === 'number' ? canonicalNumber(parameter) : String(parameter);
-  if (!['integer', 'decimal', 'float', 'boolean'].includes(cell.column.type.family))
-    return build.literal('string', text);
-  return /^(?:true|false)$/.test(text)
-    ? build.literal('boolean', text.toUpperCase())
-    : build.literal('number', text);
-}
-
-function sourceQuery({ table, column }: BoundSource, match: readonly Cell[]): Query {
-  const named = (name: string): Identifier => ({
-    ...build.identifier(name),
-    key: nameKey(name, column.dialect),
-  });
-  const read = ({ stored }: ColumnSpec): Expr => build.column([named(stored)]);
-  const query = build.selectFrom(
-    [column, ...match.map((cell) => cell.column)].map((each) => build.selectItem(read(each))),
-    build.table([named(table.schema), named(table.name)], 0),
-    build.joined(
-      'AND',
-      match.map((cell) => build.binary('=', read(cell.column), literal(cell))),
-    ),
-  );
-  query.limit = build.construct('clause', [' LIMIT ', ''], [build.literal('number', '2')], 0);
-  return query;
-}
+import { type Draft, type Gathering, refuserFor } from './draft.js';
+import { mismatch } from './evidence-read.js';
+import { type Found, readSource, sourceQuery } from './source-reads.js';
 
 /** What the source's columns must equal. Null while a field that they match has no value. */
 function matchCells(source: BoundSource, known: readonly Cell[], what: string): Cell[] | null {
@@ -71,81 +32,103 @@ function matchCells(source: BoundSource, known: readonly Cell[], what: string): 
   return cells;
 }
 
-async function lookUp(
-  evidence: EvidenceReader,
-  access: Access,
-  field: BoundField,
-  known: readonly Cell[],
-): Promise<{ readonly cell: Cell; readonly reading: SourceReading; readonly citation: Citation } | null> {
-  const { source, column } = field;
-  const what = `The look-up of ${column.name}`;
-  const wanted = source && matchCells(source, known, what);
-  if (!source || !wanted) return null;
-  // The look-up would give the mask, and the real value is not the proposer's to use.
-  if ([source.column, ...source.match].some(({ stored }) => access.isMasked(source.table, stored)))
-    throw new WriteRefusal(
-      'blocked',
-      'evidence-blocked',
-      `${what} was refused: it reads a column that is masked for you.`,
-    );
-  if (access.policyOf(source.table).closure?.code === 'principal-not-listed')
-    throw new WriteRefusal('blocked', 'evidence-not-one-row', `${what} found no row.`);
-
-  const query = sourceQuery(source, wanted);
-  const sql = print(query, column.dialect);
-  const { columns, row } = await readOneRow(evidence, query, what);
-  const [found = { column: source.column, value: null }, ...match] = cellsOf(
+function fill(
+  row: Draft,
+  { column, rule }: BoundField,
+  source: BoundSource,
+  found: Found,
+  sql: string,
+): void {
+  if (found instanceof WriteRefusal) throw found;
+  const [stored = { column: source.column, value: null }, ...match] = cellsOf(
     [source.column, ...source.match],
-    row,
+    found.row,
   );
   const origin = `${fullName(source.table)}.${source.column.stored}`;
-  const value = carryOver(found.value, column);
-  const given = cellNamed(known, column.name);
+  const value = carryOver(stored.value, column);
+  const given = cellNamed(row.values, column.name);
   if (given && (value instanceof UnfitValue || !sameValue(value, given.value)))
-    throw mismatch(column.name, given.value, found.value, origin);
-  if (value instanceof UnfitValue) {
-    const message = `${origin} holds ${showBriefly(found.value)}, but ${column.name} ${value.message}.`;
-    throw new WriteRefusal('blocked', 'invalid-value', message);
-  }
+    throw mismatch(column.name, given.value, stored.value, origin);
+  const flaw = value instanceof UnfitValue ? value.message : breachOf(value, column, rule.bounds);
+  if (value instanceof UnfitValue || flaw !== null)
+    throw new WriteRefusal(
+      'blocked',
+      'invalid-value',
+      `${origin} holds ${showBriefly(stored.value)}, but ${column.name} ${flaw}.`,
+    );
   const table = { schema: source.table.schema, name: source.table.name };
-  return {
-    cell: { column, value },
-    reading: { field: column.name, table, found, match },
-    citation: { declared: true, sql, columns, row, speaksFor: [{ field: column.name, column: origin }] },
+  if (!given) row.values = [...row.values, { column, value }];
+  row.sources = [...row.sources, { field: column.name, table, found: stored, match }];
+  row.citations = [
+    ...row.citations,
+    { declared: true, sql, ...found, speaksFor: [{ field: column.name, column: origin }] },
+  ];
+}
+
+const hasRead = ({ sources }: Draft, { column }: BoundField): boolean =>
+  sources.some(({ field }) => field === column.name);
+
+/** False if no row was ready for it. */
+async function lookUp(
+  gathering: Gathering,
+  step: BoundStep,
+  field: BoundField,
+  all: readonly Draft[],
+): Promise<boolean> {
+  const { faults } = gathering;
+  const { name } = step.declaration;
+  const source = field.source as BoundSource;
+  const what = `The look-up of ${field.column.name}`;
+  const attempt = <Result>(row: Draft, work: () => Result): Result | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      return faults.take(name, row.number, error, field.column.name);
+    }
   };
+  const ready = faults.sound(name, all).flatMap((row) => {
+    const wanted =
+      !hasRead(row, field) && attempt(row, () => matchCells(source, [...row.key, ...row.values], what));
+    return wanted ? [{ row, wanted }] : [];
+  });
+  if (ready.length === 0) return false;
+  const found = await readSource(
+    gathering,
+    source,
+    ready.map(({ wanted }) => wanted),
+    what,
+  );
+  for (const { row, wanted } of ready) {
+    // A card shows the query of one row, and of many only the column.
+    const sql = all.length === 1 ? print(sourceQuery(source, [wanted]), field.column.dialect) : '';
+    attempt(row, () => fill(row, field, source, found.get(identityOf(wanted)) as Found, sql));
+  }
+  return true;
 }
 
 /** Reads each field's `source` under the proposer's policy, fills what was left out and checks the rest. */
 export async function lookUpSources(
-  evidence: EvidenceReader,
-  access: Access,
-  fields: readonly BoundField[],
-  given: GivenCells,
-): Promise<LookedUp> {
-  const values = [...given.values];
-  const sources: SourceReading[] = [];
-  const citations: Citation[] = [];
-  const waiting = new Set(fields.filter(({ source }) => source));
+  gathering: Gathering,
+  step: BoundStep,
+  rows: readonly Draft[],
+): Promise<void> {
+  const sourced = step.fields.filter(({ source }) => source);
   // One source can match on a field that another fills, so passes go on while any of them fills one.
-  for (let before = Number.POSITIVE_INFINITY; waiting.size < before; ) {
-    before = waiting.size;
-    for (const field of waiting) {
-      const result = await lookUp(evidence, access, field, [...given.key, ...values]);
-      if (!result) continue;
-      waiting.delete(field);
-      if (!cellNamed(values, field.column.name)) values.push(result.cell);
-      sources.push(result.reading);
-      citations.push(result.citation);
-    }
+  for (let hasFilled = true; hasFilled; ) {
+    hasFilled = false;
+    for (const field of sourced) if (await lookUp(gathering, step, field, rows)) hasFilled = true;
   }
-  for (const { column, source, required } of waiting)
-    if (required || cellNamed(values, column.name)) {
+  const refuse = refuserFor(gathering, step);
+  for (const row of gathering.faults.sound(step.declaration.name, rows))
+    for (const field of sourced) {
+      const { column, source, required } = field;
+      if (hasRead(row, field) || !(required || cellNamed(row.values, column.name))) continue;
       const inputs = source?.match.map(({ name }) => name).join(' and ');
-      throw new WriteRefusal(
-        'blocked',
+      refuse(
+        row,
         'invalid-value',
         `${column.name} is looked up by ${inputs}, which needs a value.`,
+        column.name,
       );
     }
-  return { values, sources, citations };
 }

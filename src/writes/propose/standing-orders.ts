@@ -1,11 +1,13 @@
 import { UnfitValue } from '../../codecs/codec.js';
 import { ExactNumber } from '../../common/yaml/exact-number.js';
-import type { Condition, StandingOrder } from '../../contract/declared-write.js';
+import { type Condition, inStep, type StandingOrder } from '../../contract/declared-write.js';
 import type { Policy } from '../../gate/ports.js';
 import { deriveId } from '../../protocol/canonical.js';
-import type { WriteAttachment } from '../attachment.js';
+import { type FiledStep, isSet, ruleOf, type WriteAttachment } from '../attachment.js';
 import { askPeople, requirementOf } from '../filing.js';
-import { type OrderScope, onceKey } from '../once-keys.js';
+import { keysFor, type OrderScope, stepsCounted } from '../once-keys.js';
+import { placeOf, type Row, type Step } from '../rows/row.js';
+import { addendOf, addendSpec } from '../values/amounts.js';
 import { type Cell, cellNamed } from '../values/column-spec.js';
 import { withoutCurrency } from '../values/money.js';
 import { sameValue, tryNormalise } from '../values/normalise.js';
@@ -13,9 +15,7 @@ import { showBriefly } from '../values/show-value.js';
 
 export interface Candidate extends OrderScope {
   readonly attachment: WriteAttachment;
-  readonly values: readonly Cell[];
-  /** Those of `values` that the gateway took from the row rules. */
-  readonly fromRules: readonly Cell[];
+  readonly steps: readonly Step[];
   readonly now: Date;
 }
 
@@ -34,34 +34,58 @@ function breach({ in: listed, min, max }: Condition, { column, value }: Cell): s
   return max && number.compare(max) > 0 ? `${is}, above its maximum of ${max}` : null;
 }
 
-/** Why the order may not approve this write, or null if it may. */
-export function whyNotCovered(
-  order: StandingOrder,
-  { attachment, values, fromRules }: Pick<Candidate, 'attachment' | 'values' | 'fromRules'>,
+function whyNotRow(
+  { when, once_per: oncePer }: StandingOrder,
+  filed: FiledStep,
+  { key, cells, sources }: Row,
 ): string | null {
-  if (attachment.operation === 'delete') return 'a delete always needs a person';
-  const cells = [...attachment.key, ...values];
-  for (const name of [...Object.keys(order.when), ...order.once_per])
-    if (!cellNamed(cells, name)) return `it depends on ${name}, which is not proposed`;
-  for (const cell of cells) {
+  const all = [...key, ...cells];
+  for (const { name } of filed.fields) {
+    const named = inStep(filed.name, name);
+    if ((when[named] || oncePer.includes(named)) && !cellNamed(all, name))
+      return `it depends on ${name}, which is not proposed`;
+  }
+  for (const cell of all) {
     const { name } = cell.column;
-    const condition = order.when[name];
-    if (condition?.in === null && !attachment.sources.some(({ field }) => field === name))
+    const condition = when[inStep(filed.name, name)];
+    if (condition?.in === null && !sources.some(({ field }) => field === name))
       return `it gives ${name} a range, and a range counts only for a field that has a source`;
     const isVouchedFor =
       Boolean(condition?.in) ||
-      fromRules.includes(cell) ||
-      attachment.sources.some(({ field, match }) => field === name || cellNamed(match, name));
+      ('grade' in cell && cell.grade === 'rule') ||
+      sources.some(({ field, match }) => field === name || cellNamed(match, name));
     if (!isVouchedFor) return `the agent chose ${name}, which has no source and is not held to a list`;
-    const broken = condition && breach(condition, cell);
+    const judged = ruleOf(filed, name).relative
+      ? { column: addendSpec(cell.column), value: addendOf(cell.value) }
+      : cell;
+    const broken = condition && breach(condition, judged);
     if (broken) return broken;
   }
   return null;
 }
 
-function fire(order: StandingOrder, candidate: Candidate): Policy {
+/** Why the order may not approve this write, or null if it covers every row. */
+export function whyNotCovered(order: StandingOrder, steps: readonly Step[]): string | null {
+  if (steps.some(({ filed }) => filed.operation === 'delete')) return 'a delete always needs a person';
+  const proposed = steps.flatMap(({ filed: { name, operation, keyColumns, fields } }) =>
+    [...(operation === 'update' ? keyColumns : []), ...fields].map((column) => inStep(name, column.name)),
+  );
+  const absent = [...Object.keys(order.when), ...order.once_per].find((name) => !proposed.includes(name));
+  if (absent !== undefined) return `it depends on ${absent}, which is not proposed`;
+  if (stepsCounted(order.once_per, steps).length > 1) return 'its once_per spans two steps of many rows';
+  for (const { filed, rows } of steps)
+    for (const row of rows) {
+      const why = whyNotRow(order, filed, row);
+      if (why !== null)
+        return isSet({ steps: [filed] }) ? `${why} (${placeOf(filed.name, [row.number])})` : why;
+    }
+  return null;
+}
+
+function fire(order: StandingOrder, candidate: Candidate, once: readonly string[]): Policy {
   const { id, version, once_per: oncePer, max_per_day: max } = order;
-  const { attachment, values, queue, toolName, now } = candidate;
+  const { attachment, steps, queue, toolName, now } = candidate;
+  const by = steps.reduce((sum, { rows }) => sum + rows.length, 0);
   const day = now.toISOString().slice(0, 10);
   const didNotFire = `Standing Order ${id} did not apply:`;
   return {
@@ -73,11 +97,11 @@ function fire(order: StandingOrder, candidate: Candidate): Policy {
       otherwise: requirementOf(attachment),
       ...(attachment.review.expiresInMs !== null && { ttlMs: attachment.review.expiresInMs }),
       claims: {
-        once: oncePer.length > 0 ? [onceKey(candidate, oncePer, attachment, values)] : [],
-        counters: max === null ? [] : [{ key: deriveId({ queue, toolName, order: id, day }), max }],
+        once,
+        counters: max === null ? [] : [{ key: deriveId({ queue, toolName, order: id, day }), max, by }],
         reasons: {
           once: `${didNotFire} a write for the same ${oncePer.join(' and ')} was already approved.`,
-          counters: `${didNotFire} it has reached its limit of ${max} for ${day} (UTC).`,
+          counters: `${didNotFire} ${by > 1 ? `these ${by} rows would pass` : 'it has reached'} its limit of ${max} for ${day} (UTC).`,
         },
       },
     }),
@@ -88,8 +112,11 @@ function fire(order: StandingOrder, candidate: Candidate): Policy {
 export function choosePolicy(orders: readonly StandingOrder[], candidate: Candidate): Policy {
   const obstacles: string[] = [];
   for (const order of orders) {
-    const why = whyNotCovered(order, candidate);
-    if (why === null) return fire(order, candidate);
+    const once = order.once_per.length > 0 ? keysFor(candidate, order.once_per, candidate.steps) : [];
+    const repeats =
+      new Set(once).size < once.length ? `two rows have the same ${order.once_per.join(' and ')}` : null;
+    const why = whyNotCovered(order, candidate.steps) ?? repeats;
+    if (why === null) return fire(order, candidate, once);
     obstacles.push(`Standing Order ${order.id} did not apply: ${why}.`);
   }
   return askPeople(candidate.attachment, obstacles.join(' '));

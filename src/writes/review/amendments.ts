@@ -1,26 +1,31 @@
 import { UnfitValue } from '../../codecs/codec.js';
-import { isSetNull, SET_NULL } from '../../codecs/json.js';
+import { SET_NULL } from '../../codecs/json.js';
 import type { Json } from '../../common/json.js';
+import { inStep } from '../../contract/declared-write.js';
 import type { ActFacts, CheckedAmendments } from '../../gate/ports.js';
 import type { EntryView } from '../../gate/requests.js';
+import { applyAmendments } from '../../protocol/amendments.js';
 import type { Amendments, DocketEntry } from '../../protocol/entry.js';
 import { Refusal } from '../../protocol/refusal.js';
-import { acceptedCells, readAttachment, type WriteAttachment } from '../attachment.js';
+import { type FiledStep, readAttachment, type WriteAttachment } from '../attachment.js';
 import { findNamed } from '../declarations/bound-write.js';
 import { onceKeys } from '../once-keys.js';
-import type { Cell, ColumnSpec } from '../values/column-spec.js';
-import { brokenList } from '../values/listed-values.js';
-import { isStarred } from '../values/mask-shapes.js';
-import { givenValue } from '../values/normalise.js';
-import { showBriefly } from '../values/show-value.js';
+import {
+  type Annexes,
+  acceptedCells,
+  acceptedField,
+  acceptedSteps,
+  annexFor,
+  correctedSteps,
+  ROWS_FIELD,
+  rowsValueOf,
+} from '../rows/accepted.js';
+import type { RowCell } from '../rows/row.js';
+import { correctedValue, hasShortYear, NOT_AMENDABLE, outsideLists, SHORT_YEAR } from './corrections.js';
+import { checkRowsAmendment, NOTHING_LEFT } from './row-amendments.js';
 
-/** The column that a reviewer may correct under this name, if any. */
-export function amendableColumn(
-  { fields, fixed, review }: WriteAttachment,
-  name: string,
-): ColumnSpec | undefined {
-  return review.approvals > 1 || fixed.includes(name) ? undefined : fields.find((each) => each.name === name);
-}
+export const isAmendable = ({ review }: WriteAttachment, { fixed }: FiledStep, column: string): boolean =>
+  review.approvals === 1 && !fixed.includes(column);
 
 /** Finds each field in any letter case. A name that would then be repeated is left for the gate to refuse. */
 export function spellAsFiled(amendments: Amendments, { entry }: EntryView): Amendments {
@@ -31,65 +36,85 @@ export function spellAsFiled(amendments: Amendments, { entry }: EntryView): Amen
   return new Map(spelt).size === spelt.length ? Object.fromEntries(spelt) : amendments;
 }
 
-/** A date picker turns `85` into `0085`. A stored date may have such a year, but a typed one is a slip. */
-const SHORT_YEAR = /^\s*0?\d{1,3}-/;
+const MOST_FAULTS_SHOWN = 100;
 
-function shortYearFaults(amendments: Amendments, { affidavit }: DocketEntry): Map<string, string> {
-  const slips = affidavit.fields.filter(({ name, kind }) => {
-    const given = amendments[name];
-    return kind === 'date' && typeof given === 'string' && SHORT_YEAR.test(given);
-  });
-  return new Map(slips.map(({ name }) => [name, `${name} needs a year of four digits, such as 1985.`]));
-}
-
-function refuseAny(faults: string[]): undefined {
+function refuseAny(all: readonly string[]): undefined {
+  const faults = all.slice(0, MOST_FAULTS_SHOWN);
   if (faults.length > 0) throw new Refusal('amendment-invalid', faults.join(' '), { faults });
 }
 
-/** Holds a reviewer's corrections to the same types and listed values as the proposal. The executor checks the rest. */
-export function checkAmendments(
+/** The amendments of a step of one row, in their stored form. Here `null` takes a field out of the write. */
+function checkOneRow(
+  entry: DocketEntry,
+  attachment: WriteAttachment,
+  filed: FiledStep,
+  amendments: Amendments,
+  faults: string[],
+): [string, Json][] {
+  return filed.fields.flatMap((column): [string, Json][] => {
+    const name = inStep(filed.name, column.name);
+    const field = acceptedField(entry, filed, column.name);
+    if (!field || !Object.hasOwn(amendments, name) || !isAmendable(attachment, filed, column.name)) return [];
+    const given = amendments[name] ?? null;
+    const cell: RowCell = { column, value: field.value, previous: field.previousValue, grade: 'corrected' };
+    const value =
+      given === null && !field.isMandatory
+        ? filed.operation === 'create'
+          ? outsideLists(filed, cell, null)
+          : null
+        : correctedValue(filed, cell, given, field.isMandatory);
+    if (value instanceof UnfitValue) faults.push(`${name} ${value.message}.`);
+    return [[name, value instanceof UnfitValue || given === null ? null : (value ?? SET_NULL)]];
+  });
+}
+
+export async function checkAmendments(
+  annexes: Annexes,
   amendments: Amendments,
   entry: DocketEntry,
   facts: ActFacts,
-): CheckedAmendments | undefined {
+): Promise<CheckedAmendments | undefined> {
   const attachment = readAttachment(facts.attachment);
-  const shortYears = shortYearFaults(amendments, entry);
-  const faults = [...shortYears.values()];
-  if (!attachment) return refuseAny(faults);
-  const cells = new Map<string, Cell>(
-    acceptedCells(entry, attachment).map((cell) => [cell.column.name, cell]),
-  );
-  const normalised = new Map<string, Json>();
-  const corrected: Cell[] = [];
-  for (const [name, given] of Object.entries(amendments)) {
-    if (shortYears.has(name)) continue;
-    const column = amendableColumn(attachment, name);
-    const isRequired = entry.affidavit.fields.some((field) => field.name === name && field.isMandatory);
-    if (!column) faults.push(`${name} cannot be corrected. Reject the write if it is wrong.`);
-    else if (isRequired && (given === null || isSetNull(given))) faults.push(`${name} is required.`);
-    else if (given === null) {
-      cells.delete(name);
-      if (attachment.operation === 'create') corrected.push({ column, value: null });
-      normalised.set(name, null);
-    } else {
-      const value = givenValue(given, column);
-      if (value instanceof UnfitValue) faults.push(`${name} ${value.message}.`);
-      else if (attachment.masked.includes(name) && isStarred(value))
-        faults.push(`${name} is given a mask. Give the real value.`);
-      else {
-        cells.set(name, { column, value });
-        corrected.push({ column, value });
-        normalised.set(name, value ?? SET_NULL);
-      }
-    }
+  if (!attachment) {
+    const slips = entry.affidavit.fields.filter(
+      ({ name, kind }) => kind === 'date' && hasShortYear(amendments[name]),
+    );
+    return refuseAny(slips.map(({ name }) => `${name} ${SHORT_YEAR}.`));
   }
-  const values = [...cells.values()];
-  const broken = brokenList(attachment.listed, corrected);
-  if (broken)
-    faults.push(`${broken.column.name} must stay within the proposer's rows: ${showBriefly(broken.values)}.`);
-  if (faults.length === 0 && values.length === 0)
-    faults.push('That would leave nothing to write. Reject the write instead.');
+  const annex = await annexFor(annexes, entry, attachment);
+  const faults: string[] = [];
+  const checked = new Map(
+    correctedSteps(entry, attachment, annex).flatMap((step): [string, Json][] => {
+      const [name, filedValue] = [inStep(step.filed.name, ROWS_FIELD), rowsValueOf(entry, step.filed)];
+      if (!filedValue) return checkOneRow(entry, attachment, step.filed, amendments, faults);
+      if (!Object.hasOwn(amendments, name)) return [];
+      return [
+        [
+          name,
+          checkRowsAmendment(
+            step,
+            filedValue,
+            amendments[name] ?? null,
+            attachment.steps.length === 1,
+            faults,
+          ),
+        ],
+      ];
+    }),
+  );
+  for (const name of Object.keys(amendments))
+    if (!checked.has(name)) faults.push(`${name} ${NOT_AMENDABLE}.`);
   refuseAny(faults);
+
+  const normal = Object.fromEntries(checked);
+  const act = { entryId: entry.entryId, decisionAt: entry.filedAt, by: '' };
+  const amended = { ...entry, amendedAffidavit: applyAmendments(entry.affidavit, normal, act) };
+  const setsNothing = (filed: FiledStep): boolean =>
+    !filed.many &&
+    ['create', 'update'].includes(filed.operation) &&
+    acceptedCells(amended, filed).length === 0;
+  if (attachment.steps.some(setsNothing)) refuseAny([NOTHING_LEFT]);
   const scope = { queue: facts.labels.queue, toolName: entry.toolName };
-  return { amendments: Object.fromEntries(normalised), onceKeys: onceKeys(scope, attachment, values) };
+  const steps = attachment.oncePer.length > 0 ? acceptedSteps(amended, attachment, annex) : [];
+  return { amendments: normal, onceKeys: onceKeys(scope, attachment.oncePer, steps) };
 }

@@ -1,17 +1,17 @@
-import type { JsonObject } from '../../common/json.js';
 import type { EntryView } from '../../gate/requests.js';
 import { personOf } from '../../protocol/attestation.js';
 import { canonicalHash } from '../../protocol/canonical.js';
 import { type DocketEntry, executionDetailOf, multiPartyOf } from '../../protocol/entry.js';
-import { readAttachment, type WriteAttachment } from '../attachment.js';
+import { isSet, readAttachment, type WriteAttachment } from '../attachment.js';
 import { approversOf } from '../filing.js';
 import { outcomeOf } from '../outcome.js';
-import { valuesOf } from '../values/column-spec.js';
 import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
 import { type Circumstances, obstacleTo, rulesFor, whyImpossible } from './circumstances.js';
-import { fieldViews } from './field-views.js';
+import { hostFieldViews } from './field-views.js';
 import type { DecisionView, OutcomeView, ReviewView } from './review-view.js';
+import { stepView } from './step-views.js';
 import { describeTwin } from './twins.js';
+import { whyIrreversible } from './undo.js';
 
 const MOST_TWINS = 3;
 
@@ -27,15 +27,16 @@ function outcomeView(view: EntryView, attachment: WriteAttachment | null): Outco
   const { entry } = view;
   if (entry.execution === null || entry.execution === 'unexecuted') return null;
   const outcome = attachment && outcomeOf(view);
-  return outcome
-    ? { code: outcome.code, message: outcome.message, changes: outcome.changes ?? [] }
-    : { code: entry.execution, message: executionDetailOf(entry), changes: [] };
-}
-
-function keyOf(view: EntryView, attachment: WriteAttachment | null): JsonObject | null {
-  const { entityId } = view.entry.affidavit;
-  if (!attachment) return entityId === null ? null : { id: entityId };
-  return entityId === null ? (outcomeOf(view)?.key ?? null) : valuesOf(attachment.key);
+  const stale = (outcome?.rows ?? []).flatMap(({ step, number: row, key = {}, missing = false, changes }) =>
+    changes ? [{ step, row, key, missing, changes }] : [],
+  );
+  return {
+    code: outcome?.code ?? entry.execution,
+    message: outcome?.message ?? executionDetailOf(entry),
+    changes: outcome?.changes ?? [],
+    stale,
+    staleCount: stale.length > 0 ? (outcome?.rowCount ?? stale.length) : 0,
+  };
 }
 
 function openActs({ status, blocked, execution, lineage }: DocketEntry): Act[] {
@@ -74,14 +75,20 @@ export function buildView(
   const attestor = entry.attestation?.by;
   const obstacle = obstacleTo(view, circumstances.declared)?.message ?? null;
   const twins = circumstances.twins.slice(0, MOST_TWINS);
+  const steps = attachment?.steps.map((step) => stepView(view, attachment, step)) ?? [];
+  const only = attachment && !isSet(attachment) ? steps[0] : undefined;
+  const { entityId } = entry.affidavit;
   return {
     entryId: entry.entryId,
     tenant: entry.tenantId,
     write: entry.toolName,
     description: attachment ? attachment.description : (card.hostOperation ?? null),
-    operation: attachment?.operation ?? entry.affidavit.operationType,
+    isSet: attachment !== null && !only,
+    steps,
+    irreversible: whyIrreversible(view, attachment),
+    operation: steps[0]?.operation ?? entry.affidavit.operationType,
     table: entry.affidavit.entityType,
-    key: keyOf(view, attachment),
+    key: attachment || entityId === null ? (only?.key ?? null) : { id: entityId },
     status: entry.status,
     execution: entry.execution,
     proposer: labels.proposer,
@@ -89,10 +96,10 @@ export function buildView(
     filedAt: entry.filedAt,
     expiresAt: entry.expiresAt,
     decidedAt: entry.decidedAt,
-    fields: fieldViews(entry, attachment),
-    deletedRow: attachment?.row.map(({ column, value }) => ({ name: column.name, value })) ?? [],
-    withheld: attachment?.operation === 'delete' ? attachment.withheld : [],
-    citations: attachment?.citations ?? [],
+    fields: attachment ? steps.flatMap(({ many, fields }) => (many ? [] : fields)) : hostFieldViews(view),
+    deletedRow: only?.deletedRow ?? [],
+    withheld: only?.withheld ?? [],
+    citations: attachment?.steps.flatMap(({ citations }) => citations) ?? [],
     confidence: {
       aggregate: card.affidavit.aggregateConfidence,
       populated: card.populatedConfidence,

@@ -10,7 +10,7 @@ import { readTerms, type WriteTerms } from '../declarations/terms.js';
 import type { Act } from './authority.js';
 import { ReviewError } from './review-error.js';
 import { describeTwin, type Search, standInFor, twinsOf } from './twins.js';
-import { undoRecord, whyNoUndo } from './undo.js';
+import { undoRecord, whyIrreversible } from './undo.js';
 
 export interface Circumstances {
   /** Null if no gateway has said what its contract declares. */
@@ -88,7 +88,7 @@ function whyNotUndone(view: EntryView, { declared, reversal }: Circumstances): R
   if (reversal !== null)
     return new ReviewError('undo-impossible', `Entry ${reversal} has already undone it.`, { undo: reversal });
   const done = rulesFor('undo', view, declared);
-  const why = whyNoUndo(view, done);
+  const why = whyIrreversible(view, done);
   if (!done || why !== null) return new ReviewError('undo-impossible', why ?? '');
   const unapproved = { ...view.entry, status: 'pending', attestation: null } as const;
   return outdated(unapproved, undoRecord(view, done), declared, 'So it cannot be undone.');

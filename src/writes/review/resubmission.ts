@@ -1,15 +1,19 @@
 import type { EntryView, FilingOptions } from '../../gate/requests.js';
 import { prefilledFields } from '../../protocol/amendments.js';
-import { acceptedCells, readAttachment } from '../attachment.js';
+import { readAttachment } from '../attachment.js';
 import { askPeople } from '../filing.js';
 import { likenessOf } from '../likeness.js';
 import { onceKeys } from '../once-keys.js';
+import { type Annexes, loadSteps } from '../rows/accepted.js';
 import { ReviewError } from './review-error.js';
 
 const NOT_READ_AGAIN = 'The "before" values are those of the first filing, and were not read again.';
 
 /** How an expired entry is filed again with only the Docket at hand. A person is always asked. */
-export function resubmissionOf({ entry, card, labels, attachment: stored }: EntryView): FilingOptions {
+export async function resubmissionOf(
+  annexes: Annexes,
+  { entry, card, labels, attachment: stored }: EntryView,
+): Promise<FilingOptions> {
   if (entry.blocked)
     throw new ReviewError(
       'decision-not-pending',
@@ -28,11 +32,11 @@ export function resubmissionOf({ entry, card, labels, attachment: stored }: Entr
   if (!attachment) return shared;
   const prefilled = new Map(prefilledFields(entry).map((field) => [field.name, field]));
   const fields = affidavit.fields.map((field) => ({ ...field, ...prefilled.get(field.name) }));
-  const cells = acceptedCells({ ...entry, affidavit: { ...affidavit, fields } }, attachment);
+  const steps = await loadSteps(annexes, { ...entry, affidavit: { ...affidavit, fields } }, attachment);
   return {
     ...shared,
-    labels: { likeness: likenessOf(labels.queue, attachment, cells) },
+    labels: { likeness: likenessOf(labels.queue, steps) },
     policies: [askPeople(attachment, '')],
-    onceKeys: onceKeys({ queue: labels.queue, toolName: entry.toolName }, attachment, cells),
+    onceKeys: onceKeys({ queue: labels.queue, toolName: entry.toolName }, attachment.oncePer, steps),
   };
 }

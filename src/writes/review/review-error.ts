@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../common/json.js';
 import { CallerError, Refusal, type RefusalCode } from '../../protocol/refusal.js';
+import { WriteFailure } from '../outcome.js';
 
 export type ReviewErrorCode =
-  RefusalCode | 'invalid-request' | 'undo-impossible' | 'has-twin' | 'entry-outdated';
+  RefusalCode | 'invalid-request' | 'undo-impossible' | 'has-twin' | 'refile-impossible' | 'entry-outdated';
 
 const HTTP_STATUS: Partial<Record<ReviewErrorCode, 400 | 403 | 404>> = {
   'invalid-request': 400,
@@ -33,5 +34,7 @@ export class ReviewError extends Error {
 
 export function asReviewError(error: unknown): unknown {
   if (error instanceof Refusal) return new ReviewError(error.code, error.message, error.details);
+  if (error instanceof WriteFailure)
+    return new ReviewError('entry-outdated', error.why, { failure: error.outcome.code });
   return error instanceof CallerError ? new ReviewError('invalid-request', error.message) : error;
 }

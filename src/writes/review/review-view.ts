@@ -8,10 +8,14 @@ import type { Source } from '../../protocol/provenance.js';
 import type { ColumnType } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
 import type { ChangedValue, WriteFailureCode } from '../outcome.js';
+import type { Bounds } from '../values/bounds.js';
 import type { Act } from './authority.js';
+import type { RowsSummary, StaleRow } from './set-view.js';
 
 export interface FieldView {
+  /** As `amendments` takes it: `step.column`, where the write has steps. */
   readonly name: string;
+  readonly column: string;
   readonly kind: FieldKind;
   /** Null on a create. */
   readonly before: Json;
@@ -30,10 +34,26 @@ export interface FieldView {
   readonly confidence: number;
   /** Places in the view's `citations` that name this field. */
   readonly citations: readonly number[];
+  /** `after` is `{ add }`, and `before` is what the row held at filing. */
+  readonly relative: boolean;
+  /** Words to show in place of `after`, for a value that is not known until the write runs. */
+  readonly filled: string | null;
+  readonly bounds: Bounds | null;
   readonly required: boolean;
   readonly amendable: boolean;
   /** For a typed input. Null on an entry that a host filed itself. */
   readonly type: (ColumnType & { readonly nullable: boolean; readonly currency: string | null }) | null;
+}
+
+export interface StepView
+  extends Pick<ReviewView, 'description' | 'operation' | 'table' | 'key' | 'deletedRow' | 'withheld'> {
+  /** Null for a write that has no `steps`. */
+  readonly name: string | null;
+  /** Of many rows, these describe the columns and hold no values. */
+  readonly fields: readonly FieldView[];
+  readonly onlyIf: string | null;
+  /** Null for one row. The two counts are of what a reviewer did. */
+  readonly many: (RowsSummary & { readonly leftOut: number; readonly corrected: number }) | null;
 }
 
 export interface DecisionView {
@@ -48,6 +68,9 @@ export interface OutcomeView {
   readonly code: 'applied' | WriteFailureCode | 'executed' | 'failed';
   readonly message: string | null;
   readonly changes: readonly ChangedValue[];
+  /** The first of a set's stale rows, and how many there are. */
+  readonly stale: readonly StaleRow[];
+  readonly staleCount: number;
 }
 
 /** Another entry with the same values. */
@@ -64,9 +87,15 @@ export interface ReviewView {
   /** The tool's name. */
   readonly write: string;
   readonly description: string | null;
+  /** More than one row of a write with no `steps`. `operation` and `table` are then its first step's. */
+  readonly isSet: boolean;
+  /** Empty for an entry that a host filed itself. */
+  readonly steps: readonly StepView[];
+  /** Why it could not be undone, as far as that is known. */
+  readonly irreversible: string | null;
   readonly operation: WriteOperation;
   readonly table: string;
-  /** Null for a create that has not run. */
+  /** Null for a set, and for a create that has not run. */
   readonly key: JsonObject | null;
   readonly status: Status;
   readonly execution: Execution | null;
@@ -76,7 +105,7 @@ export interface ReviewView {
   readonly filedAt: string;
   readonly expiresAt: string;
   readonly decidedAt: string | null;
-  /** Empty for a delete. */
+  /** Those of each step of one row. A delete has none. */
   readonly fields: readonly FieldView[];
   /** The row that a delete removes, and the names of its columns that the contract blocks. */
   readonly deletedRow: readonly { readonly name: string; readonly value: Json }[];

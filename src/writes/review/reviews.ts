@@ -10,7 +10,7 @@ import type { Identity } from '../../identity/identity.js';
 import type { TurnContext } from '../../protocol/context.js';
 import type { Amendments, DocketEntry, Status } from '../../protocol/entry.js';
 import type { Storage } from '../../stores/storage.js';
-import type { WriteAttachment } from '../attachment.js';
+import { readAttachment, type WriteAttachment } from '../attachment.js';
 import { turnOf } from '../filing.js';
 import { createWriteGate } from '../write-gate.js';
 import { spellAsFiled } from './amendments.js';
@@ -28,6 +28,9 @@ import {
 import { resubmissionOf } from './resubmission.js';
 import { asReviewError, ReviewError } from './review-error.js';
 import type { ReviewView } from './review-view.js';
+import { amendmentsOfRows, type RowChanges } from './row-amendments.js';
+import { pageOfRows } from './row-views.js';
+import type { RowsPage, RowsQuery } from './set-view.js';
 import type { Search } from './twins.js';
 import { undoProposal } from './undo.js';
 
@@ -66,7 +69,7 @@ export interface ReviewPage {
   readonly more: boolean;
 }
 
-export interface ReviewDecision {
+export interface ReviewDecision extends RowChanges {
   readonly decision: 'approve' | 'reject';
   /** By field. `null` leaves the field out of the write, and `{ "$null": true }` sets it to NULL. */
   readonly amendments?: Amendments | undefined;
@@ -113,10 +116,17 @@ export class Reviews {
     });
   }
 
+  /** A page of one step's rows. */
+  rows(viewer: Viewer, entryId: string, query: RowsQuery = {}): Promise<RowsPage> {
+    return this.#as(viewer, async () => pageOfRows(this.#gate, await this.#find(viewer, entryId), query));
+  }
+
   decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {
     return this.#as(reviewer, async () => {
       const { decision: kind, amendments: given = {}, reason, hash } = request;
-      const isAmended = Object.keys(given).length > 0;
+      const isAmended = [Object.keys(given), request.corrections, request.leaveOut].some(
+        (each) => each?.length,
+      );
       if (kind === 'reject' && isAmended)
         throw new ReviewError('invalid-request', 'Corrections go with an approval, not a rejection.');
       // An entry that is missing, or that the reviewer may not decide, is the gate's to refuse and to report.
@@ -125,9 +135,11 @@ export class Reviews {
       const declared = view && (await this.#declared(view));
       const obstacle = kind === 'approve' && view?.entry.status === 'pending' && obstacleTo(view, declared);
       if (obstacle && whyDenied('approve', reviewer, view, declared) === null) throw obstacle;
-      const amendments = isAmended
-        ? spellAsFiled(given, view ?? (await this.#find(reviewer, entryId)))
-        : undefined;
+      const amended = isAmended ? (view ?? (await this.#find(reviewer, entryId))) : undefined;
+      const amendments = amended && {
+        ...spellAsFiled(given, amended),
+        ...amendmentsOfRows(amended.entry, readAttachment(amended.attachment), request),
+      };
       const decision =
         kind === 'reject'
           ? { kind, reason: reason?.trim() || NO_REASON, hash }
@@ -152,7 +164,11 @@ export class Reviews {
     return this.#as(reviewer, async () => {
       const { view, declared } = await this.#findFor('resubmit', reviewer, entryId);
       await this.#refuseImpossible('resubmit', view, declared, 'all');
-      const filed = await this.#gate.resubmit(entryId, this.#turn(reviewer), resubmissionOf(view));
+      const filed = await this.#gate.resubmit(
+        entryId,
+        this.#turn(reviewer),
+        await resubmissionOf(this.#gate, view),
+      );
       return this.#show(reviewer, filed, declared);
     });
   }
@@ -172,7 +188,11 @@ export class Reviews {
       const done = rulesFor('undo', view, declared) as WriteAttachment;
       const turn = this.#turn(reviewer, view.entry.conversationId);
       const request = { reviewer: reviewer.name, reason: reason?.trim() || null, at: turn.turn.at };
-      return this.#show(reviewer, await this.#gate.file(undoProposal(view, done, request), turn), declared);
+      return this.#show(
+        reviewer,
+        await this.#gate.file(await undoProposal(this.#gate, view, done, request), turn),
+        declared,
+      );
     });
   }
 
@@ -247,7 +267,7 @@ const searchFor = ({ entry: { status } }: EntryView): Search =>
 const whyDenied = (act: Act, reviewer: Reviewer, view: EntryView, declared: Declared): string | null =>
   whyNotAllowed(memberOf(reviewer), act, rulesFor(act, view, declared), view.labels.proposer);
 
-function memberOf({ name, roles = [] }: Reviewer): ReviewingMember {
+export function memberOf({ name, roles = [] }: Reviewer): ReviewingMember {
   // Taken for a list, the text "not-finance" would include the role finance.
   if (!Array.isArray(roles))
     throw new ReviewError('invalid-request', "A reviewer's roles must be a list of names.");

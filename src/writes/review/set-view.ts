@@ -65,6 +65,7 @@ export interface RowsQuery {
   readonly search?: string | undefined;
   /** Only these rows, such as the odd ones. */
   readonly rows?: readonly number[] | undefined;
+  readonly only?: 'stale' | 'left-out' | 'corrected' | undefined;
   readonly offset?: number | undefined;
   /** 100 by default, and at most 10,000. */
   readonly limit?: number | undefined;

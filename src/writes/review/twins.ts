@@ -2,8 +2,9 @@
 import type { Gate } from '../../gate/gate.js';
 import type { EntryView } from '../../gate/requests.js';
 import type { DocketEntry } from '../../protocol/entry.js';
-import { acceptedCells, readAttachment } from '../attachment.js';
+import { readAttachment } from '../attachment.js';
 import { likenessOf } from '../likeness.js';
+import { acceptedSteps } from '../rows/accepted.js';
 
 /** How long before an entry its twin may have been filed. Any that is filed after it counts. */
 const RECENT_MS = 7 * 86_400_000;
@@ -20,7 +21,7 @@ function likenessesOf({ entry, labels, attachment: stored }: EntryView): string[
   const attachment = readAttachment(stored);
   if (!attachment) return [];
   const states = entry.amendedAffidavit ? [{ ...entry, amendedAffidavit: null }, entry] : [entry];
-  return states.map((state) => likenessOf(labels.queue, attachment, acceptedCells(state, attachment)));
+  return states.map((state) => likenessOf(labels.queue, acceptedSteps(state, attachment, null)));
 }
 
 /** It has run, or still may. */

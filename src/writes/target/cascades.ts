@@ -1,22 +1,26 @@
-// Which other rows a change to one row would reach.
+// Which other rows changes to some rows would reach.
 import type { Access } from '../../policy/access.js';
 import { type Catalog, fullName } from '../../sql/catalog.js';
 import { quoteName } from '../../sql/print/quote.js';
 import { sameTable } from '../declarations/bound-write.js';
+import { type ColumnSpec, identityOf } from '../values/column-spec.js';
 import { type Cascade, cascadesFrom, firstCascades, setsInChild, toAnyDepth } from './cascade-graph.js';
-import type { RowChange } from './row-change.js';
-import { askPolicy, type Target } from './rows.js';
+import { batchesOf, type Given, quoteTable, type Statement } from './given.js';
+import type { Alike } from './row-change.js';
+import { askPolicy, cellsOf, type Target } from './rows.js';
 import { askIn } from './schema/index.js';
-import { conditionOf, quoteTable, type Statement, selectFrom } from './statements.js';
+import { conditionOf, POSITION, selectFrom } from './statements.js';
 
-/** A query for some columns of a set of rows. */
+/** A query for some columns of a set of rows, and then the position of the changed row that leads to each. */
 type Rows = (columns: readonly string[]) => Statement;
 
 export interface Reach {
-  /** The keys by which rows depend on this one. One that cannot be looked through counts. */
+  /** The keys by which rows depend on these. One that cannot be looked through counts. */
   readonly direct: readonly Cascade[];
   /** Those, and the keys that lead on from them. */
   readonly all: readonly Cascade[];
+  /** The numbers of the rows that others depend on, or may. */
+  readonly rows: ReadonlySet<number>;
 }
 
 /** `condition` is SQL over a row named `alias`. Whether it holds is given as a last column, of 1 or 0. */
@@ -36,65 +40,113 @@ function childrenOf(
   const [parent, parameters] = parents(link.referencedColumns);
   return (columns, condition) => {
     const outputs = columns.map((column) => of(name, column));
+    outputs.push(`${parentName}.${POSITION}`);
     if (condition) outputs.push(`CASE WHEN ${condition} THEN 1 ELSE 0 END`);
     return [
-      `SELECT ${outputs.join(', ') || '1'} FROM (${parent}) ${parentName} JOIN ${quoteTable(link.child, dialect)} ${name} ON ${joined.join(' AND ')}`,
+      `SELECT ${outputs.join(', ')} FROM (${parent}) ${parentName} JOIN ${quoteTable(link.child, dialect)} ${name} ON ${joined.join(' AND ')}`,
       parameters,
     ];
   };
 }
 
-const rowOf =
-  ({ dialect }: Target, { table, key }: RowChange): Rows =>
+const rowsOf =
+  ({ dialect }: Target, [{ table }]: Alike, keys: Given): Rows =>
   (columns) =>
-    selectFrom(dialect, table, columns, key);
+    selectFrom(dialect, table, columns, keys);
+
+const keysOf = (changes: Alike): Given[] => batchesOf(changes.map(({ key }) => key));
+
+const numberAt = (changes: Alike, { first }: Given, position: unknown): number =>
+  changes[first + Number(position) - 1]?.number ?? 0;
+
+/** The rows that an earlier step takes off a foreign key, by their own keys. */
+export type Released = (
+  cascade: Cascade,
+) => { readonly key: readonly ColumnSpec[]; readonly rows: ReadonlySet<string> } | null;
 
 /** Null if the writing role cannot list the keys that refer to the table. */
-export async function reachOf(target: Target, catalog: Catalog, change: RowChange): Promise<Reach | null> {
-  const ask = askIn(target);
-  const sets = change.cells?.map(({ column }) => column.stored) ?? null;
-  const cascades = await firstCascades(ask, catalog, change.table, sets);
-  if (!cascades) return null;
-  const direct: Cascade[] = [];
-  for (const cascade of cascades) {
-    const [children, parameters] = childrenOf(target, rowOf(target, change), cascade)([]);
-    if (!cascade.key.isReadable || (await target.execute(`${children} LIMIT 1`, parameters)).rows.length > 0)
-      direct.push(cascade);
-  }
-  return { direct, all: await toAnyDepth(ask, catalog, direct) };
-}
-
-/** Whether a cascade would, at any depth, reach a row that the caller cannot see, or might. */
-export async function reachesHiddenRows(
+export async function reachOf(
   target: Target,
   catalog: Catalog,
-  change: RowChange,
+  changes: Alike,
+  released?: Released,
+): Promise<Reach | null> {
+  const ask = askIn(target);
+  const [{ table, cells }] = changes;
+  const cascades = await firstCascades(
+    ask,
+    catalog,
+    table,
+    cells?.map(({ column }) => column.stored) ?? null,
+  );
+  if (!cascades) return null;
+  const direct = new Set<Cascade>();
+  const rows = new Set<number>();
+  for (const cascade of cascades) {
+    const reached: number[] = cascade.key.isReadable ? [] : changes.map(({ number }) => number);
+    const spared = released?.(cascade);
+    const key = spared?.key ?? [];
+    for (const keys of cascade.key.isReadable ? keysOf(changes) : []) {
+      const [children, parameters] = childrenOf(
+        target,
+        rowsOf(target, changes, keys),
+        cascade,
+      )(key.map(({ stored }) => stored));
+      const isOneEnough = keys.rows.length === 1 && !spared;
+      const sql = isOneEnough ? `${children} LIMIT 1` : children.replace('SELECT', 'SELECT DISTINCT');
+      for (const row of (await target.execute(sql, parameters)).rows)
+        if (!spared?.rows.has(identityOf(cellsOf(key, row))))
+          reached.push(numberAt(changes, keys, row.at(-1)));
+    }
+    if (reached.length > 0) direct.add(cascade);
+    for (const number of reached) rows.add(number);
+  }
+  return { direct: [...direct], all: await toAnyDepth(ask, catalog, [...direct]), rows };
+}
+
+/** The numbers of the rows whose cascades would, at any depth, reach a row that the caller cannot see, or might. */
+export async function reachingHiddenRows(
+  target: Target,
+  catalog: Catalog,
+  changes: Alike,
   reach: Reach | null,
   access: Access,
-): Promise<boolean> {
-  const seen = new Set<string>();
-  async function reaches(cascades: readonly Cascade[], parents: Rows): Promise<boolean> {
+): Promise<number[]> {
+  if (!access.hasRowRules) return [];
+  if (!reach) return changes.map(({ number }) => number);
+  const found = new Set<number>();
+  async function follow(
+    cascades: readonly Cascade[],
+    parents: Rows,
+    keys: Given,
+    seen: Set<string>,
+  ): Promise<void> {
     for (const cascade of cascades) {
       const { key } = cascade;
-      if (!key.isReadable) return true;
+      if (!key.isReadable) {
+        for (const number of reach?.rows ?? []) found.add(number);
+        return;
+      }
       const child = catalog.tables.find((table) => sameTable(table, key.child));
       const policy = child && access.policyOf(child);
       const children = childrenOf(target, parents, cascade, policy?.alias);
       const names = child ? [...child.primaryKey, ...child.uniqueKeys.flat()] : [];
       const isVisible = policy && !policy.closure ? conditionOf(policy, target.dialect) : '1 = 0';
       const seenBefore = seen.size;
-      for (const row of await askPolicy(target, children(names, isVisible))) {
-        if (Number(row.at(-1)) !== 1) return true;
-        seen.add(JSON.stringify([fullName(key.child), key.columns, row]));
-      }
+      for (const row of await askPolicy(target, children(names, isVisible)))
+        if (Number(row.at(-1)) === 1) seen.add(JSON.stringify([fullName(key.child), key.columns, row]));
+        else found.add(numberAt(changes, keys, row.at(-2)));
       // Rows can refer to each other in a ring.
       if (seen.size === seenBefore) continue;
-      if (
-        await reaches(await cascadesFrom(askIn(target), catalog, key.child, setsInChild(cascade)), children)
-      )
-        return true;
+      await follow(
+        await cascadesFrom(askIn(target), catalog, key.child, setsInChild(cascade)),
+        children,
+        keys,
+        seen,
+      );
     }
-    return false;
   }
-  return access.hasRowRules && (!reach || reaches(reach.direct, rowOf(target, change)));
+  for (const keys of keysOf(changes))
+    await follow(reach.direct, rowsOf(target, changes, keys), keys, new Set());
+  return [...found].sort((left, right) => left - right);
 }

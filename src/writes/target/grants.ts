@@ -9,12 +9,14 @@ import { LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
-import { type BoundWrite, sameTable } from '../declarations/bound-write.js';
+import { bindWrite, writesOf } from '../declarations/bind-write.js';
+import { type BoundStep, type BoundWrite, sameTable } from '../declarations/bound-write.js';
 import { cascadesFrom, type Sets, toAnyDepth } from './cascade-graph.js';
+import { quoteTable } from './given.js';
 import { ledgerDdl } from './ledger.js';
+import { askRoutines, grantedAs } from './routines.js';
 import { SCHEMA_QUERIES } from './schema/index.js';
 import type { Ask } from './schema/schema-queries.js';
-import { quoteTable } from './statements.js';
 
 export interface GrantOptions {
   /** The writing role. In MySQL, `user` or `user@host`. */
@@ -29,7 +31,7 @@ type Need = readonly [table: TableName, privilege: string];
 
 /** The ruled tables whose rows the write's values name, before it or after. */
 function referentsOf(
-  { table, references }: BoundWrite,
+  { table, references }: BoundStep,
   changing: readonly string[] | null,
   reachOf: ReachOf,
 ): TableName[] {
@@ -45,7 +47,7 @@ function referentsOf(
 async function dependantsOf(
   ask: Ask,
   catalog: Catalog,
-  { table, declaration }: BoundWrite,
+  { table, declaration }: BoundStep,
   sets: Sets,
 ): Promise<TableName[]> {
   try {
@@ -65,13 +67,16 @@ async function dependantsOf(
 
 async function needsOf(
   ask: Ask,
-  write: BoundWrite,
+  write: BoundStep,
   catalog: Catalog,
   reachOf: ReachOf,
   undo: boolean,
 ): Promise<Need[]> {
   const { table, fields, keyColumns, declaration } = write;
   const { operation } = declaration;
+  const sources = fields.flatMap(({ source }) => source?.table ?? []);
+  if (operation === 'call')
+    return sources.flatMap((each) => [each, ...reachOf(each).tables]).map((each): Need => [each, 'SELECT']);
   const { dialect } = catalog;
   const on = (privilege: string, columns: readonly string[]): string =>
     `${privilege} (${[...new Set(columns)].map((name) => quoteName(name, dialect)).join(', ')})`;
@@ -94,7 +99,7 @@ async function needsOf(
   const changing = deletes ? null : [...set, ...(operation === 'create' ? heldColumns : [])];
   const judged = [
     table,
-    ...fields.flatMap(({ source }) => source?.table ?? []),
+    ...sources,
     ...referentsOf(write, changing, reachOf),
     ...(declaration.cascade
       ? catalog.tables.filter((each) => dependants.some((name) => sameTable(name, each)))
@@ -103,6 +108,7 @@ async function needsOf(
   const read = [
     ...judged.flatMap((each) => [each, ...reachOf(each).tables]),
     ...dependants,
+    ...(write.onlyIf?.tables ?? []),
     ...(operation === 'update' ? maskTables : []),
   ];
   return [
@@ -136,7 +142,15 @@ export async function setupStatements(
   const reachOf = policyReach(options.contract, catalog);
   const ask: Ask = async (sql) => (await engine.read(sql, { ...OWN_CALL, ...UNCAPPED })).rows;
   const needs: Need[] = [];
-  for (const write of writes) needs.push(...(await needsOf(ask, write, catalog, reachOf, options.undo)));
+  const declared = writes.map(({ declaration }) => declaration);
+  const routines = await askRoutines(ask, dialect, declared);
+  // The writes were bound before their procedures were known.
+  const bindings = new Map(
+    declared.map((write) => [write.name, bindWrite(options.contract, write, catalog, routines)]),
+  );
+  const steps = writesOf(options.contract, bindings).flatMap((write) => write.steps);
+  const called = steps.flatMap(({ routine }) => routine ?? []);
+  for (const step of steps) needs.push(...(await needsOf(ask, step, catalog, reachOf, options.undo)));
   const { privilege: listing } = SCHEMA_QUERIES[dialect];
   const mayCascade = needs.some(([, privilege]) => /^(?:UPDATE|DELETE)/.test(privilege));
   const privileges = new Map<string, Set<string>>();
@@ -144,15 +158,18 @@ export async function setupStatements(
     const name = quoteTable(table, dialect);
     privileges.set(name, (privileges.get(name) ?? new Set<string>()).add(privilege));
   }
-  const created = writes.filter(({ declaration }) => declaration.operation === 'create');
+  const created = steps.filter(({ declaration }) => declaration.operation === 'create');
   const usage = [
-    ...needs.map(([{ schema }]) => `GRANT USAGE ON SCHEMA ${quoteName(schema, dialect)} TO ${role}`),
+    ...[...needs.map(([table]) => table), ...called].map(
+      ({ schema }) => `GRANT USAGE ON SCHEMA ${quoteName(schema, dialect)} TO ${role}`,
+    ),
     ...created.map(({ table }) => sequenceGrant(table, options.role, dialect)),
   ];
   return [
     ledgerDdl(dialect),
     `GRANT SELECT, INSERT, UPDATE (detail) ON ${LEDGER_TABLE} TO ${role}`,
     ...[...privileges].map(([table, each]) => `GRANT ${[...each].join(', ')} ON ${table} TO ${role}`),
+    ...new Set(called.map((routine) => `GRANT EXECUTE ON ${grantedAs(dialect, routine)} TO ${role}`)),
     ...(listing && mayCascade ? [`GRANT ${listing.grant} TO ${role}`] : []),
     ...(guardsSchemasAndSequences ? new Set(usage) : []),
   ];

@@ -9,9 +9,9 @@ import { type Catalog, LEDGER_TABLE } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { type Outcome, parseOutcome } from '../outcome.js';
+import { placeholder } from './given.js';
 import { DATABASE_ROW, ID_LENGTH, identityAt } from './identity.js';
 import { inTarget, type Target } from './rows.js';
-import { placeholder } from './statements.js';
 
 const OPENING_ATTEMPTS = 4;
 
@@ -26,14 +26,26 @@ export interface LedgerRow {
 
 const LONGEST_MESSAGE = 4000;
 
-/** Of an outcome too large for the Docket, only the code, the message and the key are kept. */
+/** Within MariaDB's 16 MB for a statement. */
+const MOST_BYTES_OF_A_SET = 12_000_000;
+
+/** Of an outcome too large to store, only the code, the message and the keys are kept. */
 function detailOf({ message, ...rest }: Outcome): string {
   const brief = {
     code: rest.code,
     message: message.slice(0, LONGEST_MESSAGE).replace(/\p{Surrogate}$/u, ''),
   };
   const whole = JSON.stringify({ ...rest, ...brief });
-  return whole.length < LIMITS.recordLength / 2 ? whole : JSON.stringify({ ...brief, key: rest.key });
+  if (rest.rows ? Buffer.byteLength(whole) < MOST_BYTES_OF_A_SET : whole.length < LIMITS.recordLength / 2)
+    return whole;
+  const rows = rest.rows?.map(({ step, number, key, missing, changes }) => ({
+    step,
+    number,
+    key,
+    missing,
+    changes: changes && [],
+  }));
+  return JSON.stringify({ ...brief, key: rest.key, filled: rest.filled, rows, unrecorded: true });
 }
 
 export function ledgerRowOf(entryId: string, recordHash: string, outcome: Outcome, at: Date): LedgerRow {
@@ -96,7 +108,7 @@ export async function setLedgerDetail(target: Target, entryId: string, detail: s
   ]);
 }
 
-function readLedger(writer: WriteEngine, entryId: string): Promise<LedgerRow | null> {
+export function readLedger(writer: WriteEngine, entryId: string): Promise<LedgerRow | null> {
   return inTarget(writer, async (target) => {
     const { rows } = await target.execute(
       `SELECT record_hash, outcome, detail, settled_at FROM ${LEDGER_TABLE} WHERE entry_id = ${placeholder(target.dialect, 1)}`,

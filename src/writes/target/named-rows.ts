@@ -4,13 +4,14 @@ import { UnfitValue } from '../../codecs/codec.js';
 import type { Access } from '../../policy/access.js';
 import type { TableName } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
-import type { BoundWrite, Reference, Referent } from '../declarations/bound-write.js';
-import { type Cell, cellStoredIn, specOf } from '../values/column-spec.js';
+import type { BoundStep, Reference, Referent } from '../declarations/bound-write.js';
+import { type Cell, identityOf, specOf } from '../values/column-spec.js';
 import { withoutCurrency } from '../values/money.js';
-import { carryOver, sameValue } from '../values/normalise.js';
-import { cellsAfter, columnsNamed, inputsOf, type RowChange } from './row-change.js';
-import { findRows, type Target } from './rows.js';
-import { quoteTable } from './statements.js';
+import { carryOver } from '../values/normalise.js';
+import { quoteTable } from './given.js';
+import type { NewRows } from './new-rows.js';
+import { type Alike, cellsAfter, columnsNamed, inputsOf, type RowChange } from './row-change.js';
+import { findEach, type Target } from './rows.js';
 
 /** Where the caller sees every row, only a missing one is left, which is the database's to refuse. */
 export function mayHide(access: Access, { referents }: Reference): boolean {
@@ -23,7 +24,7 @@ export const cellsBehind = (change: RowChange, { columns }: Reference): Cell[] =
 
 /** The references that the change writes, less those that may name any row. `exempt` columns may too. */
 export function referencesToCheck(
-  { references, fields }: BoundWrite,
+  { references, fields }: BoundStep,
   access: Access,
   change: RowChange,
   exempt: readonly string[] = [],
@@ -65,36 +66,38 @@ async function mayLock(target: Target, table: TableName): Promise<boolean> {
 
 export interface Lookup {
   readonly access: Access;
-  readonly change: RowChange;
-  /** Keeps the named row from moving until the transaction ends, where the writing role may lock it. */
+  /** The rows that the set itself adds, whose own place among the proposer's rows is checked apart. */
+  readonly added?: NewRows;
+  /** Keeps the named rows from moving until the transaction ends, where the writing role may lock them. */
   readonly holds?: boolean;
 }
 
-/** Whether the row that the reference will name is visible, or it names none. Null if that cannot be known yet. */
-export async function namesVisibleRow(
+/** For each change: whether the row that the reference will name is visible, or it names none. Null if that cannot be known yet. */
+export async function nameVisibleRows(
   target: Target,
-  { access, change, holds }: Lookup,
+  { access, added, holds }: Lookup,
+  changes: Alike,
   reference: Reference,
-): Promise<boolean | null> {
-  const values = await cellsAfter(target, change, reference.columns);
-  if (!values) return null;
-  if (values.some(({ value }) => value === null)) return true;
+): Promise<(boolean | null)[]> {
+  const named = await cellsAfter(target, changes, reference.columns);
+  const answers = named.map((values) => values?.some(({ value }) => value === null) ?? null);
   for (const referent of reference.referents) {
     const { table } = referent;
-    const where = keyIn(target, referent, values);
     const policy = access.policyOf(table);
-    if (!where || policy.closure) continue;
-    if (table === change.table && isOwnKey(change, where)) return true;
-    const lock = holds && (await mayLock(target, table)) ? 'shared' : undefined;
-    const rows = await findRows(target, { table, columns: [], where, lock, limit: 1 }, policy);
-    if (rows.length > 0) return true;
+    if (policy.closure) continue;
+    const keys = named.map((values, index) =>
+      values && !answers[index] ? keyIn(target, referent, values) : null,
+    );
+    const wanted = new Map(
+      keys.flatMap((key) => (key && !added?.has(table, key) ? [[identityOf(key), key]] : [])),
+    );
+    const identities = [...wanted.keys()].sort();
+    const where = identities.map((identity) => wanted.get(identity) as Cell[]);
+    const lock = holds && where.length > 0 && (await mayLock(target, table)) ? 'shared' : undefined;
+    const found = await findEach(target, { table, columns: [], where, lock, limit: 1 }, policy);
+    const missing = new Set(identities.filter((_, index) => found[index]?.length === 0));
+    for (const [index, key] of keys.entries())
+      if (key && !missing.has(identityOf(key))) answers[index] = true;
   }
-  return false;
+  return answers;
 }
-
-/** A new row may name itself. */
-const isOwnKey = ({ key, cells }: RowChange, where: readonly Cell[]): boolean =>
-  key.length === 0 &&
-  where.every(({ column, value }) =>
-    sameValue(value, cellStoredIn(cells ?? [], column.stored)?.value ?? null),
-  );

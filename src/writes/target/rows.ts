@@ -5,7 +5,8 @@ import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { storedValue } from '../values/normalise.js';
-import { type Selection, type Statement, select } from './statements.js';
+import { batchesOf, type Statement } from './given.js';
+import { conditionOf, type RowTest, type Selection, select } from './statements.js';
 
 /** One open transaction on the target database. */
 export interface Target extends WriteTransaction {
@@ -43,23 +44,50 @@ export function cellsOf(columns: readonly ColumnSpec[], row: readonly Json[]): C
   return columns.map((column, index) => ({ column, value: storedValue(row[index] ?? null, column) }));
 }
 
-/** The rows that match and, unless `policy` is null, that it shows. */
-export async function findRows(
+export type RawRow = readonly Json[];
+
+export interface Search extends Selection {
+  /** Each names rows by the same columns. Rows are locked in this order. */
+  readonly where: readonly (readonly Cell[])[];
+}
+
+/** For each `where`, the rows that match it and pass the test, as the engine gave them. */
+export async function findPassing(target: Target, search: Search, test?: RowTest): Promise<RawRow[][]> {
+  const found = search.where.map((): RawRow[] => []);
+  const batches = batchesOf(search.where).map(async (given) => {
+    const statement = select(target.dialect, search, given, test);
+    const rows = test ? await askPolicy(target, statement) : (await target.execute(...statement)).rows;
+    for (const row of rows) found[given.first + Number(row.at(-1)) - 1]?.push(row);
+  });
+  await Promise.all(batches);
+  return found;
+}
+
+/** For each `where`, the rows that match it and, unless `policy` is null, that it shows. */
+export async function findEach(
   target: Target,
-  selection: Selection,
+  search: Search,
   policy: TablePolicy | null,
-): Promise<Cell[][]> {
+): Promise<RawRow[][]> {
   const { dialect } = target;
-  const toCells = (rows: StatementResult['rows']): Cell[][] =>
-    rows.map((row) => cellsOf(selection.columns, row));
-  if (policy?.closure) return [];
-  if (!policy?.rows) return toCells((await target.execute(...select(dialect, selection))).rows);
+  if (policy?.closure) return search.where.map(() => []);
+  if (!policy?.rows) return findPassing(target, search);
   // The lock comes first, and alone. A query that waited for it would judge the row by other tables as they
   // were before the wait, and on MySQL would lock their rows too.
-  const { lock, ...unlocked } = selection;
+  const { lock, ...unlocked } = search;
   const [, rows] = await Promise.all([
-    lock && writesSpec(dialect).rowLocks && target.execute(...select(dialect, { ...selection, columns: [] })),
-    askPolicy(target, select(dialect, unlocked, policy)),
+    lock && writesSpec(dialect).rowLocks && findPassing(target, { ...search, columns: [] }),
+    findPassing(target, unlocked, { alias: policy.alias, condition: conditionOf(policy, dialect) }),
   ]);
-  return toCells(rows);
+  return rows;
+}
+
+/** The same for one `where`, in normal forms. */
+export async function findRows(
+  target: Target,
+  { where, ...selection }: Selection & { readonly where: readonly Cell[] },
+  policy: TablePolicy | null,
+): Promise<Cell[][]> {
+  const [rows = []] = await findEach(target, { ...selection, where: [where] }, policy);
+  return rows.map((row) => cellsOf(selection.columns, row));
 }

@@ -1,76 +1,33 @@
 // The only SQL that changes data. Names come from the catalog, and values are always parameters.
 
-import { codecOf } from '../../codecs/codecs.js';
-import { isSinglePrecision } from '../../codecs/float.js';
-import { printsAnyType } from '../../codecs/printed.js';
-import type { Parameter } from '../../engines/engine.js';
 import type { TablePolicy } from '../../policy/table-policy.js';
 import type { TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { printExpression } from '../../sql/print/print.js';
 import { quoteName } from '../../sql/print/quote.js';
-import type { Expr } from '../../sql/syntax/tree.js';
-import { type Cell, type ColumnSpec, cellStoredIn } from '../values/column-spec.js';
-import { withoutCurrency } from '../values/money.js';
+import type { ColumnSpec } from '../values/column-spec.js';
+import { Builder, type Given, parameterOf, quoteTable, type Statement } from './given.js';
+import { ROW_SOURCES } from './row-sources.js';
 
-export type Statement = readonly [sql: string, parameters: readonly Parameter[]];
+const ROW = 'countersign_target';
 
-export const placeholder = (dialect: Dialect, position: number): string =>
-  writesSpec(dialect).numbersPlaceholders ? `$${position}` : '?';
+/** What a subquery calls a given row's position. */
+export const POSITION = 'countersign_position';
 
-export const quoteTable = ({ schema, name }: TableName, dialect: Dialect): string =>
-  `${quoteName(schema, dialect)}.${quoteName(name, dialect)}`;
-
-export function parameterOf({ column, value: given }: Cell): Parameter {
-  const value = withoutCurrency(given, column);
-  return value === null ? null : (codecOf(column).parameter?.(value, column) ?? String(value));
-}
-
-/** Builds one statement, numbering its parameters in the order that they are asked for. */
-class Builder {
-  readonly parameters: Parameter[] = [];
-
-  constructor(private readonly dialect: Dialect) {}
-
-  name({ stored }: ColumnSpec): string {
-    return quoteName(stored, this.dialect);
-  }
-
-  value(cell: Cell): string {
-    return placeholder(this.dialect, this.parameters.push(parameterOf(cell)));
-  }
-
-  where(cells: readonly Cell[]): string {
-    return cells.map((cell) => `${this.name(cell.column)} = ${this.comparand(cell)}`).join(' AND ');
-  }
-
-  outputs(columns: readonly ColumnSpec[]): string {
-    return columns.map((column) => this.output(column)).join(', ') || '1';
-  }
-
-  private comparand(cell: Cell): string {
-    const { family, scale = 0 } = cell.column.type;
-    const needsCast =
-      writesSpec(this.dialect).comparesTextAsDouble && (family === 'integer' || family === 'decimal');
-    return needsCast ? `CAST(${this.value(cell)} AS DECIMAL(65, ${scale}))` : this.value(cell);
-  }
-
-  private output(column: ColumnSpec): string {
-    const name = this.name(column);
-    const { family, element } = column.type;
-    if (family === 'other' && !element && printsAnyType(column)) return `CAST(${name} AS text)`;
-    const losesDigits =
-      writesSpec(this.dialect).printsSinglesShort && family === 'float' && isSinglePrecision(column);
-    return losesDigits ? `${name} + 0e0` : name;
-  }
+/** SQL over a table's row, which it knows as `alias`. */
+export interface RowTest {
+  readonly alias: string;
+  readonly condition: string;
 }
 
 export interface Selection {
   readonly table: TableName;
   readonly columns: readonly ColumnSpec[];
-  readonly where: readonly Cell[];
+  /** More outputs, as SQL over the test's alias. */
+  readonly expressions?: readonly string[];
   readonly lock?: 'exclusive' | 'shared' | undefined;
+  /** No more than this many are needed for each given row. */
   readonly limit?: number;
 }
 
@@ -78,114 +35,132 @@ export interface Selection {
 export const conditionOf = ({ rows }: TablePolicy, dialect: Dialect): string =>
   rows ? `(${printExpression(rows.condition, dialect)})` : '1 = 1';
 
-export function select(dialect: Dialect, selection: Selection, policy?: TablePolicy): Statement {
-  const { table, columns, where, lock, limit } = selection;
-  const sql = new Builder(dialect);
-  const alias = policy ? ` AS ${quoteName(policy.alias, dialect)}` : '';
-  const within = policy ? ` AND ${conditionOf(policy, dialect)}` : '';
-  const limiting = limit === undefined ? '' : ` LIMIT ${limit}`;
+/** The rows that the given cells name, each with its position last. */
+export function select(dialect: Dialect, selection: Selection, given: Given, test?: RowTest): Statement {
+  const { table, columns, expressions = [], lock, limit } = selection;
+  const sql = new Builder(dialect, given);
+  const alias = test ? quoteName(test.alias, dialect) : ROW;
+  const outputs = [...columns.map((column) => sql.output(column, alias)), ...expressions, sql.position()];
   const locking = (lock && writesSpec(dialect).rowLocks?.[lock]) ?? '';
+  const once = sql.isMany && limit === 1 && !locking ? 'DISTINCT ' : '';
+  const within = test ? ` AND ${test.condition}` : '';
+  const order = sql.isMany && locking ? ` ORDER BY ${sql.position()}` : '';
+  const limiting = limit === undefined || sql.isMany ? '' : ` LIMIT ${limit}`;
   return [
-    `SELECT ${sql.outputs(columns)} FROM ${quoteTable(table, dialect)}${alias} WHERE ${sql.where(where)}${within}${limiting}${locking}`,
+    `SELECT ${once}${outputs.join(', ')} ${sql.from(table, alias)}${within}${order}${limiting}${locking}`,
     sql.parameters,
   ];
 }
 
-/** One of the policy's expressions, over one row. */
-export function selectOver(
+/** The named rows' columns, unconverted, for use as a subquery. */
+export function selectFrom(
   dialect: Dialect,
-  { table, alias }: TablePolicy,
-  value: Expr,
-  key: readonly Cell[],
+  table: TableName,
+  columns: readonly string[],
+  keys: Given,
 ): Statement {
-  const sql = new Builder(dialect);
+  const sql = new Builder(dialect, keys);
+  const names = columns.map((column) => `${ROW}.${quoteName(column, dialect)}`);
   return [
-    `SELECT ${printExpression(value, dialect)} FROM ${quoteTable(table, dialect)} AS ${quoteName(alias, dialect)} WHERE ${sql.where(key)}`,
+    `SELECT ${[...names, `${sql.position()} AS ${POSITION}`].join(', ')} ${sql.from(table, ROW)}`,
     sql.parameters,
   ];
 }
 
-export interface WouldBeRow {
+export interface WouldBeRows {
   readonly table: TableName;
-  readonly set: readonly Cell[];
-  /** Columns that keep what they hold in the row of `key`. */
+  /** Each given row is this many cells of a key, and then those that are set. */
+  readonly keyLength: number;
+  /** Columns that keep what they hold in the row of that key. */
   readonly kept: readonly string[];
-  readonly key: readonly Cell[];
 }
 
-/** It gives a row if the policy would show a row of these values. Null if one of them cannot be given its type. */
+/** The positions at which the policy would show a row of these values. Null if one cannot be given its type. */
 export function selectWouldBe(
   dialect: Dialect,
-  { table, set, kept, key }: WouldBeRow,
+  { table, keyLength, kept }: WouldBeRows,
+  given: Given,
   policy: TablePolicy,
 ): Statement | null {
-  const sql = new Builder(dialect);
-  const items = kept.map((name) => quoteName(name, dialect));
-  for (const cell of set) {
-    const typed = writesSpec(dialect).typedValue(sql.value(cell), cell.column.type);
+  const sql = new Builder(dialect, given);
+  const items = [
+    `${sql.position()} AS ${POSITION}`,
+    ...kept.map((name) => `${ROW}.${quoteName(name, dialect)}`),
+  ];
+  for (const [index, { column }] of (given.rows[0] ?? []).entries()) {
+    if (index < keyLength) continue;
+    const typed = sql.typed(index);
     if (typed === null) return null;
-    items.push(`${typed} AS ${sql.name(cell.column)}`);
+    items.push(`${typed} AS ${sql.name(column)}`);
   }
-  const from = kept.length > 0 ? ` FROM ${quoteTable(table, dialect)} WHERE ${sql.where(key)}` : '';
+  const from = keyLength > 0 ? sql.from(table, ROW, keyLength) : `FROM ${sql.source()}`;
   return [
-    `SELECT 1 FROM (SELECT ${items.join(', ') || '1 AS one'}${from}) AS ${quoteName(policy.alias, dialect)} WHERE ${conditionOf(policy, dialect)}`,
+    `SELECT ${POSITION} FROM (SELECT ${items.join(', ')} ${from}) AS ${quoteName(policy.alias, dialect)} WHERE ${conditionOf(policy, dialect)}`,
     sql.parameters,
   ];
 }
 
 const onConflict = (dialect: Dialect): string => (writesSpec(dialect).replacesOnConflict ? ' OR ABORT' : '');
 
+/** It lists its values, since only then does every engine number new rows in their order and without gaps. */
 export function insert(
   dialect: Dialect,
   table: TableName,
-  cells: readonly Cell[],
+  given: Given,
   returning: readonly ColumnSpec[],
 ): Statement {
-  const sql = new Builder(dialect);
-  const names = cells.map(({ column }) => sql.name(column)).join(', ');
-  const values = cells.map((cell) => sql.value(cell)).join(', ');
+  const sql = new Builder(dialect, given);
+  const names = (given.rows[0] ?? []).map(({ column }) => sql.name(column)).join(', ');
+  const values = given.rows.map((row) => `(${row.map((cell) => sql.place(parameterOf(cell))).join(', ')})`);
   // Only an undo names an identity column: it puts a deleted row back under its old key.
   const overriding = writesSpec(dialect).hasIdentityColumns ? ' OVERRIDING SYSTEM VALUE' : '';
-  const outputs = returning.length > 0 ? ` RETURNING ${sql.outputs(returning)}` : '';
+  const outputs =
+    returning.length > 0 ? ` RETURNING ${returning.map((column) => sql.output(column)).join(', ')}` : '';
   return [
-    `INSERT${onConflict(dialect)} INTO ${quoteTable(table, dialect)} (${names})${overriding} VALUES (${values})${outputs}`,
+    `INSERT${onConflict(dialect)} INTO ${quoteTable(table, dialect)} (${names})${overriding} VALUES ${values.join(', ')}${outputs}`,
     sql.parameters,
   ];
 }
 
+/**
+ * Each given row is `keyLength` cells of a key, and then those to set. `held` are set to themselves, so that they
+ * keep their spelling, such as the last zero of a numeric's 1.50.
+ */
 export function update(
   dialect: Dialect,
   table: TableName,
-  cells: readonly Cell[],
-  key: readonly Cell[],
-  held: readonly Cell[],
+  given: Given,
+  keyLength: number,
+  held: readonly ColumnSpec[],
 ): Statement {
-  const sql = new Builder(dialect);
-  // A value that the row holds already keeps its spelling, such as the last zero of a numeric's 1.50.
-  const isHeld = ({ column, value }: Cell): boolean =>
-    JSON.stringify(cellStoredIn(held, column.stored)?.value) === JSON.stringify(value);
-  const assignments = cells
-    .map((cell) => `${sql.name(cell.column)} = ${isHeld(cell) ? sql.name(cell.column) : sql.value(cell)}`)
-    .join(', ');
-  return [
-    `UPDATE${onConflict(dialect)} ${quoteTable(table, dialect)} SET ${assignments} WHERE ${sql.where(key)}`,
-    sql.parameters,
-  ];
+  const sql = new Builder(dialect, given);
+  const { changes, join } = ROW_SOURCES[dialect];
+  const named = `${quoteTable(table, dialect)} AS ${ROW}`;
+  const assignments = (prefix = ''): string =>
+    [
+      ...(given.rows[0] ?? []).flatMap(({ column }, index) =>
+        index < keyLength ? [] : `${prefix}${sql.name(column)} = ${sql.value(index)}`,
+      ),
+      ...held.map((column) => `${prefix}${sql.name(column)} = ${ROW}.${sql.name(column)}`),
+    ].join(', ');
+  const text =
+    sql.isMany && changes === 'join'
+      ? `UPDATE ${sql.source()} ${join} ${named} ON ${sql.matches(ROW, keyLength)} SET ${assignments(`${ROW}.`)}`
+      : `UPDATE${onConflict(dialect)} ${named} SET ${assignments()}${sql.isMany ? ` FROM ${sql.source()}` : ''} WHERE ${sql.matches(ROW, keyLength)}`;
+  return [text, sql.parameters];
 }
 
-export function remove(dialect: Dialect, table: TableName, key: readonly Cell[]): Statement {
-  const sql = new Builder(dialect);
-  return [`DELETE FROM ${quoteTable(table, dialect)} WHERE ${sql.where(key)}`, sql.parameters];
-}
-
-/** One row's columns, unconverted, for use as a subquery. */
-export function selectFrom(
-  dialect: Dialect,
-  table: TableName,
-  columns: readonly string[],
-  key: readonly Cell[],
-): Statement {
-  const sql = new Builder(dialect);
-  const names = columns.map((column) => quoteName(column, dialect)).join(', ');
-  return [`SELECT ${names} FROM ${quoteTable(table, dialect)} WHERE ${sql.where(key)}`, sql.parameters];
+export function remove(dialect: Dialect, table: TableName, keys: Given): Statement {
+  const sql = new Builder(dialect, keys);
+  const { changes, join } = ROW_SOURCES[dialect];
+  const name = quoteTable(table, dialect);
+  const key = keys.rows[0] ?? [];
+  const forms = {
+    one: () => `DELETE FROM ${name} WHERE ${sql.matches(name)}`,
+    from: () => `DELETE FROM ${name} AS ${ROW} USING ${sql.source()} WHERE ${sql.matches(ROW)}`,
+    join: () => `DELETE ${name} FROM ${sql.source()} ${join} ${name} ON ${sql.matches(name)}`,
+    in: () =>
+      `DELETE FROM ${name} WHERE (${key.map(({ column }) => sql.name(column)).join(', ')}) IN (SELECT ${key.map((_, index) => sql.value(index)).join(', ')} FROM ${sql.source()})`,
+  };
+  return [forms[sql.isMany ? changes : 'one'](), sql.parameters];
 }

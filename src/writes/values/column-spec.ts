@@ -54,3 +54,6 @@ export function valuesOf(cells: readonly Cell[]): Record<string, Json> {
 
 export const cellsFrom = (columns: readonly ColumnSpec[], values: JsonObject = {}): Cell[] =>
   columns.map((column) => ({ column, value: values[column.name] ?? null }));
+
+/** Equal for cells of the same values, in the same order. */
+export const identityOf = (cells: readonly Cell[]): string => JSON.stringify(cells.map(({ value }) => value));

@@ -21,7 +21,14 @@ export const SCHEMA_QUERIES: Readonly<Record<Dialect, SchemaQueries>> = {
   snowflake: NOTHING_SET_OFF,
 };
 
+const answers = new WeakMap<Target, Map<string, ReturnType<Ask>>>();
+
+/** Each question is put once in a transaction, however many steps and rows raise it. */
 export const askIn =
   (target: Target): Ask =>
-  async (sql) =>
-    (await target.execute(sql, [], { keepPlan: true })).rows;
+  (sql) => {
+    const known = answers.get(target) ?? new Map<string, ReturnType<Ask>>();
+    const answer = known.get(sql) ?? target.execute(sql, [], { keepPlan: true }).then(({ rows }) => rows);
+    answers.set(target, known.set(sql, answer));
+    return answer;
+  };

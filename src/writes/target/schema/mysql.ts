@@ -64,6 +64,7 @@ export const MYSQL_QUERIES: SchemaQueries = {
     }
     return keys;
   },
+  hidesTriggers: ({ mariadb }) => !mariadb,
   triggersOn: async (ask, { schema, name }) =>
     triggersOf(
       await ask(

@@ -39,6 +39,8 @@ export interface SchemaQueries {
   readonly privilege: KeyPrivilege | null;
   keysTo(ask: Ask, table: TableName, catalog: Catalog): Promise<ReferringKey[]>;
   triggersOn(ask: Ask, table: TableName): Promise<Trigger[]>;
+  /** It keeps a table's triggers from a role that may only write to it. */
+  hidesTriggers?(catalog: Catalog): boolean;
 }
 
 const OPERATIONS: Readonly<Record<string, WriteOperation>> = {
