@@ -51,6 +51,7 @@ async function openWith({ schema, db, docket }: Subject, onCommit: () => void) {
     contract,
     contractDigest: 'sha256:bench',
     reader: await openReader({ contract, engine: database.engine }),
+    engine: database.engine,
     writer: { ...real, transaction: (work) => real.transaction(work).finally(onCommit) },
     storage,
     clock: systemClock,

@@ -75,6 +75,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
         contract,
         contractDigest: digest,
         reader,
+        engine: database.engine,
         writer,
         url: settings.writeDb ?? settings.db,
         storage,

@@ -4,6 +4,7 @@ import type { WriteOperation } from '../contract/declared-write.js';
 import type { Caller } from '../policy/caller.js';
 import { Refusal } from '../protocol/refusal.js';
 import type { TableName } from '../sql/catalog.js';
+import type { CitedRow, RowLabels } from './labels/named-row.js';
 import type { RowsSummary } from './review/set-view.js';
 import type { Cascades } from './side-effects.js';
 import type { Trigger } from './target/schema/schema-queries.js';
@@ -29,6 +30,16 @@ export interface Citation {
   readonly speaksFor: readonly Voucher[];
   /** In a step of many rows, the one that it speaks for. */
   readonly forRow?: number;
+  /** The stored rows that it shows, and whose they are. For reviewers. */
+  readonly rows?: readonly CitedRow[];
+}
+
+/** A sentence for the top of the card. The agent is never told it. */
+export interface Alert {
+  readonly kind: 'evidence' | 'conflict';
+  /** A correction of these ends it. */
+  readonly fields: readonly string[];
+  readonly text: string;
 }
 
 /** What the executor needs to read a `source` again. */
@@ -110,6 +121,9 @@ export interface FiledStep {
   readonly key: readonly Cell[];
   /** Of one row: the `rowColumns` that a delete removes. */
   readonly row: readonly Cell[];
+  /** Of one row. */
+  readonly notes?: RowLabels | undefined;
+  readonly alerts?: readonly Alert[];
   /** Null for one row, whose values are the Affidavit's own. */
   readonly many: ManyRows | null;
 }

@@ -1,6 +1,6 @@
 import type { Clock } from '../common/clock.js';
 import type { Contract } from '../contract/contract.js';
-import type { WriteEngine } from '../engines/engine.js';
+import type { Engine, WriteEngine } from '../engines/engine.js';
 import type { Gate } from '../gate/gate.js';
 import type { Caller } from '../policy/caller.js';
 import type { Budget } from '../reads/budget.js';
@@ -12,6 +12,8 @@ export interface WriteContext {
   readonly contract: Contract;
   readonly contractDigest: string;
   readonly reader: Reader;
+  /** The reader's own, for look-ups that no agent sees. */
+  readonly engine: Engine;
   readonly writer: WriteEngine;
   readonly gate: Gate;
   readonly clock: Clock;

@@ -1,7 +1,7 @@
 import type { Clock } from '../common/clock.js';
 import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
-import type { WriteEngine } from '../engines/engine.js';
+import type { Engine, WriteEngine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
 import { whereaboutsOf } from '../engines/whereabouts.js';
 import type { Access } from '../policy/access.js';
@@ -33,6 +33,7 @@ export interface WritesOptions {
   readonly contract: Contract;
   readonly contractDigest: string;
   readonly reader: Reader;
+  readonly engine: Engine;
   readonly writer: WriteEngine;
   /** The writer's URL, by which a copy of the database is told from it. */
   readonly url?: string | undefined;
@@ -87,7 +88,7 @@ function forAgent(error: unknown, onError: WritesOptions['onError']): unknown {
 
 /** Checks the declarations against the catalog, opens the ledger and starts the executor. */
 export async function openWrites(options: WritesOptions): Promise<Writes> {
-  const { contract, contractDigest, reader, writer, storage, clock, reviewUrl, onError } = options;
+  const { contract, contractDigest, reader, engine, writer, storage, clock, reviewUrl, onError } = options;
   const catalog = await reader.catalog();
   const declared = bindAll(contract, catalog, await readRoutines(writer, contract.writes));
   const unsafeLedger = ledgerFault(catalog);
@@ -105,6 +106,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
     contract,
     contractDigest,
     reader,
+    engine,
     writer,
     gate,
     clock,

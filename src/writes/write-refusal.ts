@@ -13,6 +13,8 @@ export type WriteRefusalCode =
   | 'condition-failed'
   | 'too-many-rows'
   | 'duplicate-key'
+  | 'still-referenced'
+  | 'check-failed'
   | 'nothing-to-change'
   | 'query-blocked'
   | 'query-failed'

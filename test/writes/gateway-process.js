@@ -39,6 +39,7 @@ async function openGateway(number, step = (run) => run()) {
       contract: { ...contract, name: `shop${number}` },
       contractDigest: 'sha256:test',
       reader: readers.get(url),
+      engine: database.engine,
       writer: {
         ...database.writer,
         transaction: (work) =>

@@ -70,6 +70,7 @@ export async function openShop(target: Target, options: ShopOptions = {}) {
     contract,
     contractDigest: 'sha256:test',
     reader,
+    engine,
     writer: wrapWriter(writer),
     storage,
     clock,

@@ -4,6 +4,7 @@ import type { Contract, DeclaredWrite } from '../../contract/contract.js';
 import { inStep, splitFrom, stepsOf } from '../../contract/declared-write.js';
 import { policyReach, type ReachOf } from '../../policy/reach.js';
 import type { Catalog } from '../../sql/catalog.js';
+import { labelFaults } from '../labels/label-columns.js';
 import type { Routines } from '../target/routines.js';
 import { addendSpec, isNumeric } from '../values/amounts.js';
 import { tryNormalise } from '../values/normalise.js';
@@ -49,11 +50,16 @@ export const bindWrites = (
 
 /** Every write, or a `SetupError` with each way in which a declaration does not fit the database. */
 export const bindAll = (contract: Contract, catalog: Catalog, routines?: Routines): BoundWrite[] =>
-  writesOf(contract, bindWrites(contract, catalog, routines));
+  writesOf(contract, bindWrites(contract, catalog, routines), labelFaults(contract, catalog));
 
-export function writesOf(contract: Contract, bindings: ReadonlyMap<string, Binding>): BoundWrite[] {
+export function writesOf(
+  contract: Contract,
+  bindings: ReadonlyMap<string, Binding>,
+  ofLabels: readonly string[] = [],
+): BoundWrite[] {
   const bound = [...bindings];
   const lines = bound.flatMap(([name, { faults = [] }]) => faults.map((fault) => `${name}: ${fault}`));
+  lines.push(...ofLabels.map((fault) => `labels: ${fault}`));
   if (lines.length === 0) return bound.flatMap(([, { write }]) => write ?? []);
   const heading = `The writes of ${contract.file ?? contract.name} do not fit the database.`;
   throw new SetupError([heading, ...lines].join(lines.length === 1 ? ' ' : '\n  '));

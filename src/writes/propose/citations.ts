@@ -1,24 +1,33 @@
 import { UnfitValue } from '../../codecs/codec.js';
 import type { Json } from '../../common/json.js';
 import type { StoredOrigin } from '../../guard/verdict.js';
-import type { Access } from '../../policy/access.js';
-import { type Catalog, fullName } from '../../sql/catalog.js';
+import { fullName } from '../../sql/catalog.js';
 import type { Citation } from '../attachment.js';
-import { type BoundField, findNamed, isFilled, sameTable } from '../declarations/bound-write.js';
+import {
+  type BoundField,
+  type BoundStep,
+  findNamed,
+  isFilled,
+  sameTable,
+} from '../declarations/bound-write.js';
+import { expectsAnothers, rowsCited } from '../labels/cited-rows.js';
+import type { Naming } from '../labels/row-labels.js';
 import { type Cell, cellNamed, specOf } from '../values/column-spec.js';
 import { carryOver, sameValue, storedValue } from '../values/normalise.js';
 import { type EvidenceReader, mismatch, readOneRow } from './evidence-read.js';
+import { anothersFlaw, type Stray } from './whose-evidence.js';
 
 export interface CitedEvidence {
   readonly citations: readonly Citation[];
   /** Why a citation earned nothing. The agent and the reviewer both see these. */
   readonly warnings: readonly string[];
+  readonly strays: readonly Omit<Stray, 'row'>[];
 }
 
 interface Proposed {
-  readonly catalog: Catalog;
-  readonly access: Access;
-  readonly fields: readonly BoundField[];
+  readonly naming: Naming;
+  readonly step: BoundStep;
+  readonly key: readonly Cell[];
   readonly values: readonly Cell[];
 }
 
@@ -29,7 +38,7 @@ function judge(
   field: BoundField,
   proposed: Json,
   cited: { readonly origin: StoredOrigin | null; readonly raw: Json },
-  { catalog, access }: Proposed,
+  { naming: { catalog, access } }: Proposed,
 ): Judgement {
   const { origin, raw } = cited;
   const stored = catalog.tables
@@ -57,7 +66,8 @@ export async function checkCitations(
   queries: readonly string[],
   proposed: Proposed,
 ): Promise<CitedEvidence> {
-  const { fields, values } = proposed;
+  const { naming, step, key, values } = proposed;
+  const strays: Omit<Stray, 'row'>[] = [];
   const citations: Citation[] = [];
   const warnings: string[] = [];
   for (const [index, sql] of queries.entries()) {
@@ -65,19 +75,30 @@ export async function checkCitations(
     const { query, columns, row } = await readOneRow(evidence, sql, what);
     const all = query.origins();
     const origins = all.length === columns.length ? all : [];
-    const speaksFor = columns.flatMap((output, position) => {
-      const field = findNamed(fields, output, ({ column }) => column.name);
+    const fields = columns.map((output) => {
+      const field = findNamed(step.fields, output, ({ column }) => column.name);
+      return field && cellNamed(values, field.column.name) && !field.rule.relative && !isFilled(field.rule)
+        ? field
+        : undefined;
+    });
+    const rows = await rowsCited(naming, evidence.reader, step, key, { sql, row, origins, fields });
+    const speaksFor = fields.flatMap((field, position) => {
       const cell = field && cellNamed(values, field.column.name);
-      if (!field || !cell || field.rule.relative || isFilled(field.rule)) return [];
-      const cited = { origin: origins[position] ?? null, raw: row[position] ?? null };
-      const judgement = judge(field, cell.value, cited, proposed);
+      if (!field || !cell) return [];
+      const [origin = null, cited] = [origins[position], rows.get(position)];
+      let judgement = judge(field, cell.value, { origin, raw: row[position] ?? null }, proposed);
+      if (origin && cited?.isAnothers && !expectsAnothers(step, field, origin)) {
+        strays.push({ field: cell.column.name, cited });
+        // The agent learns whose a row is only where that is why it earns nothing.
+        if (judgement.column !== null) judgement = { column: null, flaw: anothersFlaw(step) };
+      }
       if (judgement.column === null)
         warnings.push(`${what} proves nothing about ${cell.column.name}: ${judgement.flaw}.`);
       return [{ field: cell.column.name, column: judgement.column }];
     });
     if (speaksFor.length === 0)
       warnings.push(`${what} vouches for nothing: none of its columns is named after a proposed field.`);
-    citations.push({ declared: false, sql, columns, row, speaksFor });
+    citations.push({ declared: false, sql, columns, row, speaksFor, rows: [...new Set(rows.values())] });
   }
-  return { citations, warnings };
+  return { citations, warnings, strays };
 }

@@ -5,11 +5,14 @@ import type { Catalog } from '../../sql/catalog.js';
 import type { Citation, FiledStep, SourceReading } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import type { BoundStep } from '../declarations/bound-write.js';
+import type { Naming } from '../labels/row-labels.js';
+import { Looker } from '../looking/looker.js';
 import type { Step } from '../rows/row.js';
 import type { Origin } from '../rows/summary.js';
 import type { Cell } from '../values/column-spec.js';
 import type { Fault, Faults } from './faults.js';
 import type { GivenRow } from './given-row.js';
+import type { Stray } from './whose-evidence.js';
 
 /** One proposal, while it is checked. */
 export interface Gathering {
@@ -49,7 +52,15 @@ export interface GatheredStep extends Step {
   readonly origin: Origin | null;
   /** For the agent and the reviewer. */
   readonly warnings: readonly string[];
+  readonly strays: readonly Stray[];
 }
+
+export const namingOf = ({ context: { engine, writer, contract }, catalog, access }: Gathering): Naming => ({
+  looker: new Looker(engine, writer, access.caller.principal),
+  contract,
+  catalog,
+  access,
+});
 
 export type Refuse = (
   row: Pick<Draft, 'number'>,

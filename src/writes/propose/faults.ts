@@ -18,8 +18,17 @@ export interface Fault {
 
 const MOST_OF_ONE_ROW = 20;
 
+const CONFLICTS: readonly WriteRefusalCode[] = [
+  'reference-not-found',
+  'still-referenced',
+  'duplicate-key',
+  'check-failed',
+];
+
 function ofOneRow(faults: readonly [Fault, ...Fault[]]): WriteRefusal {
   const [{ kind = 'blocked', code, message, detail }] = faults;
+  const conflicts = faults.flatMap((fault) => (CONFLICTS.includes(fault.code) ? fault.message : []));
+  if (CONFLICTS.includes(code)) return new WriteRefusal(kind, code, conflicts.join('\n'), detail);
   if (code !== 'invalid-value') return new WriteRefusal(kind, code, message, detail);
   const shown = faults
     .flatMap((fault) => (fault.code === code ? fault.message : []))
@@ -51,6 +60,10 @@ export class Faults {
 
   get isEmpty(): boolean {
     return this.#all.length === 0;
+  }
+
+  hasStep(step: string | null): boolean {
+    return this.#all.some((fault) => fault.step === step);
   }
 
   add(fault: Fault): void {

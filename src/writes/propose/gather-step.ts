@@ -1,15 +1,16 @@
 import type { Citation, FiledStep } from '../attachment.js';
 import { type BoundStep, isFilled } from '../declarations/bound-write.js';
-import { NONE, placeOf, type Row } from '../rows/row.js';
+import { groupsOf, NONE, placeOf, type Row } from '../rows/row.js';
 import { isNumeric } from '../values/amounts.js';
 import { type ColumnSpec, cellStoredIn } from '../values/column-spec.js';
 import type { GivenStep } from './arguments.js';
 import { type Checked, checkRows, type Setting } from './check-rows.js';
 import { checkCitations } from './citations.js';
-import { type Draft, type GatheredStep, type Gathering, refuserFor } from './draft.js';
+import { type Draft, type GatheredStep, type Gathering, namingOf, refuserFor } from './draft.js';
 import { rowsOfQuery } from './from-query.js';
 import { gradeRow } from './grades.js';
 import { cellsFilled, cellsFromRules, rulesOf, type Scope, scopeOf } from './scope.js';
+import { anothersFlaw, checkQueryRows, checkSourceRows } from './whose-evidence.js';
 
 function quantitiesOf(
   { table, keyColumns, references }: BoundStep,
@@ -131,18 +132,27 @@ export async function gatherStep(
   };
   const refuse = refuserFor(gathering, step);
   const [rows, citations, warnings]: [Row[], Citation[], string[]] = [[], [], []];
+  const naming = namingOf(gathering);
+  const strays = [
+    ...(await checkSourceRows(naming, step, checked.rows)),
+    ...(await checkQueryRows(naming, step, vouchers, checked.rows)),
+  ];
+  const doubted = new Map(
+    groupsOf(strays, ({ row }) => String(row)).map((group) => [
+      group[0]?.row,
+      group.map(({ field }) => field),
+    ]),
+  );
   for (const row of checked.rows) {
     const { number, key, values, sources } = row;
     const cited =
       row.evidence.length === 0
-        ? { citations: NONE, warnings: NONE }
-        : await checkCitations(evidence, row.evidence, {
-            catalog,
-            access,
-            fields: step.fields,
-            values,
-          }).catch((error: unknown) => faults.take(name, number, error));
+        ? { citations: NONE, warnings: NONE, strays: NONE }
+        : await checkCitations(evidence, row.evidence, { naming, step, key, values }).catch(
+            (error: unknown) => faults.take(name, number, error),
+          );
     if (!cited) continue;
+    strays.push(...cited.strays.map((stray) => ({ ...stray, row: number })));
     row.citations = [...row.citations, ...cited.citations];
     citations.push(
       ...(isMany ? cited.citations.map((each) => ({ ...each, forRow: number })) : row.citations),
@@ -150,9 +160,16 @@ export async function gatherStep(
     const place = isMany || name !== null ? `${placeOf(name, isMany ? [number] : [])}: ` : '';
     if (operation !== 'delete') warnings.push(...cited.warnings.map((warning) => place + warning));
     const held = operation === 'delete' ? row.current.slice(0, scope.rowColumns.length) : NONE;
-    rows.push({ number, key, cells: gradeRow(row, grounds, cited.warnings, refuse), held, sources });
+    const unproven = doubted.get(number);
+    const own = unproven
+      ? { ...grounds, vouchers: vouchers.filter(({ field }) => !unproven.includes(field)) }
+      : grounds;
+    const flaws = unproven
+      ? [...cited.warnings, `Nothing proves ${unproven.join(' and ')}: ${anothersFlaw(step)}.`]
+      : cited.warnings;
+    rows.push({ number, key, cells: gradeRow(row, own, flaws, refuse), held, sources });
   }
   const sound = faults.sound(name, rows);
   const origin = isMany ? { query, vouchers, unchanged: checked.unchanged } : null;
-  return { step, filed: filedStep(scope, checked, sound, citations), rows: sound, origin, warnings };
+  return { step, filed: filedStep(scope, checked, sound, citations), rows: sound, origin, warnings, strays };
 }

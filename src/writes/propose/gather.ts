@@ -7,6 +7,7 @@ import { WriteRefusal } from '../write-refusal.js';
 import { type GivenStep, ofStep } from './arguments.js';
 import { type GatheredStep, type Gathering, refuserFor } from './draft.js';
 import { gatherStep } from './gather-step.js';
+import { lookAhead } from './look-ahead.js';
 
 /** A proposal that has passed every check, with all that was found out about it. */
 export interface Gathered {
@@ -69,9 +70,10 @@ export async function gather(gathering: Gathering, given: readonly GivenStep[]):
     all.push(step);
   }
   checkOverlaps(gathering, all);
+  const foreseen = await lookAhead(gathering, all);
   gathering.faults.throwIfAny();
 
-  const [first, ...others] = all
+  const [first, ...others] = foreseen
     .filter(({ rows }) => rows.length > 0)
     .map((step) => sealed(step, step.origin));
   const empty = all.find(({ rows, step }) => rows.length === 0 && !(first && step.declaration.optional));

@@ -48,6 +48,8 @@ function whyNotRow(
   for (const cell of all) {
     const { name } = cell.column;
     const condition = when[inStep(filed.name, name)];
+    if ('grade' in cell && cell.grade !== 'source' && sources.some(({ field }) => field === name))
+      return `${name} was looked up in a row that belongs to another row than the one that is changed`;
     if (condition?.in === null && !sources.some(({ field }) => field === name))
       return `it gives ${name} a range, and a range counts only for a field that has a source`;
     const isVouchedFor =

@@ -9,7 +9,7 @@ import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
 import { type Circumstances, obstacleTo, rulesFor, whyImpossible } from './circumstances.js';
 import { hostFieldViews } from './field-views.js';
 import type { DecisionView, OutcomeView, ReviewView } from './review-view.js';
-import { stepView } from './step-views.js';
+import { alertsOf, stepView } from './step-views.js';
 import { describeTwin } from './twins.js';
 import { whyIrreversible } from './undo.js';
 
@@ -89,6 +89,7 @@ export function buildView(
     operation: steps[0]?.operation ?? entry.affidavit.operationType,
     table: entry.affidavit.entityType,
     key: attachment || entityId === null ? (only?.key ?? null) : { id: entityId },
+    label: only?.label ?? null,
     status: entry.status,
     execution: entry.execution,
     proposer: labels.proposer,
@@ -106,6 +107,7 @@ export function buildView(
       emptyFields: card.emptyFieldCount,
     },
     warnings: [...(obstacle ? [obstacle] : []), ...twins.map(describeTwin), ...(card.warnings ?? [])],
+    alerts: attachment?.steps.flatMap((step) => alertsOf(view, step)) ?? [],
     obstacle,
     twins: twins.map(({ entryId, status, execution, filedAt }) => ({ entryId, status, execution, filedAt })),
     standingOrder:

@@ -5,6 +5,7 @@ import type { Field } from '../../protocol/affidavit.js';
 import { acceptedState, multiPartyOf } from '../../protocol/entry.js';
 import type { Source, Tag } from '../../protocol/provenance.js';
 import { type FiledStep, ruleOf, type WriteAttachment } from '../attachment.js';
+import { labelsOfField } from '../labels/named-row.js';
 import { type Executed, outcomeOf } from '../outcome.js';
 import { isCleared } from '../rows/accepted.js';
 import { kindOf } from '../rows/affidavit.js';
@@ -91,6 +92,7 @@ function fieldView(view: Executed, filed: Field, declared: Declared | null): Fie
   const citations = (attachment?.steps ?? []).flatMap((each) =>
     each.citations.map((citation) => ({ each, citation })),
   );
+  const labels = labelsOfField(step?.notes, column?.name);
   const rule = declared ? ruleOf(declared.step, declared.column.name) : {};
   return {
     name,
@@ -113,6 +115,8 @@ function fieldView(view: Executed, filed: Field, declared: Declared | null): Fie
               ? [index]
               : [],
           ),
+    beforeLabel: labels.before,
+    afterLabel: cleared || tag.binding?.kind === 'reviewer-act' ? null : labels.after,
     relative: rule.relative === true,
     filled: result === undefined ? filled : null,
     bounds: rule.bounds ?? null,

@@ -34,6 +34,9 @@ export interface FieldView {
   readonly confidence: number;
   /** Places in the view's `citations` that name this field. */
   readonly citations: readonly number[];
+  /** Of a foreign key: the labels of the rows that it names. A corrected value has none. */
+  readonly beforeLabel: string | null;
+  readonly afterLabel: string | null;
   /** `after` is `{ add }`, and `before` is what the row held at filing. */
   readonly relative: boolean;
   /** Words to show in place of `after`, for a value that is not known until the write runs. */
@@ -46,7 +49,10 @@ export interface FieldView {
 }
 
 export interface StepView
-  extends Pick<ReviewView, 'description' | 'operation' | 'table' | 'key' | 'deletedRow' | 'withheld'> {
+  extends Pick<
+    ReviewView,
+    'description' | 'operation' | 'table' | 'key' | 'label' | 'deletedRow' | 'withheld'
+  > {
   /** Null for a write that has no `steps`. */
   readonly name: string | null;
   /** Of many rows, these describe the columns and hold no values. */
@@ -97,6 +103,8 @@ export interface ReviewView {
   readonly table: string;
   /** Null for a set, and for a create that has not run. */
   readonly key: JsonObject | null;
+  /** What a person knows the row by, such as "Ana Silva". Null for a create, for a set, and for a row that has none. */
+  readonly label: string | null;
   readonly status: Status;
   readonly execution: Execution | null;
   readonly proposer: string | null;
@@ -108,7 +116,7 @@ export interface ReviewView {
   /** Those of each step of one row. A delete has none. */
   readonly fields: readonly FieldView[];
   /** The row that a delete removes, and the names of its columns that the contract blocks. */
-  readonly deletedRow: readonly { readonly name: string; readonly value: Json }[];
+  readonly deletedRow: readonly { readonly name: string; readonly value: Json; readonly label?: string }[];
   readonly withheld: readonly string[];
   readonly citations: readonly Citation[];
   readonly confidence: {
@@ -118,6 +126,8 @@ export interface ReviewView {
   };
   /** They include why no Standing Order approved it, the obstacle, and each twin. */
   readonly warnings: readonly string[];
+  /** For the top of the card: evidence that is another's, and what the database would refuse. */
+  readonly alerts: readonly string[];
   /** Why it cannot run under the contract as that is now, while it is still to be decided or resubmitted. */
   readonly obstacle: string | null;
   /** A few recent ones, those that wait or have run first. */

@@ -1,6 +1,7 @@
 import { inStep, MOST_ROWS } from '../../contract/declared-write.js';
 import type { EntryView } from '../../gate/requests.js';
 import { readAttachment } from '../attachment.js';
+import { uncorrected } from '../labels/named-row.js';
 import type { Outcome } from '../outcome.js';
 import { type Annexes, annexFor, correctedSteps, rowsValueOf } from '../rows/accepted.js';
 import { factsIn, wholeOutcome } from '../rows/results.js';
@@ -14,7 +15,7 @@ const DEFAULT_PAGE_SIZE = 100;
 
 function rowViews({ filed, rows }: Step, leftOut: ReadonlySet<number>, outcome: Outcome | null): RowView[] {
   const factsOf = factsIn(outcome);
-  return rows.map(({ number, key, cells, held }) => {
+  return rows.map(({ number, key, cells, held, notes = {} }) => {
     const facts = factsOf(filed.name, number);
     const shown = cells.map(
       ({ column: { name }, value, previous: before, proposed, grade }): [string, CellView] => {
@@ -27,6 +28,8 @@ function rowViews({ filed, rows }: Step, leftOut: ReadonlySet<number>, outcome: 
     return {
       row: number,
       key: key.length > 0 ? valuesOf(key) : (outcome?.code === 'applied' && facts?.key) || null,
+      label: notes.label ?? null,
+      labels: uncorrected(notes, cells).labels ?? {},
       cells: Object.fromEntries(shown),
       deleted: filed.operation === 'delete' ? valuesOf(held) : null,
       leftOut: leftOut.has(number),

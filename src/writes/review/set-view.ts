@@ -1,5 +1,6 @@
 // What a reviewer is shown of a change set's steps and rows.
 import type { Json, JsonObject } from '../../common/json.js';
+import type { FieldLabels } from '../labels/named-row.js';
 import type { ChangedValue } from '../outcome.js';
 
 /** What stands behind one value. `agent` is the agent's word alone, and `query` its own query's working. */
@@ -49,6 +50,9 @@ export interface RowView {
   readonly row: number;
   /** Null for a create that has not run. */
   readonly key: JsonObject | null;
+  readonly label: string | null;
+  /** By column, for foreign keys. */
+  readonly labels: Readonly<Record<string, FieldLabels>>;
   /** By column. A row need not set every column of its step. */
   readonly cells: Readonly<Record<string, CellView>>;
   /** What a delete removes. */

@@ -1,7 +1,8 @@
 import { fullName } from '../../sql/catalog.js';
-import type { FiledStep, WriteAttachment } from '../attachment.js';
+import type { Alert, FiledStep, WriteAttachment } from '../attachment.js';
+import { labelsOfField } from '../labels/named-row.js';
 import { type Executed, outcomeOf } from '../outcome.js';
-import { rowsValueOf } from '../rows/accepted.js';
+import { acceptedCells, rowsValueOf } from '../rows/accepted.js';
 import { factsIn } from '../rows/results.js';
 import { valuesOf } from '../values/column-spec.js';
 import { fieldViews } from './field-views.js';
@@ -21,8 +22,12 @@ export function stepView(view: Executed, attachment: WriteAttachment, step: File
     operation,
     table: fullName(step.table),
     key: key.length > 0 ? valuesOf(key) : (created ?? null),
+    label: step.notes?.label ?? null,
     fields: fieldViews(view, attachment, step),
-    deletedRow: row.map(({ column, value }) => ({ name: column.name, value })),
+    deletedRow: row.map(({ column: { name }, value }) => {
+      const label = labelsOfField(step.notes, name).before;
+      return { name, value, ...(label !== null && { label }) };
+    }),
     withheld: operation === 'delete' ? withheld : [],
     onlyIf,
     many: many && {
@@ -34,4 +39,15 @@ export function stepView(view: Executed, attachment: WriteAttachment, step: File
       corrected: Object.keys(corrections).length,
     },
   };
+}
+
+/** Those that no correction has ended, and that the write has not proved wrong by running. */
+export function alertsOf({ entry }: Executed, step: FiledStep): string[] {
+  const asProposed = acceptedCells(entry, step).flatMap(({ column, grade }) =>
+    grade === 'corrected' ? [] : column.name,
+  );
+  const stands = ({ kind, fields }: Alert): boolean =>
+    !(kind === 'conflict' && entry.execution === 'executed') &&
+    (step.many !== null || fields.length === 0 || fields.some((field) => asProposed.includes(field)));
+  return (step.alerts ?? []).filter(stands).map(({ text }) => text);
 }

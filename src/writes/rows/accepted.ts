@@ -72,9 +72,9 @@ export function correctedSteps(entry: DocketEntry, { steps }: WriteAttachment, a
     throw new WriteFailure('record-damaged');
   const stored = annex === null ? [] : rowsInAnnex(steps, annex);
   return steps.map((filed, index) => {
-    const { many, key, row: held, sources } = filed;
+    const { many, key, row: held, sources, notes } = filed;
     if (!many)
-      return { filed, rows: [{ number: 1, key, cells: acceptedCells(entry, filed), held, sources }] };
+      return { filed, rows: [{ number: 1, key, cells: acceptedCells(entry, filed), held, sources, notes }] };
     const corrections = rowsValueOf(entry, filed)?.corrections;
     const rows = stored[index] ?? [];
     return { filed, rows: corrections ? rows.map((row) => corrected(row, corrections[row.number])) : rows };

@@ -1,13 +1,14 @@
 // The rows of a step of many are kept apart from the entry, which every list and decision reads. The Affidavit
 // holds their digest.
-import type { Json, JsonObject } from '../../common/json.js';
+import type { Json } from '../../common/json.js';
 import type { FiledStep, SourceReading } from '../attachment.js';
+import type { RowLabels } from '../labels/named-row.js';
 import type { Grade } from '../review/set-view.js';
 import type { Cell, ColumnSpec } from '../values/column-spec.js';
 import { NONE, type Row, type RowCell, type Step } from './row.js';
 
 interface Rarities {
-  readonly notes?: JsonObject | undefined;
+  readonly notes?: RowLabels | undefined;
   /** For each of the step's sources, the value that was found and then those that were matched. */
   readonly sources?: readonly (readonly Json[] | null)[] | undefined;
 }

@@ -3,6 +3,7 @@ import { UnfitValue } from '../../codecs/codec.js';
 import type { DocketEntry } from '../../protocol/entry.js';
 import type { TagClaim } from '../../protocol/provenance.js';
 import { type FieldRule, type FiledStep, ruleOf, type WriteAttachment } from '../attachment.js';
+import { reversed, uncorrected } from '../labels/named-row.js';
 import type { Outcome } from '../outcome.js';
 import { opposite, resultOf } from '../values/amounts.js';
 import { type Cell, cellStoredIn, cellsFrom } from '../values/column-spec.js';
@@ -50,6 +51,7 @@ export function inverseOf(entry: DocketEntry, done: FiledStep, { undoes }: Write
     mayBeHidden: { before: done.mayBeHidden.after, after: done.mayBeHidden.before },
     namingHiddenRows,
     citations: [],
+    alerts: [],
     sources: [],
   };
 }
@@ -64,7 +66,8 @@ export function inverseRows({ filed, rows }: Step, outcome: Outcome | null, clai
     claim,
   });
   return rows.map((row): Row => {
-    const { number, key, notes } = row;
+    const { number, key } = row;
+    const notes = row.notes && reversed(uncorrected(row.notes, row.cells));
     const facts = factsOf(filed.name, number);
     const left = cellsLeft({ filed }, row, outcome, facts);
     const bare = { number, key: NONE, cells: NONE, held: NONE, sources: NONE, notes };

@@ -1,8 +1,9 @@
 // A change set in memory: steps of rows, alike whether an entry keeps them in its Affidavit or in its annex.
 import { UnfitValue } from '../../codecs/codec.js';
-import type { Json, JsonObject } from '../../common/json.js';
+import type { Json } from '../../common/json.js';
 import type { TagClaim } from '../../protocol/provenance.js';
 import { type FiledStep, ruleOf, type SourceReading } from '../attachment.js';
+import type { RowLabels } from '../labels/named-row.js';
 import type { Grade } from '../review/set-view.js';
 import { resultOf } from '../values/amounts.js';
 import type { Cell } from '../values/column-spec.js';
@@ -28,8 +29,8 @@ export interface Row {
   /** What a delete removes. */
   readonly held: readonly Cell[];
   readonly sources: readonly SourceReading[];
-  /** For reviewers. It is stored with a row of many. */
-  readonly notes?: JsonObject | undefined;
+  /** For reviewers. */
+  readonly notes?: RowLabels | undefined;
 }
 
 export interface Step {

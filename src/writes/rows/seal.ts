@@ -5,8 +5,8 @@ import { type Origin, summaryOf } from './summary.js';
 export function sealed({ filed, rows: given }: Step, origin: Origin | null): Step {
   const rows = given.map((row, index) => ({ ...row, number: index + 1 }));
   if (!origin) {
-    const { key = [], held = [], sources = [] } = rows[0] ?? {};
-    return { filed: { ...filed, key, row: held, sources, many: null }, rows };
+    const { key = [], held = [], sources = [], notes } = rows[0] ?? {};
+    return { filed: { ...filed, key, row: held, sources, ...(notes && { notes }), many: null }, rows };
   }
   const numbers = new Map(given.map(({ number }, index) => [number, index + 1]));
   const sources = new Map(rows.flatMap((row) => row.sources.map((source) => [source.field, source])));

@@ -11,6 +11,7 @@ import { writesSpec } from '../../sql/dialects/index.js';
 import { quoteName, quoteString } from '../../sql/print/quote.js';
 import { bindWrite, writesOf } from '../declarations/bind-write.js';
 import { type BoundStep, type BoundWrite, sameTable } from '../declarations/bound-write.js';
+import { keyReads } from '../foresee/key-reads.js';
 import { cascadesFrom, type Sets, toAnyDepth } from './cascade-graph.js';
 import { quoteTable } from './given.js';
 import { ledgerDdl } from './ledger.js';
@@ -111,9 +112,17 @@ async function needsOf(
     ...(write.onlyIf?.tables ?? []),
     ...(operation === 'update' ? maskTables : []),
   ];
+  const keyed = await keyReads(
+    ask,
+    catalog,
+    table,
+    operation === 'delete' ? null : set,
+    operation === 'create',
+  );
   return [
     ...own.flatMap((privilege): Need[] => (privilege ? [[table, privilege]] : [])),
     ...read.map((each): Need => [each, 'SELECT']),
+    ...keyed.map((each): Need => [each.table, each.columns ? on('SELECT', each.columns) : 'SELECT']),
   ];
 }
 
@@ -158,6 +167,9 @@ export async function setupStatements(
     const name = quoteTable(table, dialect);
     privileges.set(name, (privileges.get(name) ?? new Set<string>()).add(privilege));
   }
+  for (const each of privileges.values())
+    for (const privilege of each.has('SELECT') ? each : [])
+      if (privilege.startsWith('SELECT (')) each.delete(privilege);
   const created = steps.filter(({ declaration }) => declaration.operation === 'create');
   const usage = [
     ...[...needs.map(([table]) => table), ...called].map(

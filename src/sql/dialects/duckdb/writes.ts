@@ -21,6 +21,7 @@ export const writes: Writes = {
   lockNeedsUpdatePrivilege: false,
   guardsSchemasAndSequences: false,
   numbersPlaceholders: true,
+  placeInRead: (position) => `$${position}`,
   storesBooleansAsNumbers: false,
   readsZones: true,
   comparesTextAsDouble: false,

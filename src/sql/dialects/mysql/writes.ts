@@ -49,6 +49,7 @@ export const writes: Writes = {
   lockNeedsUpdatePrivilege: false,
   guardsSchemasAndSequences: false,
   numbersPlaceholders: false,
+  placeInRead: (position) => `@countersign_${position}`,
   storesBooleansAsNumbers: true,
   readsZones: false,
   comparesTextAsDouble: true,

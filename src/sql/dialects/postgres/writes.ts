@@ -22,6 +22,7 @@ export const writes: Writes = {
   lockNeedsUpdatePrivilege: true,
   guardsSchemasAndSequences: true,
   numbersPlaceholders: true,
+  placeInRead: (position) => `$${position}`,
   storesBooleansAsNumbers: false,
   readsZones: true,
   comparesTextAsDouble: false,

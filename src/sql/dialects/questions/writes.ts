@@ -42,6 +42,8 @@ export interface Writes {
   readonly guardsSchemasAndSequences: boolean;
   /** `$1`, `$2`…, and not `?`. */
   readonly numbersPlaceholders: boolean;
+  /** How a query of the reading side names one of its parameters, from 1. */
+  readonly placeInRead: (position: number) => string;
   readonly storesBooleansAsNumbers: boolean;
   /** It reads the `Z` that ends an instant. */
   readonly readsZones: boolean;

@@ -39,6 +39,7 @@ export const writes: Writes = {
   lockNeedsUpdatePrivilege: false,
   guardsSchemasAndSequences: false,
   numbersPlaceholders: false,
+  placeInRead: (position) => `?${position}`,
   storesBooleansAsNumbers: true,
   readsZones: true,
   comparesTextAsDouble: false,
