@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { countersign } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 
-it('tells the story, and its printed command approves the write', async () => {
+it('tells the story, and its printed commands approve the writes', async () => {
   const demo = ['demo', '--once', '--dir', join(scratchFolder(), 'shop')];
   const { status, stdout } = await countersign(demo);
   expect(status).toBe(0);
@@ -22,7 +22,11 @@ it('tells the story, and its printed command approves the write', async () => {
     ['Marta Nogueira', '****0109', '120'],
   ]);
   expect(south).toEqual({ sql: north?.sql, rows: [['Tomás Ribeiro', '****0177', '61.75']] });
-  const approve = /docket approve .*/.exec(stdout)?.[0].split(' ') ?? [];
-  expect((await countersign(approve)).status).toBe(0);
-  expect((await countersign(demo)).stdout).toMatch(/Inês Carvalho +Rua do Souto 7 +Braga/);
+  const approvals = stdout.match(/docket approve .*/g) ?? [];
+  expect(approvals).toHaveLength(3);
+  for (const approve of approvals) expect((await countersign(approve.split(' '))).status).toBe(0);
+  const after = (await countersign(demo)).stdout;
+  expect(after).toMatch(/Inês Carvalho +Rua do Souto 7 +Braga/);
+  expect(after).toMatch(/customers +misspelt[\s─-]+82 +0\b/);
+  expect(after).toMatch(/Olive oil, 1 l +2 +38\s+Sardines +6 +194/);
 });

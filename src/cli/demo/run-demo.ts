@@ -9,6 +9,7 @@ import { untilStopped } from '../until-stopped.js';
 import { indented, step } from './narration.js';
 import { ScriptedAgent } from './scripted-agent.js';
 import { openShop, type Shop } from './shop.js';
+import { type Filed, playStory } from './story.js';
 
 export interface DemoFlags {
   readonly once?: boolean;
@@ -42,20 +43,28 @@ export async function runDemo({ once = false, dir }: DemoFlags): Promise<void> {
 }
 
 async function tellStory(agent: ScriptedAgent, shop: Shop, storage: Storage, once: boolean): Promise<void> {
-  const entryId = await agent.play();
-  const view = await createReviews({ storage }).get(REVIEWER, entryId);
-  step('6. A reviewer sees this card.');
-  console.log(indented(renderCard(view)));
-  if (view.status !== 'pending') return showOutcome(agent, entryId);
+  const reviews = createReviews({ storage });
+  const waiting: Filed[] = [];
+  for await (const filed of playStory(agent, shop)) {
+    const view = await reviews.get(REVIEWER, filed.entryId);
+    step('A reviewer sees this card.');
+    console.log(indented(renderCard(view)));
+    if (view.status === 'pending') waiting.push(filed);
+    else await showOutcome(agent, filed, await settled(agent, filed));
+  }
+  if (!waiting[0]) return;
 
   const { token } = await storage.tokens.create({ ...REVIEWER, ttlMs: DAY_MS });
   const origin = once ? null : await findInbox(storage.inboxes);
-  step('7. You are the reviewer. To approve it:');
+  step('8. You are the reviewer. To approve:');
   if (origin) {
-    const link = await signInLink(storage.signIns, origin, REVIEWER, entryId);
+    const link = await signInLink(storage.signIns, origin, REVIEWER, waiting[0].entryId);
     console.log(`Open this link, which signs you in once:\n\n${indented(link)}\n\nOr run:\n`);
   }
-  console.log(indented(ownCommand('docket', 'approve', entryId, '--token', token, '--docket', shop.docket)));
+  for (const { entryId } of waiting)
+    console.log(
+      indented(ownCommand('docket', 'approve', entryId, '--token', token, '--docket', shop.docket)),
+    );
   if (once) {
     console.log(`\nAn approved write runs once a gateway is up. To see it run:\n`);
     console.log(indented(ownCommand('demo', '--once', '--dir', shop.folder)));
@@ -63,14 +72,25 @@ async function tellStory(agent: ScriptedAgent, shop: Shop, storage: Storage, onc
   }
   console.log('\nWaiting for your decision. Press Ctrl+C to stop.');
   const stopped = untilStopped();
-  // Ctrl+C also reaches the gateway, which fails the call that is waiting on it.
-  await Promise.race([stopped, showOutcome(agent, entryId).then(() => stopped)]);
+  // They may be decided in any order, and are told one at a time.
+  let told = Promise.resolve();
+  const following = waiting.map(async (filed) => {
+    const outcome = await settled(agent, filed);
+    told = told.then(() => showOutcome(agent, filed, outcome));
+    await told;
+  });
+  // Ctrl+C also reaches the gateway, which fails the calls that are waiting on it.
+  await Promise.race([stopped, Promise.all(following).then(() => stopped)]);
 }
 
-async function showOutcome(agent: ScriptedAgent, entryId: string): Promise<void> {
+async function settled(agent: ScriptedAgent, { entryId }: Filed): Promise<string> {
   let outcome: string | null = null;
   while (outcome === null) outcome = await agent.outcome(entryId, 30);
-  step('The agent asks what became of it, and reads the row.');
+  return outcome;
+}
+
+async function showOutcome(agent: ScriptedAgent, { check }: Filed, outcome: string): Promise<void> {
+  step('The agent asks what became of it, and reads the result.');
   console.log(indented(`${agent.name} → get_write_status\ngateway →\n${indented(outcome)}`));
-  await agent.query('SELECT name, street, city, postal_code FROM customers WHERE id = 1');
+  await agent.query(check);
 }

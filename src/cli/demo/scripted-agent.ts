@@ -5,18 +5,12 @@ import type { Json, JsonObject } from '../../common/json.js';
 import { VERSION } from '../../common/package.js';
 import { PROGRAM } from '../own-command.js';
 import { resultTable } from '../result-table.js';
-import { indented, step } from './narration.js';
+import { indented } from './narration.js';
 import type { Shop } from './shop.js';
-
-const spendingWith = (column: string): string =>
-  `SELECT c.name, c.${column}, SUM(o.total) AS spent\nFROM customers c JOIN orders o ON o.customer_id = c.id\nGROUP BY c.id ORDER BY spent DESC`;
-
-const CITATION = 'SELECT ship_street AS street, ship_city AS city FROM orders WHERE id = 105';
 
 export class ScriptedAgent {
   private constructor(
     private readonly client: Client,
-    private readonly shop: Shop,
     readonly name: string,
   ) {}
 
@@ -29,26 +23,7 @@ export class ScriptedAgent {
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [PROGRAM, 'mcp', ...flags] }),
     );
-    return new ScriptedAgent(client, shop, name);
-  }
-
-  /** Returns the id of the entry that it leaves for review. */
-  async play(): Promise<string> {
-    step("1. The north store's agent asks who spends the most, with their emails. That column is blocked.");
-    await this.query(spendingWith('email'));
-    step(
-      '2. It asks for phones instead. It wrote no filter, and gets its own customers, with phones masked.',
-    );
-    await this.query(spendingWith('phone'));
-    step("3. The south store's agent sends the same SQL, and gets its own rows.");
-    const south = await ScriptedAgent.connect(this.shop, 'south', ['--docket', 'memory:', '--no-inbox']);
-    await south.query(spendingWith('phone')).finally(() => south.close());
-    step('4. The first agent proposes a new address and cites an order, which does not say what it claims.');
-    await this.#propose('Guimarães');
-    step('5. It proposes the city that the order really has.');
-    const { entryId } = await this.#propose('Braga');
-    if (typeof entryId !== 'string') throw new Error('The demo could not file its write.');
-    return entryId;
+    return new ScriptedAgent(client, name);
   }
 
   async query(sql: string): Promise<void> {
@@ -56,6 +31,14 @@ export class ScriptedAgent {
     const { text, data } = await this.#call('run_query', { sql });
     const shown = data.rows ? resultTable(data.columns as string[], data.rows as Json[][]) : text;
     console.log(indented(`gateway →\n${indented(shown)}`));
+  }
+
+  /** `shown` stands for the input. Returns the entry's id, or null if the gateway refused. */
+  async propose(write: string, input: JsonObject, shown: string): Promise<string | null> {
+    console.log(indented(`${this.name} → ${write}\n${indented(shown)}`));
+    const { text, data } = await this.#call(write, input);
+    console.log(indented(`gateway →\n${indented(text)}`));
+    return typeof data.entryId === 'string' ? data.entryId : null;
   }
 
   /** Waits up to `seconds` for the write to be settled. Returns the gateway's words once it is. */
@@ -66,24 +49,6 @@ export class ScriptedAgent {
 
   close(): Promise<void> {
     return this.client.close();
-  }
-
-  async #propose(city: string): Promise<JsonObject> {
-    const values = { street: 'Rua do Souto 7', city, postal_code: '4700-329' };
-    const reason = 'Inês wrote that she has moved. Her latest order went to the new address.';
-    console.log(
-      indented(
-        `${this.name} → update_customer_address\n${indented(`customer 1: ${JSON.stringify(values)}\nevidence: ${CITATION}`)}`,
-      ),
-    );
-    const { text, data } = await this.#call('update_customer_address', {
-      key: { id: 1 },
-      values,
-      evidence: [CITATION],
-      reason,
-    });
-    console.log(indented(`gateway →\n${indented(text)}`));
-    return data;
   }
 
   async #call(name: string, input: JsonObject): Promise<{ text: string; data: JsonObject }> {
