@@ -12,6 +12,9 @@ import { gradeRow } from './grades.js';
 import { cellsFilled, cellsFromRules, rulesOf, type Scope, scopeOf } from './scope.js';
 import { anothersFlaw, checkQueryRows, checkSourceRows } from './whose-evidence.js';
 
+/** For a foreign key that the database does not declare. */
+const NAMED_AS_ID = /(?:^|_)(?:id|ID)$|[a-z]I[dD]$/;
+
 function quantitiesOf(
   { table, keyColumns, references }: BoundStep,
   columns: readonly ColumnSpec[],
@@ -22,7 +25,7 @@ function quantitiesOf(
     ...references.flatMap((each) => each.columns),
   ];
   return [...new Set(columns.filter(isNumeric).map(({ stored }) => stored))].filter(
-    (name) => !naming.includes(name),
+    (name) => !naming.includes(name) && !NAMED_AS_ID.test(name),
   );
 }
 

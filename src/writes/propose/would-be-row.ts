@@ -109,13 +109,23 @@ export async function checkWouldBeRows(
 ): Promise<void> {
   const { step, access, policy } = scope;
   const [change] = changes;
+  // A row that names a hidden one is often outside the proposer's rows for that very reason.
+  const refused = new Set<number>();
+  const refuseOnce: Refuse = (row, ...fault) => {
+    if (!refused.has(row.number)) refuse(row, ...fault);
+  };
+  const refuseReference: Refuse = (row, ...fault) => {
+    refused.add(row.number);
+    refuse(row, ...fault);
+  };
   for (const reference of referencesToCheck(step, access, change))
     if (!wouldTestGuess(scope, reference))
-      await checkReference(target, scope, changes, reference, added, refuse);
+      await checkReference(target, scope, changes, reference, added, refuseReference);
   const ruled = columnsNamed(step.table, policy.rows?.columns ?? []);
   const mayMove =
     change.key.length === 0
       ? policy.rows !== null
       : ruled.some((column) => inputsOf(change, column).length > 0);
-  if (mayMove && !step.declaration.may_leave) await checkVisibility(target, scope, changes, tables, refuse);
+  if (mayMove && !step.declaration.may_leave)
+    await checkVisibility(target, scope, changes, tables, refuseOnce);
 }
