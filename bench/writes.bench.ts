@@ -7,73 +7,26 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { DatabaseSync } from '@photostructure/sqlite';
 import pg from 'pg';
-import { systemClock } from '../dist/common/clock.js';
-import { parseContract } from '../dist/contract/load.js';
-import type { WriteEngine } from '../dist/engines/engine.js';
-import { openDatabase } from '../dist/engines/open-database.js';
-import { callerOf } from '../dist/policy/caller.js';
-import { openReader } from '../dist/reads/open-reader.js';
-import { openStorage } from '../dist/stores/open-storage.js';
-import { openWrites } from '../dist/writes/open-writes.js';
-import { createReviews } from '../dist/writes/review/reviews.js';
 import { createDatabase } from '../test/support/databases.js';
 import { startPostgres } from '../test/support/local-servers.js';
 import { type Comparison, formatMs, median, millisecondsOf } from './measure.js';
+import { LEAD, openWriting, type Place } from './writes/open-writing.js';
 
 const WARM_UP = 100;
 const ROUNDS = 300;
 const ROUNDS_FROM_ANOTHER_PROCESS = 15;
 const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const SETUP = `CREATE TABLE customer (id INTEGER PRIMARY KEY, city VARCHAR(40)); INSERT INTO customer VALUES (1, 'a'), (2, 'b')`;
-const LEAD = { role: 'reviewer', name: 'lead', tenant: 'default' } as const;
 
-interface Subject {
+interface Subject extends Place {
   readonly name: string;
-  readonly schema: string;
-  readonly db: string;
-  readonly docket: string;
   bareUpdate(city: string): unknown;
-}
-
-async function openWith({ schema, db, docket }: Subject, onCommit: () => void) {
-  const contract = parseContract({
-    version: '1.0',
-    name: 'bench',
-    semantic: { allowed_tables: [{ schema, tables: ['customer'] }] },
-    writes: [
-      { name: 'move', table: `${schema}.customer`, operation: 'update', key: ['id'], fields: { city: {} } },
-    ],
-  });
-  const database = await openDatabase({ url: db, writable: true });
-  const storage = await openStorage(docket);
-  const real = database.writer as WriteEngine;
-  const writes = await openWrites({
-    contract,
-    contractDigest: 'sha256:bench',
-    reader: await openReader({ contract, engine: database.engine }),
-    engine: database.engine,
-    writer: { ...real, transaction: (work) => real.transaction(work).finally(onCommit) },
-    storage,
-    clock: systemClock,
-    reviewUrl: () => null,
-    onError: console.error,
-  });
-  const close = async () => {
-    for (const part of [writes, storage, database]) await part.close();
-  };
-  return {
-    writes,
-    caller: callerOf(contract, { principal: 'agent' }),
-    storage,
-    reviews: createReviews({ storage }),
-    close,
-  };
 }
 
 async function compare(subject: Subject): Promise<Comparison[]> {
   const now = () => performance.timeOrigin + performance.now();
   let onCommit = (_at: number) => {};
-  const { writes, caller, storage, reviews, close } = await openWith(subject, () => onCommit(now()));
+  const { writes, caller, storage, reviews, close } = await openWriting(subject, {}, () => onCommit(now()));
   let storedAt = 0;
   await storage.subscribe(({ kind }) => {
     if (kind === 'decision') storedAt = now();
