@@ -83,7 +83,7 @@ describeMarket('steps', (open, engine) => {
     );
     const { data } = await market.call('place_order', bad);
     expect(
-      (data?.badRows as { step: string; rows: number[]; field: string; code: string }[])
+      ((data?.badRows ?? []) as { step: string; rows: number[]; field: string; code: string }[])
         .map(({ step, rows, field, code }) => `${step} ${rows} ${field} ${code}`)
         .sort(),
     ).toEqual([
