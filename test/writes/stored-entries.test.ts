@@ -51,6 +51,25 @@ it('decides what was waiting, and holds it to the policy', async () => {
   expect(await shop.value('SELECT customer_id FROM invoice WHERE id = 98')).toBe(1);
 });
 
+it.each(['attachment-1', 'outcome-1'])('finds what %s stored by its keys and values', async (fixture) => {
+  const { reviews } = await openStored(fixture);
+  const { items } = await reviews.list(reviewer('lead'));
+  expect(items.length).toBeGreaterThan(2);
+  for (const { entryId, key, fields, deletedRow } of items) {
+    const values = [
+      ...fields.flatMap(({ before, after }) => [before, after]),
+      ...deletedRow.map(({ value }) => value),
+    ];
+    const shown = [...Object.entries(key ?? {}).flat(), ...values];
+    const text = shown.filter((each) => typeof each !== 'object').join(' ');
+    const found = await reviews.list(reviewer('lead'), { search: { text } });
+    expect(
+      found.items.map((item) => item.entryId),
+      text,
+    ).toContain(entryId);
+  }
+});
+
 it('undoes an update, a create and a delete', async () => {
   const { ids, ...shop } = await openStored();
   for (const entryId of [ids.updated, ids.created, ids.deleted])

@@ -3,7 +3,7 @@ import type { DocketRow } from '../row.js';
 import { readRow } from '../row-rules.js';
 import { reversalOf } from '../undo-chain.js';
 import type { Outcome, Search } from './search.js';
-import { textsOf } from './texts.js';
+import { ANNEX_PARTS, textsInAnnex, textsOf } from './texts.js';
 import { isWithin, termsOf, wordsOf } from './words.js';
 
 const BATCH = 200;
@@ -36,7 +36,11 @@ async function meets(docket: Docket, row: DocketRow, search: Search, now: Date):
     if (own === null || (outcome !== 'settled' && outcome !== own)) return false;
   }
   if (!text) return true;
-  const words = [...wordsOf(textsOf(row))];
+  let words = [...wordsOf(textsOf(row))];
+  for (const part of ANNEX_PARTS) {
+    const annex = await docket.annex?.(row.entry.tenantId, row.entry.entryId, part);
+    if (annex) words = [...words, ...wordsOf(textsInAnnex(part, annex))];
+  }
   return termsOf(text).every((term) => words.some((word) => isWithin(word, term)));
 }
 

@@ -38,17 +38,18 @@ const spelt = (word: string): string => (UNMIXED.test(word) ? cut(word) : `#${cu
 const partsOf = (code: string): string[] =>
   code.includes('-') ? [code.slice(0, 8)] : (code.match(/\p{L}+|\p{N}+/gu) ?? []);
 
-/** The words by which these texts are found, whatever their case and accents. */
-export function wordsOf(texts: Iterable<string>): Set<string> {
-  const words = new Set<string>();
+/** The words by which these texts are found, whatever their case and accents. Each is given once. */
+export function* wordsOf(texts: Iterable<string>): Generator<string> {
+  const given = new Set<string>();
   for (const text of texts) {
-    for (const word of folded(text).match(WORD) ?? []) {
-      words.add(spelt(word));
-      if (UNMIXED.test(word)) continue;
-      for (const part of partsOf(word)) if (part.length >= SHORTEST_PART) words.add(spelt(part));
+    for (const whole of folded(text).match(WORD) ?? []) {
+      const parts = UNMIXED.test(whole) ? [] : partsOf(whole).filter(({ length }) => length >= SHORTEST_PART);
+      for (const word of [whole, ...parts].map(spelt)) {
+        if (!given.has(word)) yield word;
+        given.add(word);
+      }
     }
   }
-  return words;
 }
 
 /** What a search asks for. Three letters or more may begin a word. Anything else, a number above all, is whole. */

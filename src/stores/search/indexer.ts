@@ -1,17 +1,16 @@
-import type { Docket } from '../../docket/docket.js';
+import type { AnnexPart, Docket } from '../../docket/docket.js';
 import { type DocketRow, isTombstone } from '../../docket/row.js';
-import { textsOf } from '../../docket/search/texts.js';
+import { textsInAnnex, textsOf } from '../../docket/search/texts.js';
 import { wordsOf } from '../../docket/search/words.js';
 import { isInUndoChain, reversalOf, runsAround } from '../../docket/undo-chain.js';
 import { rowOf } from '../docket/stored-row.js';
 import { type Database, query } from '../sql/database.js';
-import { keyOf } from '../sql/key-of.js';
-import { marksOf, UNDONE } from './marks.js';
-import { addWords, lockWords, type Posting } from './word-writes.js';
+import { itemsOf } from '../sql/lists.js';
+import { ANNEX_DONE, marksOf, UNDONE } from './marks.js';
+import { postingOf, WordBuffer } from './word-buffer.js';
+import { addWords, lockWords } from './word-writes.js';
 
 const ENTRIES_AT_ONCE = 100;
-/** A few milliseconds' work, for which SQLite keeps every other writer waiting. */
-const WORDS_AT_ONCE = 2000;
 
 const QUEUED = `
   SELECT place, (SELECT seq || ' ' || body FROM countersign.entries
@@ -22,13 +21,6 @@ function rowIn(stored: string): DocketRow {
   const gap = stored.indexOf(' ');
   return rowOf({ seq: Number(stored.slice(0, gap)), revision: 0, body: stored.slice(gap) });
 }
-
-const postingOf = ({ entry, sequence }: DocketRow, words: readonly string[]): Posting => ({
-  tenant: keyOf(entry.tenantId),
-  id: keyOf(entry.entryId),
-  seq: sequence,
-  words,
-});
 
 /** Brings the words of queued entries into the index. Any number of processes may do so at once. */
 export class Indexer {
@@ -60,27 +52,13 @@ export class Indexer {
     if (from === undefined || to === undefined) return false;
     const rows = [...new Set(queued.flatMap(({ stored }) => stored ?? []))].map(rowIn);
 
-    let postings: Posting[] = [];
-    let room = WORDS_AT_ONCE;
-    for (const row of rows) {
-      const words = [...marksOf(row.entry.filedAt), ...wordsOf(textsOf(row))];
-      while (words.length > 0) {
-        const some = words.splice(-room);
-        postings.push(postingOf(row, some));
-        room -= some.length;
-        if (room > 0) continue;
-        await database.transaction(function* () {
-          yield* lockWords(database);
-          yield* addWords(database, postings);
-        });
-        [postings, room] = [[], WORDS_AT_ONCE];
-      }
-    }
-
+    const buffer = new WordBuffer(database);
+    for (const row of rows) await buffer.add(row, [...marksOf(row.entry.filedAt), ...wordsOf(textsOf(row))]);
+    await this.#addAnnexes(buffer, rows);
     const chained = await this.#chainedTo(rows);
     await database.transaction(function* () {
       yield* lockWords(database);
-      yield* addWords(database, postings);
+      yield* addWords(database, buffer.postings);
       // Another indexer that got here first may have read the chains later than this one did.
       if ((yield* query('SELECT 1 FROM countersign.words_queue WHERE place = $1', from)).length === 0) return;
       yield* query('DELETE FROM countersign.words_queue WHERE place BETWEEN $1 AND $2', from, to);
@@ -90,6 +68,26 @@ export class Indexer {
       }
     });
     return true;
+  }
+
+  /** An annex never changes, so each is read once, however often its entry does. */
+  async #addAnnexes(buffer: WordBuffer, rows: readonly DocketRow[]): Promise<void> {
+    const { among, value } = itemsOf(
+      this.database.dialect,
+      rows.map(({ sequence }) => sequence),
+    );
+    const unread = await this.database.all<{ seq: number; part: AnnexPart }>(
+      `SELECT seq, part FROM countersign.annexes AS annex WHERE seq ${among('$1')}
+       AND (SELECT 1 FROM countersign.words WHERE seq = annex.seq AND word = '${ANNEX_DONE}' || annex.part) IS NULL`,
+      value,
+    );
+    for (const row of rows) {
+      for (const { part } of unread.filter(({ seq }) => seq === row.sequence)) {
+        const annex = await this.docket.annex?.(row.entry.tenantId, row.entry.entryId, part);
+        await buffer.add(row, wordsOf(textsInAnnex(part, annex ?? '')));
+        await buffer.add(row, [ANNEX_DONE + part]);
+      }
+    }
   }
 
   /** An undo that runs puts every entry of its chain in or out of effect. */

@@ -4,6 +4,9 @@ import { LAST_CHARACTER, type WordRange } from '../../docket/search/words.js';
 
 export const UNDONE = '@undone';
 
+/** Followed by an annex's part, once all its words are in the index. */
+export const ANNEX_DONE = '@annex ';
+
 const dayOf = (instant: string): string => `@day ${instant.slice(0, 10)}`;
 const momentOf = (instant: string): string => `@at ${instant}`;
 
