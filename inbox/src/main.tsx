@@ -6,6 +6,7 @@ import './styles/list.css';
 import './styles/value-lines.css';
 import './styles/together.css';
 import './styles/card.css';
+import './styles/set.css';
 import './styles/pages.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';

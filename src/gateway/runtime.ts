@@ -13,6 +13,7 @@ import { SemanticLayer } from '../tools/semantic/semantic-layer.js';
 import type { Tool } from '../tools/tool.js';
 import type { WriteCaller } from '../writes/context.js';
 import { hasOpenEntries } from '../writes/leftover-entries.js';
+import type { Writes } from '../writes/open-writes.js';
 import type { GatewayOptions } from './gateway-options.js';
 import { openReading, reopenForWrites } from './open-reading.js';
 
@@ -29,6 +30,8 @@ export interface Runtime {
   readonly storage: Storage;
   readonly budgets: BudgetStore;
   readonly clock: Clock;
+  /** Null where the contract declares none. */
+  readonly writes: Writes | null;
   onError(error: unknown): void;
   writeTools(caller: WriteCaller): Tool[];
   close(): Promise<void>;
@@ -64,6 +67,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
     const log: CallLog = settings.auditReads === false ? async () => {} : callLog(storage.audit, digest);
     const reader = recordedReader(reading.reader, log);
 
+    let writes: Writes | null = null;
     let writeTools: Runtime['writeTools'] = () => [];
     if (database.writer) {
       const [{ openWrites }, tools] = await Promise.all([
@@ -71,7 +75,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
         import('../tools/writes/write-tools.js'),
       ]);
       const { writer } = database;
-      const writes = await openWrites({
+      const opened = await openWrites({
         contract,
         contractDigest: digest,
         reader,
@@ -83,8 +87,9 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
         reviewUrl,
         onError,
       });
-      closers.push(() => writes.close());
-      writeTools = (caller) => tools.writeTools(writes, caller);
+      closers.push(() => opened.close());
+      writes = opened;
+      writeTools = (caller) => tools.writeTools(opened, caller);
     }
 
     const layer = new SemanticLayer(contract, model);
@@ -100,6 +105,7 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
       budgets: budgets ?? storage.budgets,
       clock,
       onError,
+      writes,
       writeTools,
       close,
     };

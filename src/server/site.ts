@@ -5,6 +5,7 @@ import type { Authenticate } from '../identity/authenticate.js';
 import type { OidcOptions } from '../identity/oidc.js';
 import type { Storage } from '../stores/storage.js';
 import type { SemanticLayer } from '../tools/semantic/semantic-layer.js';
+import type { Writes } from '../writes/open-writes.js';
 import type { Reviews } from '../writes/review/reviews.js';
 import type { LiveEventHub } from './api/live-events.js';
 import type { RateLimits } from './http/rate-limits.js';
@@ -22,6 +23,8 @@ export interface ServerOptions {
   } & Partial<Pick<Runtime, 'reader' | 'settings'>>;
   /** With it, the server answers MCP and says so in its discovery documents. */
   readonly gateway?: Runtime;
+  /** With it, a card is compared with the database, and a stale entry can be filed again. */
+  readonly writes?: Pick<Writes, 'staleRows' | 'refile'> | null;
   /** The origin at which people and agents reach the server, if that is not where it listens. */
   readonly publicUrl?: string | undefined;
   /** Other names that a request's `Host` may give. */

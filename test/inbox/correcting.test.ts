@@ -121,7 +121,7 @@ describeWith([chromiumProgram], 'correcting in the inbox', () => {
       expect(await shop.decideAs('omar', entryId, { decision: 'approve', amendments }, [400, 422])).toContain(
         'needs a year of four digits',
       );
-    const { stderr } = await shop.approveInTerminal(entryId, '--amend', 'renews_on=0085-04-03');
+    const { stderr } = await shop.docket('approve', entryId, '--amend', 'renews_on=0085-04-03');
     expect(stderr).toContain('renews_on needs a year of four digits');
     expect(await shop.statusOf(entryId)).toMatchObject({ status: 'pending' });
   });
@@ -149,7 +149,7 @@ describeWith([chromiumProgram], 'correcting in the inbox', () => {
     await button(page, press).click();
     await cardShows(page, 'These corrections came after the deadline');
     await button(page, 'Resubmit').click();
-    await cardShows(page, 'See the expired entry that this resubmits');
+    await cardShows(page, 'See the earlier entry that this replaces');
     expect(await fieldRow(page, 'postal_code').innerText()).toContain('4700-000');
     await button(page, 'Approve').click();
     await cardShows(page, 'The write was applied.');

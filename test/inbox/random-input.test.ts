@@ -104,7 +104,7 @@ const session = fc.record({
 async function tapAndRepeat(page: Page, { tap, x, y, againAfter }: Extract<Step, { tap: number }>) {
   const inDialog = (await page.getByRole('dialog').count()) > 0;
   const buttons = page
-    .locator(inDialog ? 'dialog button' : '.decision-bar button')
+    .locator(inDialog ? 'dialog button' : '.card :is(button, [type="checkbox"])')
     .filter({ hasNotText: 'Approve' });
   const links = page.locator('.entry-row, .back').filter({ visible: true });
   const controls = await (inDialog || (tap % 3 > 0 && (await buttons.count()) > 0)
@@ -162,6 +162,17 @@ async function proposeMoves(shop: Shop, first: number, count: number) {
   return entryIds;
 }
 
+/** Sets of three rows that overlap, the first two of which have a row that has changed since. */
+async function proposeSets(shop: Shop, first: number, count: number) {
+  const entryIds: string[] = [];
+  for (let id = first - 2; id < first + count - 2; id++) {
+    const rows = [id, id + 1, id + 2].map((each) => ({ key: { id: each }, values: { city: 'Braga' } }));
+    entryIds.push(await shop.propose('move_customers', { rows }));
+  }
+  await shop.decideAs('omar', await shop.proposeMove(first - 1), { decision: 'approve' });
+  return entryIds;
+}
+
 const changedRows = (shop: Shop, first: number, count: number) =>
   shop.rows(
     `SELECT id, city FROM customers WHERE id >= ${first} AND id < ${first + count}
@@ -202,7 +213,7 @@ describeWith([chromiumProgram], 'input that is not the approving gesture', () =>
     const runs = sessions.map(async ({ latencies, steps }, index) => {
       const [first, count] = [100 + 20 * index, 12];
       const shop = await openShop();
-      const entryIds = await proposeMoves(shop, first, count);
+      const entryIds = await (index < 2 ? proposeMoves : proposeSets)(shop, first, count);
       const page = await reviewer(shop, 'dana', entryIds[0], { viewport: index % 2 ? PHONE : DESKTOP });
       // Keys that wander to the top bar would otherwise end the session early.
       await page.evaluate(`

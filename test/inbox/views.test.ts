@@ -4,6 +4,7 @@ import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { expect, it } from 'vitest';
 import { describeWith, projectRoot } from '../support/needs.js';
+import { postgresServer } from '../support/servers.js';
 import { approveButton, untilEnabled } from './support/accidents.js';
 import {
   button,
@@ -16,6 +17,7 @@ import {
   shows,
 } from './support/browser.js';
 import { ACCOUNT_CHANGE, serveShop } from './support/shop.js';
+import { movingAna, ORDER, serveStore, tidying } from './support/store.js';
 
 const pictures = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
 const LOOKS = [
@@ -52,7 +54,7 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
   const openShop = serveShop();
   const { visitor, reviewer } = launchBrowser();
 
-  it('passes axe in the queue, and gives the picture for the README', async () => {
+  it('passes axe in the queue', async () => {
     const shop = await openShop();
     const move = await shop.proposeMove(1);
     await shop.propose('refund_order', { values: { order_id: 105 }, reason: 'The parcel never arrived.' });
@@ -63,8 +65,6 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await expectEntries(page, 4);
     await page.getByRole('link', { name: 'Queue 4' }).waitFor();
     await untilEnabled(approveButton(page));
-    if (process.env.MODE === 'readme')
-      await page.screenshot({ path: join(projectRoot, 'docs', 'images', 'inbox.png') });
     await inspect(page, 'card');
     await button(page, 'Reject').click();
     await inspect(page, 'reject');
@@ -140,3 +140,39 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     expect(await background()).not.toBe(light);
   });
 });
+
+describeWith(
+  [chromiumProgram, postgresServer],
+  'the cards of sets, at both widths, in light and dark',
+  () => {
+    const { openStore, behindItsBack } = serveStore();
+    const { reviewer } = launchBrowser();
+
+    it('passes axe, and gives the picture for the README', async () => {
+      const store = await openStore();
+      await behindItsBack("UPDATE customers SET phone = '912 345 678 or 679' WHERE id = 214");
+      const set = await store.propose('tidy_phone_numbers', tidying(2, 501));
+      const order = await store.propose('place_order', ORDER);
+      const misplaced = await store.propose('update_customer_address', movingAna(105));
+      const page = await reviewer(store, 'dana', set, { viewport: { width: 1280, height: 950 } });
+      await page.getByRole('link', { name: 'Queue 3' }).waitFor();
+      await cardShows(page, '(id 214)');
+      await untilEnabled(approveButton(page));
+      if (process.env.MODE === 'readme')
+        await page.screenshot({ path: join(projectRoot, 'docs', 'images', 'inbox.png') });
+      await inspect(page, 'set');
+      await button(page, 'Correct').click();
+      await button(page, 'Edit row 1').click();
+      await page.getByLabel('phone in row 1', { exact: true }).fill('+34600100200');
+      await page.getByLabel('Leave out row 2', { exact: true }).check();
+      await inspect(page, 'set-correcting', '.editor');
+      await behindItsBack('UPDATE products SET discontinued_at = now() WHERE id = 3');
+      await page.goto(`/entries/${order}`);
+      await cardShows(page, 'since this was proposed');
+      await inspect(page, 'steps');
+      await page.goto(`/entries/${misplaced}`);
+      await cardShows(page, 'Bruno Costa');
+      await inspect(page, 'misplaced');
+    });
+  },
+);

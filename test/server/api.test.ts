@@ -189,7 +189,16 @@ it('answers as its OpenAPI description says', async () => {
   const ajv = new Ajv2020({ strict: false, validateFormats: false });
   const fits = ({ content }: { content: Record<string, { schema: object }> }, value: unknown) =>
     ajv.validate({ ...content['application/json']?.schema, components }, value) || ajv.errorsText();
-  for (const path of ['session', 'entries', 'entries/{id}', 'counts', 'log?kind=proposal', 'contract']) {
+  for (const path of [
+    'session',
+    'entries',
+    'entries/{id}',
+    'entries/{id}/rows',
+    'entries/{id}/now',
+    'counts',
+    'log?kind=proposal',
+    'contract',
+  ]) {
     const { responses } = paths[`/api/${path.split('?')[0]}`].get;
     expect(fits(responses[200], await get(`/api/${path.replace('{id}', id)}`)), path).toBe(true);
     expect(fits(responses[200], {}), path).not.toBe(true);

@@ -61,7 +61,7 @@ export async function openSite(
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const limits = { ...DEFAULT_SERVER_LIMITS, ...options.limits };
   const server = await startServer(
-    { storage, clock, log, gateway, shown: gateway, ...options, limits },
+    { storage, clock, log, gateway, shown: gateway, writes: gateway.writes, ...options, limits },
     '127.0.0.1',
     0,
   );

@@ -135,3 +135,7 @@ const answers = (mysqlUrl: string) =>
     (connection) => connection.end().then(() => true),
     () => false,
   );
+
+export const findChromium = () =>
+  process.env.COUNTERSIGN_TEST_CHROMIUM ??
+  ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);

@@ -1,16 +1,17 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import type { Corrected } from '../decide/use-corrections.js';
 import { follow } from '../notices/followed.js';
 import { msUntil } from './clock.js';
 import { noticeEndOfSession, queryClient } from './query-client.js';
 import { ApiError, get, request } from './request.js';
-import type { Counts, JsonObject, ReviewView, WhoAmI } from './types.js';
+import type { Counts, ReviewView, WhoAmI } from './types.js';
 
 export type ActRequest =
-  | { readonly act: 'approve'; readonly hash: string; readonly amendments: JsonObject }
+  | ({ readonly act: 'approve'; readonly hash: string } & Corrected)
   | { readonly act: 'reject' | 'withdraw' | 'undo'; readonly hash: string; readonly reason: string }
-  | { readonly act: 'resubmit' };
+  | { readonly act: 'resubmit' | 'refile' };
 
-const pathOf = (entryId: string): string => `entries/${encodeURIComponent(entryId)}`;
+export const pathOf = (entryId: string): string => `entries/${encodeURIComponent(entryId)}`;
 
 export async function refreshEntry(entryId: string): Promise<void> {
   const entry = { queryKey: ['entry', entryId] };
@@ -20,7 +21,9 @@ export async function refreshEntry(entryId: string): Promise<void> {
 }
 
 export async function refreshLists(): Promise<void> {
-  await Promise.all(['entries', 'counts'].map((key) => queryClient.invalidateQueries({ queryKey: [key] })));
+  await Promise.all(
+    ['entries', 'counts', 'now'].map((key) => queryClient.invalidateQueries({ queryKey: [key] })),
+  );
 }
 
 /** In milliseconds. Events do most of the work, but the one for an expiry comes only with the next sweep. */
@@ -59,7 +62,7 @@ export function usePendingCount(): number | undefined {
 }
 
 function post(path: string, body: ActRequest): Promise<ReviewView> {
-  if (body.act === 'resubmit') return request('POST', `${path}/resubmit`, {});
+  if (body.act === 'resubmit' || body.act === 'refile') return request('POST', `${path}/${body.act}`, {});
   if (body.act === 'withdraw' || body.act === 'undo')
     return request('POST', `${path}/${body.act}`, { reason: body.reason });
   const { act: decision, ...rest } = body;

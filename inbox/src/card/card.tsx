@@ -4,16 +4,17 @@ import { DecisionBar } from '../decide/decision-bar.js';
 import { useReview } from '../decide/use-review.js';
 import { Text } from '../text/text.js';
 import { TimeLeft } from '../ui/time.js';
-import { Badge, Notice } from '../ui/tone.js';
+import { Badge } from '../ui/tone.js';
 import { Approvers } from './approvers.js';
-import { Changes } from './changes.js';
-import { DeletedRow } from './deleted-row.js';
 import { Evidence } from './evidence.js';
+import { OthersWaiting, Staleness } from './now.js';
 import { Outcome, RelatedEntries } from './outcome.js';
 import { Reason } from './reason.js';
 import { standingOf } from './standing.js';
+import { Steps } from './steps.js';
 import { headlineOf, Subject } from './subject.js';
 import { Timeline } from './timeline.js';
+import { Alerts, Warnings } from './warnings.js';
 
 const takeFocus = (element: HTMLElement | null): void => element?.focus({ preventScroll: true });
 
@@ -31,40 +32,36 @@ export function Card({ latest, next }: { latest: ReviewView; next: string | null
     >
       <div className="card-body">
         <header className="card-header">
-          <div>
-            <h2 id="card-title">
-              <Text>{headlineOf(view)}</Text>
-            </h2>
-            <Subject view={view} />
-            {view.description && !view.links.undoes && (
-              <p className="muted">
-                <Text>{view.description}</Text>
-              </p>
-            )}
-          </div>
+          <h2 id="card-title">
+            <Text>{headlineOf(view)}</Text>
+          </h2>
           {view.status === 'pending' ? (
             !review.overtakenBy && <TimeLeft until={view.expiresAt} />
           ) : (
             <Badge tone={tone}>{label}</Badge>
           )}
+          <Subject view={view} />
+          {view.description && (
+            <p className="muted">
+              {view.links.undoes && 'This reverses: '}
+              <Text>{view.description}</Text>
+            </p>
+          )}
         </header>
         <Outcome view={view} />
         <RelatedEntries view={view} />
+        <Alerts view={view} />
+        <Staleness review={review} />
+        <OthersWaiting review={review} />
         <Reason view={view} />
-        {view.warnings.length > 0 && (
-          <Notice tone="caution" title={view.warnings.length > 1 ? 'Warnings' : 'Warning'}>
-            {[...new Set(view.warnings)].map((warning) => (
-              <p key={warning}>
-                <Text>{warning}</Text>
-              </p>
-            ))}
-          </Notice>
-        )}
-        {view.operation === 'delete' && <DeletedRow view={view} />}
-        {view.fields.length > 0 && <Changes view={view} corrections={corrections} faults={review.faults} />}
+        <Warnings view={view} />
+        <Steps review={review} />
         <Approvers view={view} />
         <Evidence citations={view.citations} />
-        <Timeline view={view} />
+        <Timeline
+          view={view}
+          isUnchecked={view.status === 'pending' && review.isWhole && !review.now?.checked}
+        />
       </div>
       <DecisionBar review={review} next={next} />
     </article>

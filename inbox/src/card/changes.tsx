@@ -1,18 +1,17 @@
-import { ArrowRight, Check, TriangleAlert } from 'lucide-react';
+import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FieldView, ReviewView } from '../api/types.js';
+import type { FieldView, StepView } from '../api/types.js';
 import { FieldEditor } from '../decide/field-editor.js';
-import type { Corrections } from '../decide/use-corrections.js';
+import type { Review } from '../decide/use-review.js';
 import { sameJson } from '../text/json-value.js';
 import { Text } from '../text/text.js';
-import { Value } from '../text/value.js';
 import { counted } from '../text/words.js';
-import { unvouchedCount } from './standing.js';
+import { FieldValue } from './field-value.js';
+import { Grade } from './grade.js';
 
 interface ChangesProps {
-  readonly view: ReviewView;
-  readonly corrections: Corrections;
-  readonly faults: readonly string[];
+  readonly review: Review;
+  readonly step: Pick<StepView, 'operation' | 'fields'>;
 }
 
 function tallyOf(unvouched: number, total: number): string {
@@ -21,21 +20,32 @@ function tallyOf(unvouched: number, total: number): string {
   return `Nothing vouches for ${total === 1 ? 'this value' : 'any of these values'}`;
 }
 
-export function Changes({ view, corrections, faults }: ChangesProps): ReactNode {
-  const unvouched = unvouchedCount({ fields: view.fields.filter((field) => !corrections.isChanged(field)) });
-  const hasBefore = view.operation !== 'create';
+function headingOf({ review: { view }, step }: ChangesProps): string {
+  if (step.operation === 'call') return 'What it is given';
+  return view.status === 'pending' ? 'What will change' : 'The change';
+}
+
+/** The values of one row. */
+export function Changes(props: ChangesProps): ReactNode {
+  const { view, corrections, faults } = props.review;
+  const { operation, fields } = props.step;
+  if (fields.length === 0) return null;
+  const unvouched = fields.filter((field) => !field.vouchedFor && !corrections.isChanged(field)).length;
+  const hasBefore = operation === 'update';
   const isPending = view.status === 'pending';
   // A sentence that fields share is given once.
   const isExplained = (field: FieldView): boolean =>
-    !corrections.active && view.fields.find(({ explanation }) => explanation === field.explanation) === field;
+    !corrections.active && fields.find(({ explanation }) => explanation === field.explanation) === field;
   return (
     <section>
-      <div className="section-heading">
-        <h3>{isPending ? 'What will change' : 'The change'}</h3>
-        <p className="graded" data-tone={unvouched > 0 ? 'caution' : 'good'}>
-          {tallyOf(unvouched, view.fields.length)}
-        </p>
-      </div>
+      {view.steps.length < 2 && (
+        <div className="section-heading">
+          <h3>{headingOf(props)}</h3>
+          <p className="graded" data-tone={unvouched > 0 ? 'caution' : 'good'}>
+            {tallyOf(unvouched, fields.length)}
+          </p>
+        </div>
+      )}
       <table className="changes" data-has-before={hasBefore}>
         <thead>
           <tr>
@@ -48,27 +58,23 @@ export function Changes({ view, corrections, faults }: ChangesProps): ReactNode 
           </tr>
         </thead>
         <tbody>
-          {view.fields.map((field) => (
+          {fields.map((field) => (
             <tr
               key={field.name}
               data-doubtful={isPending && !field.vouchedFor && !corrections.isChanged(field)}
             >
               <th scope="row">
-                <Text>{field.name}</Text>
+                <Text>{field.column}</Text>
               </th>
               {hasBefore && (
                 <td className="before">
-                  <Value of={field.before} type={field.type} />
+                  <FieldValue field={field} of={field.before} label={field.beforeLabel} />
                   <ArrowRight />
                 </td>
               )}
               <td className="after">
                 {corrections.active && field.amendable ? (
-                  <FieldEditor
-                    field={field}
-                    corrections={corrections}
-                    fault={faults.find((fault) => fault.startsWith(`${field.name} `))}
-                  />
+                  <FieldEditor field={field} corrections={corrections} faults={faults} />
                 ) : (
                   <After field={field} hasBefore={hasBefore} />
                 )}
@@ -90,35 +96,24 @@ export function Changes({ view, corrections, faults }: ChangesProps): ReactNode 
 }
 
 function After({ field, hasBefore }: { field: FieldView; hasBefore: boolean }): ReactNode {
-  const { after, before, proposed, cleared, type } = field;
+  const { after, afterLabel, before, proposed, cleared, filled } = field;
+  if (filled)
+    return (
+      <span className="aside">
+        <Text>{filled}</Text>
+      </span>
+    );
   return (
     <>
-      {cleared ? <span className="absent">left out</span> : <Value of={after} type={type} />}
+      {cleared ? (
+        <span className="absent">left out</span>
+      ) : (
+        <FieldValue field={field} of={after} label={afterLabel} from={before} />
+      )}
       {!cleared && hasBefore && sameJson(before, after) && <small>No change</small>}
       {(cleared || !sameJson(proposed, after)) && (
         <small>
-          Proposed as <Value of={proposed} type={type} />
-        </small>
-      )}
-    </>
-  );
-}
-
-function Grade({ field, isExplained }: { field: FieldView; isExplained: boolean }): ReactNode {
-  return (
-    <>
-      <span className="graded" data-tone={field.vouchedFor ? 'good' : 'caution'}>
-        {field.vouchedFor ? <Check /> : <TriangleAlert />}
-        {field.gradeLabel}
-        {field.citations.map((index) => (
-          <span key={index} className="citation-number" title={`Evidence ${index + 1}, below`}>
-            {index + 1}
-          </span>
-        ))}
-      </span>
-      {isExplained && (
-        <small>
-          <Text>{field.explanation}</Text>
+          Proposed as <FieldValue field={field} of={proposed} />
         </small>
       )}
     </>
@@ -132,7 +127,7 @@ function YourCorrection({ field }: { field: FieldView }): ReactNode {
         Your correction
       </span>
       <small>
-        Proposed as <Value of={field.after} type={field.type} />
+        Proposed as <FieldValue field={field} of={field.after} label={field.afterLabel} />
       </small>
     </>
   );

@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
-import type { ReviewView } from '../api/types.js';
+import type { ReviewView, StepView } from '../api/types.js';
 import { NamedValues, Value } from '../text/value.js';
 
-export function DeletedRow({ view }: { view: ReviewView }): ReactNode {
-  const key = Object.entries(view.key ?? {}).map(([name, value]) => ({ name, value }));
+export function DeletedRow({ view, step }: { view: ReviewView; step: StepView }): ReactNode {
+  const key = Object.entries(step.key ?? {}).map(([name, value]) => ({ name, value, label: null }));
   const rows = [
-    ...[...key, ...view.deletedRow].map(({ name, value }) => ({ name, value: <Value of={value} /> })),
-    ...view.withheld.map((name) => ({ name, value: <span className="absent">hidden by the contract</span> })),
+    ...[...key, ...step.deletedRow].map(({ name, value, label }) => ({
+      name,
+      value: <Value of={value} label={label} />,
+    })),
+    ...step.withheld.map((name) => ({ name, value: <span className="absent">hidden by the contract</span> })),
   ];
   return (
     <section className="panel" data-tone="bad">

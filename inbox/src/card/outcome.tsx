@@ -6,15 +6,19 @@ import { entryPath } from '../shell/paths.js';
 import { sameJson } from '../text/json-value.js';
 import { Text } from '../text/text.js';
 import { NamedValues, Value } from '../text/value.js';
+import { counted } from '../text/words.js';
 import { Notice } from '../ui/tone.js';
+import { StaleRows } from './stale-rows.js';
 import { settlementOf, standingOf } from './standing.js';
 
-function whatBecameOf({ status, execution, outcome }: ReviewView): string {
+function whatBecameOf({ status, execution, outcome, isSet }: ReviewView): string {
   if (execution === 'unexecuted') return 'It runs as soon as a gateway for this database picks it up.';
   if (status !== 'approved') return 'Nothing was written.';
   // The message has the changes too, but cut short, and the card draws them whole.
-  if (outcome?.changes.length)
-    return `${outcome.code === 'source-changed' ? 'A looked-up value' : 'The row'} changed after the write was proposed. Nothing was written.`;
+  if (outcome?.code === 'source-changed' && outcome.changes.length > 0)
+    return 'A looked-up value changed after the write was proposed. Nothing was written.';
+  if (outcome?.staleCount)
+    return `${isSet ? counted(outcome.staleCount, 'row') : 'The row'} changed after the write was proposed. Nothing was written.`;
   return outcome?.message ?? (execution === 'failed' ? 'The write failed.' : 'The write was applied.');
 }
 
@@ -37,12 +41,16 @@ export function Outcome({ view }: { view: ReviewView }): ReactNode {
       <p>
         <Text>{whatBecameOf(view)}</Text>
       </p>
-      {outcome?.changes.map(({ field, expected, found }) => (
-        <p key={field}>
-          <Text>{field}</Text> was <Value of={expected} /> on this card, but <Value of={found} /> when the
-          write ran.
-        </p>
-      ))}
+      {outcome && (
+        <StaleRows view={view} stale={outcome.stale} count={outcome.staleCount} tense="had become" />
+      )}
+      {outcome?.staleCount === 0 &&
+        outcome.changes.map(({ field, expected, found }) => (
+          <p key={field}>
+            <Text>{field}</Text> was <Value of={expected} /> on this card, but <Value of={found} /> when the
+            write ran.
+          </p>
+        ))}
       {lateCorrections && (
         <>
           <p>These corrections came after the deadline. A resubmission starts from them.</p>
@@ -58,16 +66,12 @@ export function Outcome({ view }: { view: ReviewView }): ReactNode {
   );
 }
 
-export function RelatedEntries({ view: { links, twins } }: { view: ReviewView }): ReactNode {
+export function RelatedEntries({ view: { links } }: { view: ReviewView }): ReactNode {
   const related = [
     [links.undoes, 'See the write that this undoes'],
-    [links.supersedes, 'See the expired entry that this resubmits'],
-    [links.supersededBy, 'See its resubmission'],
+    [links.supersedes, 'See the earlier entry that this replaces'],
+    [links.supersededBy, 'See the entry that replaces this one'],
     [links.undos.at(-1), 'See the undo that was filed'],
-    ...twins.map(
-      ({ entryId, status, execution }) =>
-        [entryId, `See the entry with the same values (${execution ?? status})`] as const,
-    ),
   ] as const;
   return related.map(
     ([entryId, label]) =>

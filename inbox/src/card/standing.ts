@@ -22,7 +22,11 @@ const BY_STATUS: Record<ReviewView['status'], Standing> = {
 
 const UNDONE: Standing = { tone: 'neutral', label: 'Undone' };
 
-export const standingOf = ({ status, execution, undoneBy }: ReviewView): Standing =>
+export const standingOf = ({
+  status,
+  execution,
+  undoneBy,
+}: Pick<ReviewView, 'status' | 'execution'> & { undoneBy?: string | null }): Standing =>
   undoneBy ? UNDONE : execution ? BY_EXECUTION[execution] : BY_STATUS[status];
 
 export const VERBS = { approve: 'Approved', reject: 'Rejected', withdraw: 'Withdrawn' } as const;
@@ -37,5 +41,7 @@ export function settlementOf({ status, standingOrder, decision, approvals }: Rev
   return status === 'pending' ? 'Not yet decided' : 'Expired with no decision';
 }
 
-export const unvouchedCount = ({ fields }: Pick<ReviewView, 'fields'>): number =>
-  fields.filter(({ vouchedFor }) => !vouchedFor).length;
+export const unvouchedCount = ({ fields, steps }: ReviewView): number =>
+  steps
+    .flatMap(({ many }) => many?.columns ?? [])
+    .reduce((sum, { unvouched }) => sum + unvouched, fields.filter(({ vouchedFor }) => !vouchedFor).length);

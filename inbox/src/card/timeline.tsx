@@ -27,7 +27,7 @@ const particularsOf = ({ entryId, hash, table, confidence }: ReviewView): string
   `Confidence  aggregate ${confidence.aggregate}, populated ${confidence.populated ?? 'none'}, empty fields ${confidence.emptyFields}`,
 ];
 
-export function Timeline({ view }: { view: ReviewView }): ReactNode {
+export function Timeline({ view, isUnchecked }: { view: ReviewView; isUnchecked: boolean }): ReactNode {
   return (
     <section className="record">
       <h3>Record</h3>
@@ -43,6 +43,11 @@ export function Timeline({ view }: { view: ReviewView }): ReactNode {
           </div>
         ))}
       </dl>
+      {isUnchecked && (
+        <p className="muted">
+          The values were not compared with the database just now. If a row has changed, nothing is written.
+        </p>
+      )}
       <details>
         <summary>Technical details</summary>
         <pre>

@@ -13,17 +13,17 @@ import { useSteady } from '../ui/steady.js';
 import type { Review } from './use-review.js';
 
 interface Appearance {
-  readonly look?: 'primary' | 'danger';
+  readonly look?: 'primary' | 'danger' | 'plain';
   readonly disabled?: boolean;
   readonly children: ReactNode;
 }
 
 export function ApproveButton({ review, disabled, ...rest }: Appearance & { review: Review }): ReactNode {
-  const { view, corrections, busy, approve } = review;
+  const { view, corrections, busy, isWhole, now, approve } = review;
   return (
     <ApproveControl
-      subject={JSON.stringify([view, corrections.amendments])}
-      disabled={busy || disabled}
+      subject={JSON.stringify([view, corrections.toSend, isWhole, now?.staleCount, now?.otherCount])}
+      disabled={busy || !isWhole || disabled}
       hidesKeys={corrections.active}
       onApprove={approve}
       {...rest}
@@ -73,7 +73,7 @@ export function ApproveControl(props: ApproveControlProps): ReactNode {
       <button
         type="button"
         className="button"
-        data-look={look}
+        data-look={look === 'plain' ? undefined : look}
         aria-disabled={!isReady}
         aria-keyshortcuts="Alt+Shift+Enter"
         onClick={({ detail }) => detail < 2 && isReady && approve()}

@@ -23,7 +23,8 @@ export function DecisionBar({ review, next }: { review: Review; next: string | n
     const card = bar.current?.closest('article');
     if (isSettled) card?.scrollTo({ top: 0 });
     // Never an input, where keys that were meant for something else would change a value.
-    if (mode === 'correcting') card?.querySelector('.editor')?.scrollIntoView({ block: 'nearest' });
+    if (mode === 'correcting')
+      card?.querySelector('.editor, .row-actions')?.scrollIntoView({ block: 'nearest' });
     if (document.activeElement === document.body) card?.focus({ preventScroll: true });
   }, [mode, isSettled]);
   // The field that was refused can be far from the button, on a long card or a phone.

@@ -1,6 +1,6 @@
 // A value is edited as text and sent as text, so no digit passes through a float. The server checks it.
 import type { FieldView, Json } from '../api/types.js';
-import { asMoney, documentText } from '../text/json-value.js';
+import { addendOf, amountOf, asMoney, documentText } from '../text/json-value.js';
 
 /** In a correction `null` leaves the field out of the write, so SQL's NULL has a spelling of its own. */
 export const SET_NULL = { $null: true } as const;
@@ -22,7 +22,7 @@ export function draftOf(field: FieldView): Draft {
   const { after, cleared } = field;
   if (after === null) return { mode: cleared ? 'omit' : 'null', text: '' };
   if (isDocument(field)) return { mode: 'value', text: documentText(after) };
-  return { mode: 'value', text: asMoney(after)?.amount ?? String(after) };
+  return { mode: 'value', text: amountOf(field.relative ? addendOf(after) : after) };
 }
 
 export function differs(draft: Draft, field: FieldView): boolean {
@@ -62,6 +62,7 @@ export function amendmentOf({ mode, text }: Draft, field: FieldView): Json | Err
   if (mode !== 'value') return mode === 'null' && field.type ? SET_NULL : null;
   if (field.kind === 'date' && SHORT_YEAR.test(text))
     return new Error(`${field.name} needs a year of four digits, such as 1985.`);
+  if (field.relative) return { add: text.trim() };
   const currency = currencyOf(field);
   if (currency) return { amount: text.trim(), currency };
   if (!field.type) return hostValue(text, field);

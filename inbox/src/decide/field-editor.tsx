@@ -1,26 +1,27 @@
 import { type ChangeEvent, type ReactNode, useId } from 'react';
-import type { FieldView } from '../api/types.js';
 import { reveal, revealPlainly } from '../text/reveal.js';
 import { Text } from '../text/text.js';
 import { whatFits } from '../text/type-words.js';
 import { currencyOf, type Draft, draftOf, isDocument } from './draft.js';
+import type { EditedField } from './edited-field.js';
 import { applyEdit, withPlainEnds } from './line-ends.js';
 import type { Corrections } from './use-corrections.js';
 
 const LONGEST_ON_ONE_LINE = 60;
 
 interface EditorProps {
-  readonly field: FieldView;
+  readonly field: EditedField;
   readonly corrections: Corrections;
-  readonly fault: string | undefined;
+  readonly faults: readonly string[];
 }
 
 export function FieldEditor(props: EditorProps): ReactNode {
-  const { field, corrections, fault } = props;
+  const { field, corrections, faults } = props;
+  const fault = faults.find((each) => each.startsWith(`${field.name} `));
   const hintId = useId();
   const draft = corrections.draftFor(field);
   const hidesSomething = !isDocument(field) && reveal(draft.text, 'value').some(({ standIn }) => standIn);
-  const hint = [currencyOf(field), field.type && whatFits(field.type)];
+  const hint = [currencyOf(field), ...whatFits(field)];
   const toggle = (mode: Draft['mode'], label: string): ReactNode => (
     <label>
       <input
@@ -36,7 +37,7 @@ export function FieldEditor(props: EditorProps): ReactNode {
   );
   return (
     <div className="editor">
-      <TypedInput {...props} hintId={hintId} />
+      <TypedInput {...props} hintId={hintId} isRefused={fault !== undefined} />
       <small id={hintId} data-fault={fault !== undefined}>
         <Text>{fault ?? hint.filter(Boolean).join(' · ')}</Text>
       </small>
@@ -46,20 +47,21 @@ export function FieldEditor(props: EditorProps): ReactNode {
         </small>
       )}
       <div className="editor-modes">
-        {((field.type?.nullable && !field.required) || draftOf(field).mode === 'null') &&
+        {((field.type?.nullable && !field.required && !field.relative) || draftOf(field).mode === 'null') &&
           toggle('null', 'No value')}
-        {!field.required && toggle('omit', 'Leave out')}
+        {!field.required && !field.place && toggle('omit', 'Leave out')}
       </div>
     </div>
   );
 }
 
-function TypedInput({ field, corrections, fault, hintId }: EditorProps & { hintId: string }): ReactNode {
+function TypedInput(props: EditorProps & { hintId: string; isRefused: boolean }): ReactNode {
+  const { field, corrections, hintId, isRefused } = props;
   const { mode, text } = corrections.draftFor(field);
   const shared = {
     'aria-label': field.name,
     'aria-describedby': hintId,
-    'aria-invalid': fault !== undefined,
+    'aria-invalid': isRefused,
     disabled: mode !== 'value',
     value: mode === 'value' ? text : '',
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>): void =>

@@ -1,9 +1,11 @@
 import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { type ActRequest, useAct } from '../api/entries.js';
+import { useNow } from '../api/now.js';
 import { ApiError } from '../api/request.js';
+import { useHasRows } from '../api/rows.js';
 import { useReviewer } from '../api/session.js';
-import type { ReviewView } from '../api/types.js';
+import type { Now, ReviewView } from '../api/types.js';
 import { markSeen } from '../notices/followed.js';
 import { useTellingOnCard } from '../notices/told-on-card.js';
 import { entryPath } from '../shell/paths.js';
@@ -14,6 +16,10 @@ export interface Review {
   readonly view: ReviewView;
   /** The entry as it now stands, if it was settled or changed while the reviewer was looking. */
   readonly overtakenBy: ReviewView | null;
+  /** How its rows stand in the database, once that is known. */
+  readonly now: Now | undefined;
+  /** All that the card starts with has come. */
+  readonly isWhole: boolean;
   readonly corrections: Corrections;
   /** What is wrong with the corrections. */
   readonly faults: readonly string[];
@@ -29,6 +35,8 @@ export function useReview(latest: ReviewView): Review {
   const [view, setView] = useState(latest);
   const [, navigate] = useLocation();
   const corrections = useCorrections(view);
+  const now = useNow(view);
+  const hasRows = useHasRows(view);
   const reviewer = useReviewer();
   const act = useAct(reviewer, view);
   useTellingOnCard(view.entryId, act.isError || view.execution === 'failed' || view.lateCorrections !== null);
@@ -57,13 +65,14 @@ export function useReview(latest: ReviewView): Review {
     view,
     // The event for the reviewer's own decision can come before its answer.
     overtakenBy: isOvertaken && !act.isPending ? latest : null,
+    now: now.data,
+    isWhole: hasRows && !now.isAwaited,
     corrections: { ...corrections, discard: startAgain },
     faults: [...corrections.faults, ...(act.error instanceof ApiError ? act.error.faults : [])],
     busy: act.isPending,
     error: act.error,
     approve: () => {
-      if (corrections.faults.length === 0)
-        send({ act: 'approve', hash: view.hash, amendments: corrections.amendments });
+      if (corrections.faults.length === 0) send({ act: 'approve', hash: view.hash, ...corrections.toSend });
     },
     send,
     catchUp: () => {

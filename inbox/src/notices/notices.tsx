@@ -21,6 +21,7 @@ const NOUNS: Record<Act, string> = {
   reject: 'rejection',
   withdraw: 'withdrawal',
   resubmit: 'resubmission',
+  refile: 'new filing',
   undo: 'undo',
 };
 

@@ -21,3 +21,10 @@ export function documentText(value: Json): string {
 }
 
 export const sameJson = (left: Json, right: Json): boolean => JSON.stringify(left) === JSON.stringify(right);
+
+/** The digits of a number, or of Money. */
+export const amountOf = (value: Json): string => asMoney(value)?.amount ?? String(value);
+
+/** What a relative field adds. */
+export const addendOf = (value: Json): Json =>
+  isObject(value) && 'add' in value ? (value.add ?? null) : value;

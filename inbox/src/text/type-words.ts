@@ -24,5 +24,15 @@ const WORDS: Record<FieldType['family'], (type: FieldType) => string> = {
   other: () => '',
 };
 
-/** What may be typed for a column. Empty where the input itself shows it. */
-export const whatFits = (type: FieldType): string => WORDS[type.family](type);
+function boundsInWords({ min, max }: NonNullable<FieldView['bounds']>): string {
+  if (min !== undefined && max !== undefined) return `from ${min} to ${max}`;
+  return (min !== undefined && `at least ${min}`) || (max !== undefined && `at most ${max}`) || '';
+}
+
+/** What may be typed for a field. Empty where the input itself shows it. */
+export function whatFits({ type, relative, bounds }: FieldView): string[] {
+  if (!type) return [];
+  if (relative) return ['How much to add. To take away, start with -'];
+  if (type.element) return ['A list, as in ["one", "two"]'];
+  return [WORDS[type.family](type), bounds ? boundsInWords(bounds) : ''];
+}

@@ -3,8 +3,25 @@ import type { FieldView, Json, JsonObject } from '../api/types.js';
 import { asMoney, documentText } from './json-value.js';
 import { Text } from './text.js';
 
+interface ValueProps {
+  readonly of: Json;
+  readonly type?: FieldView['type'];
+  /** Of the row that the value names. */
+  readonly label?: string | null;
+}
+
 /** A stored value, whole and exact. NULL and an empty text are drawn so that no text can pass for them. */
-export function Value({ of: value, type }: { of: Json; type?: FieldView['type'] }): ReactNode {
+export function Value({ of: value, type, label }: ValueProps): ReactNode {
+  if (label)
+    return (
+      <>
+        <Text>{label}</Text>
+        <span className="aside">
+          {' ('}
+          <Value of={value} type={type} />)
+        </span>
+      </>
+    );
   if (value === null) return <span className="absent">no value</span>;
   const isDocument = type?.family === 'json';
   const money = isDocument ? null : asMoney(value);

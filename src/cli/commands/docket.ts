@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { MOST_ROWS } from '../../contract/declared-write.js';
 import { OUTCOMES } from '../../docket/search/search.js';
 import { STATUSES } from '../../protocol/entry.js';
 import { dayEdge } from '../docket/days.js';
@@ -28,7 +29,7 @@ export function addDocketCommand(program: Command): void {
       .addOption(flag('--token <token>', "look as this reviewer, in the token's tenant"))
       .addOption(jsonFlag());
   const acting = (
-    name: 'approve' | 'reject' | 'withdraw' | 'resubmit' | 'undo',
+    name: 'approve' | 'reject' | 'withdraw' | 'resubmit' | 'refile' | 'undo',
     description: string,
   ): Command =>
     withDocketFlags(docket.command(name).description(description))
@@ -57,12 +58,29 @@ export function addDocketCommand(program: Command): void {
 
   looking('show', "print an entry's card: before, after, and where each value came from")
     .argument(...ENTRY_ID)
-    .action(async (id, flags) => (await import('../docket/look.js')).show(id, flags));
+    .action(async (id, flags) => (await import('../docket/show.js')).show(id, flags));
+
+  looking('rows', "print a change set's rows")
+    .argument(...ENTRY_ID)
+    .addOption(new Option('--step <name>', 'the step, where several have many rows'))
+    .addOption(new Option('--search <text>', 'only rows with this in a key, a label or a value'))
+    .addOption(
+      new Option('--only <kind>', 'only rows of this kind').choices(['stale', 'left-out', 'corrected']),
+    )
+    .addOption(new Option('--offset <n>', 'skip this many').argParser(wholeNumber(0, MOST_ROWS)))
+    .addOption(
+      new Option('--limit <n>', 'at most this many (100, or all with --csv)').argParser(
+        wholeNumber(1, MOST_ROWS),
+      ),
+    )
+    .addOption(new Option('--csv', 'for a spreadsheet').conflicts('json'))
+    .action(async (id, flags) => (await import('../docket/show.js')).rows(id, flags));
 
   acting('approve', 'approve a write, with corrections if need be')
-    .addOption(repeatable('--amend <field=value>', 'write this value instead'))
+    .addOption(repeatable('--amend <field=value>', 'write this value instead; in a set, FIELD@ROW=VALUE'))
     .addOption(repeatable('--set-null <field>', 'write NULL instead'))
     .addOption(repeatable('--clear <field>', 'leave this field out of the write'))
+    .addOption(repeatable('--leave-out <rows>', 'leave these rows out of a set, as in 3,7-9'))
     .addOption(reasonOption())
     .addOption(hashOption());
   acting('reject', 'reject a write').addOption(reasonOption().makeOptionMandatory()).addOption(hashOption());
@@ -70,6 +88,7 @@ export function addDocketCommand(program: Command): void {
     reasonOption().makeOptionMandatory(),
   );
   acting('resubmit', 'file an expired write again, with any late corrections');
+  acting('refile', 'have the running gateway file a stale write again, from its rows as they are now');
   acting('undo', 'file the inverse of an executed write, for review').addOption(reasonOption());
   addExportCommand(docket);
   addPurgeCommand(docket);

@@ -4,6 +4,7 @@ import { openStorage } from '../../stores/open-storage.js';
 import type { Storage } from '../../stores/storage.js';
 import { createReviews } from '../../writes/review/reviews.js';
 import { renderCard } from '../docket/card.js';
+import { firstRowsOf } from '../docket/show.js';
 import { ownCommand } from '../own-command.js';
 import { untilStopped } from '../until-stopped.js';
 import { indented, step } from './narration.js';
@@ -48,7 +49,7 @@ async function tellStory(agent: ScriptedAgent, shop: Shop, storage: Storage, onc
   for await (const filed of playStory(agent, shop)) {
     const view = await reviews.get(REVIEWER, filed.entryId);
     step('A reviewer sees this card.');
-    console.log(indented(renderCard(view)));
+    console.log(indented(renderCard(view, { firstRows: await firstRowsOf(reviews, REVIEWER, view) })));
     if (view.status === 'pending') waiting.push(filed);
     else await showOutcome(agent, filed, await settled(agent, filed));
   }

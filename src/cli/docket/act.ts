@@ -1,6 +1,7 @@
 import type { ReviewView } from '../../writes/review/review-view.js';
-import { type AmendmentFlags, amendmentsFrom } from './amendments.js';
+import { type AmendmentFlags, correctionsFrom } from './amendments.js';
 import { renderCard } from './card.js';
+import { askGateway } from './running-gateway.js';
 import { asReviewer, type Printed, type ReviewFlags } from './with-reviews.js';
 
 export interface ActFlags extends ReviewFlags, AmendmentFlags {
@@ -22,8 +23,8 @@ const withCard = (view: ReviewView, ending: string): Printed => ({
 export function approve(entryId: string, flags: ActFlags): Promise<void> {
   return asReviewer(flags, async (reviews, reviewer) => {
     const { reason, hash } = flags;
-    const amendments = amendmentsFrom(flags, await reviews.get(reviewer, entryId));
-    const view = await reviews.decide(reviewer, entryId, { decision: 'approve', amendments, reason, hash });
+    const corrected = correctionsFrom(flags, await reviews.get(reviewer, entryId));
+    const view = await reviews.decide(reviewer, entryId, { decision: 'approve', ...corrected, reason, hash });
     return withCard(view, afterApproval(view));
   });
 }
@@ -50,6 +51,14 @@ export function resubmit(entryId: string, flags: ActFlags): Promise<void> {
   return asReviewer(flags, async (reviews, reviewer) => {
     const view = await reviews.resubmit(reviewer, entryId);
     return withCard(view, `Resubmitted as ${view.entryId}, which is ${view.status}.`);
+  });
+}
+
+export function refile(entryId: string, flags: ActFlags): Promise<void> {
+  return asReviewer(flags, async (reviews, reviewer, storage) => {
+    const path = `entries/${(await reviews.get(reviewer, entryId)).entryId}/refile`;
+    const view = await askGateway<ReviewView>(storage, flags.token ?? '', 'POST', path);
+    return withCard(view, `Filed again as ${view.entryId}, which is ${view.status}.`);
   });
 }
 

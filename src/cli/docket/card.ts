@@ -1,6 +1,13 @@
-import type { FieldView, ReviewView } from '../../writes/review/review-view.js';
+import type { Now } from '../../writes/review/now.js';
+import type { ReviewView } from '../../writes/review/review-view.js';
+import type { StaleRow } from '../../writes/review/set-view.js';
 import { showValue } from '../../writes/values/show-value.js';
 import { printable } from '../terminal.js';
+import { differencesOf } from './rows.js';
+import { type FirstRows, stepSections, stepText } from './steps.js';
+import { counted, keyText, labelled, quotedSql, rowText } from './words.js';
+
+const MOST_STALE = 20;
 
 const UNITS = [
   ['d', 86_400_000],
@@ -24,47 +31,56 @@ export function stateOf(view: ReviewView, now: Date): string {
   return `pending${count}, ${timeLeft(view.expiresAt, now)}`;
 }
 
-/** Such as `update main.Customer (CustomerId = 1)`. */
-export function changeOf({ operation, table, key }: ReviewView): string {
-  const pairs = Object.entries(key ?? {}).map(([name, value]) => `${name} = ${showValue(value)}`);
-  return `${operation} ${table}${pairs.length > 0 ? ` (${pairs.join(', ')})` : ''}`;
+/** Such as `update main.Customer (CustomerId = 1) "Ana Silva"`. */
+export function changeOf(view: ReviewView): string {
+  const { isSet, steps, operation } = view;
+  const [first, second] = steps;
+  if (second) return `${steps.length} steps in ${[...new Set(steps.map(({ table }) => table))].join(', ')}`;
+  return isSet && first ? stepText(first) : `${operation} ${rowText(view)}`;
 }
 
-const labelled = (label: string, text: string | null | false | undefined): string[] =>
-  text ? [`${label.padEnd(12)}${text}`] : [];
-
-function fieldLines(field: FieldView, { operation }: ReviewView): string[] {
-  const after = field.cleared ? '(not written)' : showValue(field.after);
-  const proposed = showValue(field.proposed);
-  const queries = field.citations.map((index) => ` [${index + 1}]`).join('');
+function staleLines(stale: readonly StaleRow[], count: number): string[] {
+  const shown = stale.slice(0, MOST_STALE);
   return [
-    `${field.vouchedFor ? ' ' : '!'} ${field.name}`,
-    ...labelled('    before', operation !== 'create' && showValue(field.before)),
-    ...labelled('    after', after),
-    ...labelled('    proposed', proposed !== after && ` ${proposed}`),
-    `    ${field.gradeLabel}. ${field.explanation}${queries}`,
+    ...shown.map(
+      (each) =>
+        `  ${each.step ? `${each.step}, ` : ''}row ${each.row} ${keyText(each.key)}: ${differencesOf(each)}`,
+    ),
+    ...(count > shown.length ? [`  and ${counted(count - shown.length, 'more row')}`] : []),
   ];
 }
 
-function deletionLines({ operation, deletedRow, withheld }: ReviewView): string[] {
-  if (operation !== 'delete') return [];
-  const width = deletedRow.reduce((widest, { name }) => Math.max(widest, name.length), 0);
+function nowLines({ checked, stale, staleCount, others, otherCount }: Now): string[] {
   return [
-    'The row is DELETED',
-    ...deletedRow.map(({ name, value }) => `  ${name.padEnd(width)}  ${showValue(value)}`),
-    ...withheld.map((name) => `  ${name.padEnd(width)}  (blocked by the contract)`),
+    ...labelled(
+      'Now',
+      !checked && 'Not compared with the database: that needs --token, and a running gateway.',
+    ),
+    ...labelled(
+      'STALE',
+      staleCount > 0 &&
+        `${counted(staleCount, 'row')} changed since this was proposed, so approving it would fail.`,
+    ),
+    ...staleLines(stale, staleCount),
+    ...others.flatMap(({ entryId, write, rows }) =>
+      labelled(
+        'Also waits',
+        `${write}, for ${rows > 1 ? `${rows} of the same rows` : 'the same row'}: ${entryId}`,
+      ),
+    ),
+    ...labelled('Also waits', otherCount > others.length && `and ${otherCount - others.length} more`),
   ];
 }
 
 function citationLines({ citations }: ReviewView): string[] {
-  return citations.flatMap(({ declared, sql, columns, row }, index) => [
+  return citations.flatMap(({ declared, sql, columns, row, rows = [] }, index) => [
     `[${index + 1}] ${declared ? "The contract's look-up" : "The agent's query"}`,
-    // The bar keeps a query's own lines from passing for lines of the card.
-    ...sql
-      .trim()
-      .split(/\r?\n/)
-      .map((line) => `    | ${line.replaceAll('\t', '  ')}`),
+    ...quotedSql(sql),
     `    found ${columns.map((name, position) => `${name} = ${showValue(row[position] ?? null)}`).join(', ')}`,
+    ...rows.map(
+      (cited) =>
+        `    in ${rowText(cited)}${cited.owners.length > 0 ? `, which belongs to ${cited.owners.map(rowText).join(' and ')}` : ''}`,
+    ),
   ]);
 }
 
@@ -84,6 +100,7 @@ function historyLines(view: ReviewView): string[] {
       standingOrder && `by Standing Order ${standingOrder.id}, version ${standingOrder.version}`,
     ),
     ...labelled('Outcome', outcome && (outcome.message ?? outcome.code)),
+    ...(outcome && view.isSet ? staleLines(outcome.stale, outcome.staleCount) : []),
     ...labelled('Too late', lateCorrections && `${JSON.stringify(lateCorrections)}, kept for a resubmission`),
     ...labelled('Resubmits', links.supersedes),
     ...labelled('Resubmitted', links.supersededBy),
@@ -93,13 +110,16 @@ function historyLines(view: ReviewView): string[] {
 }
 
 /** All that a person needs to judge an entry. No one's text can move the cursor or start a line of its own. */
-export function renderCard(view: ReviewView, now = new Date()): string {
-  const { aggregate, populated, emptyFields } = view.confidence;
+export function renderCard(
+  view: ReviewView,
+  { now, firstRows }: { now?: Now; firstRows?: FirstRows } = {},
+): string {
   const sections = [
     [
       `${view.write}: ${changeOf(view)}`,
+      ...labelled(view.links.undoes ? 'Reverses' : 'Does', view.description),
       ...labelled('Entry', view.entryId),
-      ...labelled('Status', stateOf(view, now)),
+      ...labelled('Status', stateOf(view, new Date())),
       ...labelled('Proposed', `by ${view.proposer ?? 'an unnamed agent'} at ${view.filedAt}`),
       ...labelled('Reason', view.reason ?? '(none given)'),
       ...labelled(
@@ -108,17 +128,14 @@ export function renderCard(view: ReviewView, now = new Date()): string {
           undefined,
       ),
     ],
-    view.fields.flatMap((field) => fieldLines(field, view)),
-    deletionLines(view),
-    citationLines(view),
     [
-      ...view.warnings.flatMap((warning) => labelled('Warning', warning)),
-      ...labelled(
-        'Confidence',
-        `lowest ${aggregate}, lowest of known origin ${populated ?? 'none'}, ${emptyFields} of unknown origin`,
-      ),
-      ...labelled('Hash', view.hash),
+      ...view.alerts.flatMap((alert) => labelled('ALERT', alert)),
+      ...(now ? nowLines(now) : []),
+      ...labelled('No undo', view.irreversible && `This cannot be undone. ${view.irreversible}`),
     ],
+    ...stepSections(view, firstRows),
+    citationLines(view),
+    [...view.warnings.flatMap((warning) => labelled('Warning', warning)), ...labelled('Hash', view.hash)],
     historyLines(view),
   ];
   return sections

@@ -1,17 +1,8 @@
 import type { Outcome } from '../../docket/search/search.js';
-import type { ReviewView } from '../../writes/review/review-view.js';
 import type { ReviewQuery } from '../../writes/review/reviews.js';
 import { printable, table } from '../terminal.js';
-import { changeOf, renderCard, stateOf } from './card.js';
+import { changeOf, stateOf } from './card.js';
 import { asViewer, type ReviewFlags } from './with-reviews.js';
-
-const USAGE = {
-  approve: ' [--amend FIELD=VALUE]',
-  reject: ' --reason TEXT',
-  withdraw: ' --reason TEXT',
-  resubmit: '',
-  undo: '',
-};
 
 interface ListFlags extends ReviewFlags, Omit<ReviewQuery, 'search'> {
   readonly search?: string;
@@ -40,26 +31,5 @@ export function list(flags: ListFlags): Promise<void> {
           )
         : table(['ENTRY', 'STATUS', 'WRITE', 'CHANGE', 'PROPOSER'], rows);
     return { json: page, text: page.more ? `${text}\nThere are more: add --cursor ${page.cursor}` : text };
-  });
-}
-
-function nextSteps({ entryId, actions, fields }: ReviewView): string[] {
-  const canAmend = fields.some(({ amendable }) => amendable);
-  return actions
-    .filter(({ denied }) => denied === null)
-    .map(
-      ({ act }) =>
-        `  countersign docket ${act} ${entryId} --token TOKEN${act === 'approve' && !canAmend ? '' : USAGE[act]}`,
-    );
-}
-
-export function show(entryId: string, flags: ReviewFlags): Promise<void> {
-  return asViewer(flags, async (reviews, viewer) => {
-    const view = await reviews.get(viewer, entryId);
-    const steps = nextSteps(view);
-    return {
-      json: view,
-      text: [renderCard(view), ...(steps.length > 0 ? ['', 'A reviewer can run:', ...steps] : [])].join('\n'),
-    };
   });
 }

@@ -42,20 +42,21 @@ async function run(flags: ReviewFlags, work: (storage: Storage) => Promise<Print
 /** Looking needs no token: whoever can open the Docket can read it anyway. */
 export function asViewer(
   flags: ReviewFlags,
-  work: (reviews: Reviews, viewer: Viewer) => Promise<Printed>,
+  work: (reviews: Reviews, viewer: Viewer, storage: Storage) => Promise<Printed>,
 ): Promise<void> {
   return run(flags, async (storage) => {
     const operator = { role: 'operator', tenant: flags.tenant ?? 'default' } as const;
     return work(
       createReviews({ storage }),
       flags.token === undefined ? operator : await identify(storage, flags.token),
+      storage,
     );
   });
 }
 
 export function asReviewer(
   flags: ReviewFlags,
-  work: (reviews: Reviews, reviewer: Reviewer) => Promise<Printed>,
+  work: (reviews: Reviews, reviewer: Reviewer, storage: Storage) => Promise<Printed>,
 ): Promise<void> {
   return run(flags, async (storage) => {
     const reviewer = await identify(storage, flags.token);
@@ -64,6 +65,6 @@ export function asReviewer(
         'decision-unauthorized',
         `This token is for the tenant "${reviewer.tenant}", not "${flags.tenant}".`,
       );
-    return work(createReviews({ storage }), reviewer);
+    return work(createReviews({ storage }), reviewer, storage);
   });
 }

@@ -21,7 +21,7 @@ export async function startExtras(
   { inbox: wanted, port }: { readonly inbox: boolean; readonly port?: number },
   receiver: Receiver | null,
 ): Promise<Extras> {
-  const { storage, clock } = runtime;
+  const { storage, clock, writes } = runtime;
   const log = createLog('warn');
   let inbox: LocalInbox | null = null;
   const origin = (): string | null => inbox?.origin ?? null;
@@ -29,7 +29,7 @@ export async function startExtras(
   if (wanted) {
     try {
       const { openLocalInbox } = await import('../../server/inbox/local-inbox.js');
-      inbox = await openLocalInbox({ storage, clock, log, shown: runtime, limits: LIMITS }, port);
+      inbox = await openLocalInbox({ storage, clock, log, shown: runtime, writes, limits: LIMITS }, port);
       if (port && Number(new URL(inbox.origin).port || 80) !== port)
         warn(`Another program has port ${port}.`);
       console.error(`The inbox is at ${inbox.origin}. "countersign inbox" prints a link that signs you in.`);

@@ -36,6 +36,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
         log,
         gateway,
         shown: gateway,
+        writes: gateway.writes,
         limits: flags,
         publicUrl,
         allowHost,

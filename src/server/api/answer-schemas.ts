@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { AUDIT_KINDS } from '../../audit/audit-log.js';
 import { STATUSES } from '../../protocol/entry.js';
+import type { RowsPage, RowView, StaleRow } from '../../writes/review/set-view.js';
 import type * as Api from '../api-types.js';
 
 /** The compiler checks that a schema names every property of its type, and no other. */
@@ -48,6 +49,33 @@ const Field = shape<Api.FieldView>({
   required: z.boolean(),
   amendable: z.boolean(),
   type: map.nullable(),
+});
+
+const Stale = shape<StaleRow>({
+  step: maybeText,
+  row: z.int(),
+  key: map,
+  missing: z.boolean(),
+  changes: z.array(map),
+});
+
+const Row = shape<RowView>({
+  row: z.int().describe('Its place in the step, from 1'),
+  key: map.nullable(),
+  label: maybeText,
+  labels: map.describe('By column: of the rows that a foreign key names, before and after'),
+  cells: map.describe('By column: before, after, grade and, once corrected, proposed'),
+  deleted: map.nullable(),
+  leftOut: z.boolean(),
+  stale: map.nullable(),
+});
+
+const Now = shape<Api.Now>({
+  checked: z.boolean().describe('Whether it was compared with the database'),
+  stale: z.array(Stale),
+  staleCount: z.int(),
+  others: z.array(shape<Api.OtherEntry>({ entryId: text, write: text, proposer: maybeText, rows: z.int() })),
+  otherCount: z.int(),
 });
 
 const Step = shape<Api.Entry['steps'][number]>({
@@ -109,7 +137,7 @@ const Entry = shape<Api.Entry>({
     code: text,
     message: maybeText,
     changes: z.array(map),
-    stale: z.array(map),
+    stale: z.array(Stale),
     staleCount: z.int(),
   }).nullable(),
   undoneBy: maybeText.describe('The entry that reversed this one, while it is out of effect.'),
@@ -171,6 +199,8 @@ const ContractSummary = shape<Api.ContractSummary>({
 
 export const ANSWERS = {
   Entry,
+  RowsPage: shape<RowsPage>({ rows: z.array(Row), total: z.int() }),
+  Now,
   EntryPage: pageOf(Entry),
   Counts: shape<Api.Counts>({ pending: z.int() }),
   WhoAmI,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { isPlainObject } from '../../common/json.js';
+import { MOST_ROWS } from '../../contract/declared-write.js';
 import type { Amendments } from '../../protocol/entry.js';
-import type { Exchange } from '../http/context.js';
-import { type Route, route } from './route.js';
+import { idOf, type Route, route } from './route.js';
 
 const optionalText = z
   .string()
@@ -16,7 +17,9 @@ const amendments = z
     description: 'By field. null leaves the field out of the write, and {"$null": true} sets it to NULL.',
   });
 
-const idOf = (c: Exchange): string => c.req.param('id') ?? '';
+const rowValues = z
+  .custom<Amendments>((value) => isPlainObject(value), 'expected an object')
+  .meta({ type: 'object', description: 'By column. null sets NULL.' });
 
 export const ENTRY_ROUTES: readonly Route[] = [
   route({
@@ -38,6 +41,12 @@ export const ENTRY_ROUTES: readonly Route[] = [
     body: z.strictObject({
       decision: z.enum(['approve', 'reject']),
       amendments: amendments.nullish().transform((given) => given ?? undefined),
+      corrections: z
+        .array(z.strictObject({ step: z.string().nullish(), row: z.int().min(1), values: rowValues }))
+        .max(MOST_ROWS)
+        .optional()
+        .describe('Of a step with many rows'),
+      leaveOut: z.array(z.int().min(1)).max(MOST_ROWS).optional().describe('Rows of a set that has one step'),
       reason: optionalText.describe('The agent is told it'),
       hash: optionalText.describe('Of the entry as the reviewer saw it'),
     }),

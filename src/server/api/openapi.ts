@@ -40,6 +40,8 @@ function responsesOf({ method, path, access, answer }: Route): object {
   const ofEntry = path.includes(':id');
   const success = (): object => {
     if (answer === 'nothing') return { 204: { description: 'Done' } };
+    if (answer === 'csv')
+      return { 200: { description: 'Rows', content: { 'text/csv': { schema: { type: 'string' } } } } };
     if (answer !== 'events') return { 200: answerOf(answer, answer) };
     return {
       200: { description: 'Events', content: { 'text/event-stream': { schema: { type: 'string' } } } },

@@ -20,7 +20,7 @@ export interface Route {
   readonly summary: string;
   readonly query?: z.ZodObject;
   readonly body?: z.ZodType;
-  readonly answer: AnswerName | 'events' | 'nothing';
+  readonly answer: AnswerName | 'events' | 'csv' | 'nothing';
   serve(c: Exchange, site: Site): Promise<Response>;
 }
 
@@ -97,3 +97,5 @@ export const instant = z.iso.datetime({
   offset: true,
   error: 'expected an instant, such as 2026-09-04T09:00:00Z',
 });
+
+export const idOf = (c: Exchange): string => c.req.param('id') ?? '';

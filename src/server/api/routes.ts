@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { identify } from '../http/admit.js';
 import { HttpError } from '../http/http-error.js';
 import { proofOf } from '../inbox/find-inbox.js';
+import { CARD_ROUTES } from './card-routes.js';
 import { CONTRACT_ROUTE } from './contract-route.js';
 import { ENTRY_ROUTES } from './entry-routes.js';
 import { LIST_ROUTES } from './list-routes.js';
@@ -13,6 +14,7 @@ export const ROUTES: readonly Route[] = [
   ...SESSION_ROUTES,
   ...LIST_ROUTES,
   ...ENTRY_ROUTES,
+  ...CARD_ROUTES,
   route({
     method: 'GET',
     path: '/api/events',

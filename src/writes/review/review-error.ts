@@ -3,7 +3,13 @@ import { CallerError, Refusal, type RefusalCode } from '../../protocol/refusal.j
 import { WriteFailure } from '../outcome.js';
 
 export type ReviewErrorCode =
-  RefusalCode | 'invalid-request' | 'undo-impossible' | 'has-twin' | 'refile-impossible' | 'entry-outdated';
+  | RefusalCode
+  | 'invalid-request'
+  | 'undo-impossible'
+  | 'has-twin'
+  | 'refile-impossible'
+  | 'entry-outdated'
+  | 'no-gateway';
 
 const HTTP_STATUS: Partial<Record<ReviewErrorCode, 400 | 403 | 404>> = {
   'invalid-request': 400,

@@ -25,11 +25,13 @@ import {
   rulesFor,
   whyImpossible,
 } from './circumstances.js';
+import type { OthersWaiting } from './now.js';
 import { resubmissionOf } from './resubmission.js';
 import { asReviewError, ReviewError } from './review-error.js';
 import type { ReviewView } from './review-view.js';
 import { amendmentsOfRows, type RowChanges } from './row-amendments.js';
 import { pageOfRows } from './row-views.js';
+import { SameRows } from './same-rows.js';
 import type { RowsPage, RowsQuery } from './set-view.js';
 import type { Search } from './twins.js';
 import { undoProposal } from './undo.js';
@@ -82,6 +84,7 @@ export interface ReviewDecision extends RowChanges {
 /** The reviewer's side of the Docket. It needs no contract and no target database. Refusals are `ReviewError`s. */
 export class Reviews {
   readonly #gate: Gate;
+  readonly #sameRows: SameRows;
   readonly #changedRows = new WeakMap<DocketEntry, DocketRow>();
 
   constructor(
@@ -89,6 +92,7 @@ export class Reviews {
     private readonly clock: Clock,
   ) {
     this.#gate = createWriteGate(keepingRows(storage.docket, this.#changedRows), clock);
+    this.#sameRows = new SameRows(this.#gate, clock);
   }
 
   list(viewer: Viewer, query: ReviewQuery = {}): Promise<ReviewPage> {
@@ -119,6 +123,14 @@ export class Reviews {
   /** A page of one step's rows. */
   rows(viewer: Viewer, entryId: string, query: RowsQuery = {}): Promise<RowsPage> {
     return this.#as(viewer, async () => pageOfRows(this.#gate, await this.#find(viewer, entryId), query));
+  }
+
+  /** The other entries that wait for the same rows. Null unless this one is waiting. */
+  othersWaiting(viewer: Viewer, entryId: string): Promise<OthersWaiting | null> {
+    return this.#as(viewer, async () => {
+      const view = await this.#find(viewer, entryId);
+      return view.entry.status === 'pending' ? this.#sameRows.othersFor(view) : null;
+    });
   }
 
   decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {

@@ -1,12 +1,10 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { findProgram } from '../../support/local-servers.js';
+import { findChromium } from '../../support/local-servers.js';
 import type { Need } from '../../support/needs.js';
 import type { Shop } from './shop.js';
 
-const executablePath =
-  process.env.COUNTERSIGN_TEST_CHROMIUM ??
-  ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
+const executablePath = findChromium();
 
 export const chromiumProgram: Need = {
   present: executablePath !== undefined,

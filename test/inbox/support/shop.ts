@@ -8,7 +8,7 @@ import { countersign } from '../../support/cli.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { startServe } from '../../support/serve.js';
 
-const fixture = (name: string) => join(import.meta.dirname, '..', 'fixtures', name);
+export const fixture = (name: string) => join(import.meta.dirname, '..', 'fixtures', name);
 
 export const MOVE = {
   values: { street: 'Rua do Souto 7', city: 'Braga', postal_code: '4700-329' },
@@ -54,21 +54,27 @@ function movableClock(folder: string) {
   };
 }
 
+const IN_MEMORY = [
+  '--contract',
+  fixture('contract.yml'),
+  '--db',
+  'duckdb::memory:',
+  '--setup',
+  fixture('shop.sql'),
+];
+
 /** One built `serve` for the suite. Each test calls the result for a tenant of its own. */
-export function serveShop() {
+export function serveShop(prepare = async () => IN_MEMORY) {
   const folder = scratchFolder();
   const docket = `sqlite:${join(folder, 'docket.sqlite')}`;
   const clock = movableClock(folder);
-  const flags = ['--contract', fixture('contract.yml'), '--docket', docket];
-  const start = (more: string[]) =>
-    startServe(
-      [...flags, '--db', 'duckdb::memory:', '--setup', fixture('shop.sql'), ...more],
-      clock.nodeArgs,
-    );
+  let flags: string[];
+  const start = (more: string[]) => startServe([...flags, '--docket', docket, ...more], clock.nodeArgs);
   let server: Awaited<ReturnType<typeof startServe>>;
   let storage: Awaited<ReturnType<typeof openStorage>>;
   let tenants = 0;
   beforeAll(async () => {
+    flags = await prepare();
     server = await start([]);
     storage = await openStorage(docket, { clock });
   });
@@ -121,11 +127,13 @@ export function serveShop() {
         ]);
         return printed.stdout.trim();
       },
-      approveInTerminal: async (entryId: string, ...flags: string[]) =>
-        countersign([
-          ...['docket', 'approve', entryId, '--docket', docket],
-          ...['--token', (await credential('omar')).token, ...flags],
-        ]),
+      /** Another reviewer, who uses the terminal. */
+      docket: async (...args: string[]) =>
+        countersign(['docket', ...args, '--docket', docket, '--token', (await credential('omar')).token]),
+      async api(path: string) {
+        const text = await (await fetch(`${origin}/api/${path}`, { headers: await bearer('omar') })).text();
+        return { text, json: JSON.parse(text) };
+      },
       /** Another reviewer, who uses the API. */
       async decideAs(name: string, entryId: string, decision: object, statuses = [200]) {
         const response = await fetch(`${origin}/api/entries/${entryId}/decision`, {
