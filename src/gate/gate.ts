@@ -1,6 +1,6 @@
 import type { Clock } from '../common/clock.js';
 import type { Json } from '../common/json.js';
-import type { Docket, Filter, Scope, WideScope } from '../docket/docket.js';
+import type { AnnexPart, Docket, Filter, Scope, WideScope } from '../docket/docket.js';
 import type { Tombstone } from '../docket/row.js';
 import type { Caller, TurnContext } from '../protocol/context.js';
 import type { DocketEntry, ExecutionOutcome, UncoveredCategory } from '../protocol/entry.js';
@@ -15,7 +15,16 @@ import type {
   ProjectionPort,
   RiskScorer,
 } from './ports.js';
-import type { Decision, EntryView, Filed, FilingOptions, Page, PageRequest, Proposal } from './requests.js';
+import type {
+  Decision,
+  EntryView,
+  Filed,
+  FilingOptions,
+  ListRequest,
+  Page,
+  PageRequest,
+  Proposal,
+} from './requests.js';
 import type { Sweeper, SweeperOptions } from './sweeper-types.js';
 import type { TelemetrySink } from './telemetry/keys.js';
 
@@ -72,9 +81,12 @@ export interface Gate {
     detail: string | null,
     ctx: Caller,
     result?: Json,
+    annex?: string,
   ): Promise<DocketEntry>;
+  /** The text that a filing or an execution stored apart from its entry. */
+  annex(entryId: string, part: AnnexPart, ctx: Pick<Caller, 'tenantId'>): Promise<string | null>;
   /** In filing order, or the reverse. */
-  list(filter: Filter, page: PageRequest & { readonly newestFirst?: boolean | undefined }): Promise<Page>;
+  list(filter: Filter, page: ListRequest): Promise<Page>;
   count(filter: Filter): Promise<number>;
   /** For a client that reconnects: pending entries, then unexecuted ones. Their cards are delivered again. */
   rehydrate(scope: Scope, page: PageRequest): Promise<Page>;

@@ -19,9 +19,17 @@ function eventsOf(view: ReviewView): { at: string; what: string }[] {
   ];
 }
 
-export function Timeline({ view }: { view: ReviewView }): ReactNode {
+/** The protocol asks that a reviewer can see its three numbers. The card itself says the same in words. */
+const particularsOf = ({ entryId, hash, table, confidence }: ReviewView): string[] => [
+  `Entry       ${entryId}`,
+  `Hash        ${hash}`,
+  `Table       ${table}`,
+  `Confidence  aggregate ${confidence.aggregate}, populated ${confidence.populated ?? 'none'}, empty fields ${confidence.emptyFields}`,
+];
+
+export function Timeline({ view, isUnchecked }: { view: ReviewView; isUnchecked: boolean }): ReactNode {
   return (
-    <section>
+    <section className="record">
       <h3>Record</h3>
       <dl className="figures">
         {eventsOf(view).map(({ at, what }) => (
@@ -35,10 +43,15 @@ export function Timeline({ view }: { view: ReviewView }): ReactNode {
           </div>
         ))}
       </dl>
+      {isUnchecked && (
+        <p className="muted">
+          The values were not compared with the database just now. If a row has changed, nothing is written.
+        </p>
+      )}
       <details>
-        <summary>Entry id and hash</summary>
+        <summary>Technical details</summary>
         <pre>
-          <Text>{`${view.entryId}\n${view.hash}`}</Text>
+          <Text>{particularsOf(view).join('\n')}</Text>
         </pre>
       </details>
     </section>

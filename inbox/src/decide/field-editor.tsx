@@ -1,32 +1,27 @@
 import { type ChangeEvent, type ReactNode, useId } from 'react';
-import type { FieldView } from '../api/types.js';
 import { reveal, revealPlainly } from '../text/reveal.js';
 import { Text } from '../text/text.js';
+import { whatFits } from '../text/type-words.js';
 import { currencyOf, type Draft, draftOf, isDocument } from './draft.js';
+import type { EditedField } from './edited-field.js';
 import { applyEdit, withPlainEnds } from './line-ends.js';
 import type { Corrections } from './use-corrections.js';
 
 const LONGEST_ON_ONE_LINE = 60;
-// The browser's own pickers for these drop the zone and the microseconds.
-const EXAMPLES = new Map([
-  ['time', '14:30:00'],
-  ['timestamp', '2026-03-01T14:30:00'],
-  ['timestamptz', '2026-03-01T14:30:00Z'],
-]);
 
 interface EditorProps {
-  readonly field: FieldView;
+  readonly field: EditedField;
   readonly corrections: Corrections;
-  readonly fault: string | undefined;
+  readonly faults: readonly string[];
 }
 
 export function FieldEditor(props: EditorProps): ReactNode {
-  const { field, corrections, fault } = props;
+  const { field, corrections, faults } = props;
+  const fault = faults.find((each) => each.startsWith(`${field.name} `));
   const hintId = useId();
   const draft = corrections.draftFor(field);
   const hidesSomething = !isDocument(field) && reveal(draft.text, 'value').some(({ standIn }) => standIn);
-  const example = EXAMPLES.get(field.type?.family ?? '');
-  const hint = [currencyOf(field), example ? `As in ${example}` : field.type?.name.toLowerCase()];
+  const hint = [currencyOf(field), ...whatFits(field)];
   const toggle = (mode: Draft['mode'], label: string): ReactNode => (
     <label>
       <input
@@ -42,9 +37,9 @@ export function FieldEditor(props: EditorProps): ReactNode {
   );
   return (
     <div className="editor">
-      <TypedInput {...props} hintId={hintId} />
+      <TypedInput {...props} hintId={hintId} isRefused={fault !== undefined} />
       <small id={hintId} data-fault={fault !== undefined}>
-        <Text>{fault ?? (field.type?.members ? '' : hint.filter(Boolean).join(' · '))}</Text>
+        <Text>{fault ?? hint.filter(Boolean).join(' · ')}</Text>
       </small>
       {draft.mode === 'value' && hidesSomething && (
         <small>
@@ -52,20 +47,21 @@ export function FieldEditor(props: EditorProps): ReactNode {
         </small>
       )}
       <div className="editor-modes">
-        {((field.type?.nullable && !field.required) || draftOf(field).mode === 'null') &&
-          toggle('null', 'Set to NULL')}
-        {!field.required && toggle('omit', 'Leave out')}
+        {((field.type?.nullable && !field.required && !field.relative) || draftOf(field).mode === 'null') &&
+          toggle('null', 'No value')}
+        {!field.required && !field.place && toggle('omit', 'Leave out')}
       </div>
     </div>
   );
 }
 
-function TypedInput({ field, corrections, fault, hintId }: EditorProps & { hintId: string }): ReactNode {
+function TypedInput(props: EditorProps & { hintId: string; isRefused: boolean }): ReactNode {
+  const { field, corrections, hintId, isRefused } = props;
   const { mode, text } = corrections.draftFor(field);
   const shared = {
     'aria-label': field.name,
     'aria-describedby': hintId,
-    'aria-invalid': fault !== undefined,
+    'aria-invalid': isRefused,
     disabled: mode !== 'value',
     value: mode === 'value' ? text : '',
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>): void =>

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { AUDIT_KINDS } from '../../audit/audit-log.js';
 import { STATUSES } from '../../protocol/entry.js';
+import type { RowsPage, RowView, StaleRow } from '../../writes/review/set-view.js';
 import type * as Api from '../api-types.js';
 
 /** The compiler checks that a schema names every property of its type, and no other. */
@@ -13,7 +14,7 @@ const texts = z.array(text);
 const instant = z.string().meta({ format: 'date-time' });
 const map = z.looseObject({});
 const value = z.unknown();
-const operation = z.enum(['create', 'update', 'delete']);
+const operation = z.enum(['create', 'update', 'delete', 'call']);
 const pageOf = (item: z.ZodType): z.ZodType =>
   shape<Api.Page<unknown>>({ items: z.array(item), cursor: maybeText });
 const boundedOf = (item: z.ZodType): z.ZodType =>
@@ -27,7 +28,8 @@ const Decision = shape<Api.DecisionView>({
 });
 
 const Field = shape<Api.FieldView>({
-  name: text,
+  name: text.describe('As `amendments` takes it: `step.column`, where the write has steps.'),
+  column: text,
   kind: text,
   before: value,
   after: value,
@@ -39,9 +41,55 @@ const Field = shape<Api.FieldView>({
   vouchedFor: z.boolean(),
   confidence: z.number(),
   citations: z.array(z.int()),
+  beforeLabel: maybeText,
+  afterLabel: maybeText,
+  relative: z.boolean(),
+  filled: maybeText,
+  bounds: map.nullable(),
   required: z.boolean(),
   amendable: z.boolean(),
   type: map.nullable(),
+});
+
+const Stale = shape<StaleRow>({
+  step: maybeText,
+  row: z.int(),
+  key: map,
+  missing: z.boolean(),
+  changes: z.array(map),
+});
+
+const Row = shape<RowView>({
+  row: z.int().describe('Its place in the step, from 1'),
+  key: map.nullable(),
+  label: maybeText,
+  labels: map.describe('By column: of the rows that a foreign key names, before and after'),
+  cells: map.describe('By column: before, after, grade and, once corrected, proposed'),
+  deleted: map.nullable(),
+  leftOut: z.boolean(),
+  stale: map.nullable(),
+});
+
+const Now = shape<Api.Now>({
+  checked: z.boolean().describe('Whether it was compared with the database'),
+  stale: z.array(Stale),
+  staleCount: z.int(),
+  others: z.array(shape<Api.OtherEntry>({ entryId: text, write: text, proposer: maybeText, rows: z.int() })),
+  otherCount: z.int(),
+});
+
+const Step = shape<Api.Entry['steps'][number]>({
+  name: maybeText,
+  description: maybeText,
+  operation,
+  table: text,
+  key: map.nullable(),
+  label: maybeText,
+  fields: z.array(Field),
+  deletedRow: z.array(z.looseObject({ name: text, value })),
+  withheld: texts,
+  onlyIf: maybeText,
+  many: map.nullable().describe('The summary of a step of many rows. Null for one row.'),
 });
 
 const Entry = shape<Api.Entry>({
@@ -49,9 +97,13 @@ const Entry = shape<Api.Entry>({
   tenant: text,
   write: text,
   description: maybeText,
+  isSet: z.boolean(),
+  steps: z.array(Step),
+  irreversible: maybeText.describe('Why it could not be undone.'),
   operation,
   table: text,
   key: map.nullable(),
+  label: maybeText.describe('What a person knows the row by.'),
   status: z.enum(STATUSES),
   execution: z.enum(['unexecuted', 'executed', 'failed']).nullable(),
   proposer: maybeText,
@@ -69,6 +121,9 @@ const Entry = shape<Api.Entry>({
     emptyFields: z.int(),
   }),
   warnings: texts,
+  alerts: texts.describe(
+    "For the top of the card: evidence that is another's, and what the database would refuse.",
+  ),
   obstacle: maybeText.describe('Why it cannot run under the contract as that is now.'),
   twins: z.array(z.looseObject({ entryId: text, status: text, execution: maybeText, filedAt: instant })),
   standingOrder: z.looseObject({ id: text, version: text }).nullable(),
@@ -78,7 +133,14 @@ const Entry = shape<Api.Entry>({
   approvals: z.array(Decision),
   decision: Decision.nullable(),
   lateCorrections: map.nullable(),
-  outcome: shape<Api.OutcomeView>({ code: text, message: maybeText, changes: z.array(map) }).nullable(),
+  outcome: shape<Api.OutcomeView>({
+    code: text,
+    message: maybeText,
+    changes: z.array(map),
+    stale: z.array(Stale),
+    staleCount: z.int(),
+  }).nullable(),
+  undoneBy: maybeText.describe('The entry that reversed this one, while it is out of effect.'),
   links: shape<Api.Entry['links']>({
     supersedes: maybeText,
     supersededBy: maybeText,
@@ -117,6 +179,8 @@ const ContractSummary = shape<Api.ContractSummary>({
   name: text,
   version: text,
   digest: text,
+  roles: texts,
+  isCompiled: z.boolean(),
   tables: named,
   rules: named,
   writes: named,
@@ -135,6 +199,8 @@ const ContractSummary = shape<Api.ContractSummary>({
 
 export const ANSWERS = {
   Entry,
+  RowsPage: shape<RowsPage>({ rows: z.array(Row), total: z.int() }),
+  Now,
   EntryPage: pageOf(Entry),
   Counts: shape<Api.Counts>({ pending: z.int() }),
   WhoAmI,

@@ -1,13 +1,8 @@
 import { z } from 'zod';
-import { type Amendments, STATUSES } from '../../protocol/entry.js';
-import type { Counts, EntryPage } from '../api-types.js';
-import type { Exchange } from '../http/context.js';
-import { pageSize, type Route, route } from './route.js';
-
-const filter = z.object({
-  write: z.string().optional().describe("A declared write's name"),
-  proposer: z.string().optional(),
-});
+import { isPlainObject } from '../../common/json.js';
+import { MOST_ROWS } from '../../contract/declared-write.js';
+import type { Amendments } from '../../protocol/entry.js';
+import { idOf, type Route, route } from './route.js';
 
 const optionalText = z
   .string()
@@ -22,42 +17,11 @@ const amendments = z
     description: 'By field. null leaves the field out of the write, and {"$null": true} sets it to NULL.',
   });
 
-const idOf = (c: Exchange): string => c.req.param('id') ?? '';
+const rowValues = z
+  .custom<Amendments>((value) => isPlainObject(value), 'expected an object')
+  .meta({ type: 'object', description: 'By column. null sets NULL.' });
 
 export const ENTRY_ROUTES: readonly Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/entries',
-    access: 'reviewer',
-    operationId: 'listEntries',
-    summary: "A page of the tenant's entries, in order of filing",
-    query: filter.extend({
-      status: z.enum(STATUSES).optional(),
-      order: z.enum(['oldest', 'newest']).default('oldest'),
-      limit: pageSize,
-      cursor: z.string().optional(),
-    }),
-    answer: 'EntryPage',
-    async handle({ site, caller, query: { order, ...query } }): Promise<EntryPage> {
-      const { items, cursor } = await site.reviews.list(caller, {
-        ...query,
-        newestFirst: order === 'newest',
-      });
-      return { items, cursor };
-    },
-  }),
-  route({
-    method: 'GET',
-    path: '/api/counts',
-    access: 'reviewer',
-    operationId: 'countEntries',
-    summary: 'How many entries are waiting',
-    query: filter,
-    answer: 'Counts',
-    handle: async ({ site, caller, query }): Promise<Counts> => ({
-      pending: await site.reviews.count(caller, { ...query, status: 'pending' }),
-    }),
-  }),
   route({
     method: 'GET',
     path: '/api/entries/:id',
@@ -77,6 +41,12 @@ export const ENTRY_ROUTES: readonly Route[] = [
     body: z.strictObject({
       decision: z.enum(['approve', 'reject']),
       amendments: amendments.nullish().transform((given) => given ?? undefined),
+      corrections: z
+        .array(z.strictObject({ step: z.string().nullish(), row: z.int().min(1), values: rowValues }))
+        .max(MOST_ROWS)
+        .optional()
+        .describe('Of a step with many rows'),
+      leaveOut: z.array(z.int().min(1)).max(MOST_ROWS).optional().describe('Rows of a set that has one step'),
       reason: optionalText.describe('The agent is told it'),
       hash: optionalText.describe('Of the entry as the reviewer saw it'),
     }),

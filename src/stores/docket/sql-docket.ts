@@ -1,32 +1,50 @@
 import type { Clock } from '../../common/clock.js';
-import type { Batch, Claims, Docket, FileOutcome, Filter, Slice, WideScope } from '../../docket/docket.js';
+import type {
+  AnnexPart,
+  Batch,
+  Claims,
+  Docket,
+  FileOutcome,
+  Filter,
+  Scope,
+  Slice,
+  WideScope,
+} from '../../docket/docket.js';
 import type { DocketRow, NewRow, Tombstone } from '../../docket/row.js';
 import { applyChange, type Change, checkNewRow } from '../../docket/row-rules.js';
+import type { Search } from '../../docket/search/search.js';
 import type { SqlAuditLog } from '../audit/sql-audit-log.js';
 import type { ChangeFeed } from '../change-feed.js';
+import { findEntries, needsWords } from '../search/find-entries.js';
+import { Indexer } from '../search/indexer.js';
 import type { Database } from '../sql/database.js';
 import { keyOf, textOfKey } from '../sql/key-of.js';
+import { type Annex, annexOf, readAnnex, storeAnnex } from './annexes.js';
 import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, recordClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
 import { type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
 import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
-import { countQuery, listQuery } from './selection.js';
+import { countQuery, listQuery, type Selection } from './selection.js';
 import { ROW_COLUMNS, rowOf, rowOrTombstoneOf, type StoredRow } from './stored-row.js';
 
 const READ_ENTRY = `SELECT ${ROW_COLUMNS}, state FROM countersign.entries WHERE tenant = $1 AND entry_id = $2`;
 
 export class SqlDocket implements Docket {
+  readonly #indexer: Indexer;
+
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly audit: SqlAuditLog,
     private readonly feed: ChangeFeed,
-  ) {}
+  ) {
+    this.#indexer = new Indexer(database, this);
+  }
 
-  async file(row: NewRow, claims: Claims): Promise<FileOutcome> {
+  async file(row: NewRow, claims: Claims, annex?: string): Promise<FileOutcome> {
     checkNewRow(row);
     const write = insertionOf(row, claims.maxPending, eventsOfFiling(row));
-    const outcome = await this.#write(write, row, claims);
+    const outcome = await this.#write(write, row, claims, annexOf('filing', annex));
     if (typeof outcome === 'number')
       return { kind: 'filed', row: { ...row, sequence: outcome, revision: 0 } };
     // A replay is a replay, whatever has become of its claims.
@@ -34,7 +52,7 @@ export class SqlDocket implements Docket {
     if (existing) return { kind: 'exists', row: existing };
     const claim = outcome ?? (claims.maxPending === undefined ? null : 'maxPending');
     // With no failed claim, the entry that was in the way has just been purged.
-    return claim === null ? this.file(row, claims) : { kind: 'claim-failed', claim };
+    return claim === null ? this.file(row, claims, annex) : { kind: 'claim-failed', claim };
   }
 
   async get(tenantId: string, entryId: string): Promise<DocketRow | Tombstone | null> {
@@ -48,12 +66,35 @@ export class SqlDocket implements Docket {
   async update(row: DocketRow, change: Change): Promise<DocketRow | null> {
     const next = applyChange(row, change);
     const write = replacementOf(next, eventsOfChange(next, change, this.clock.now()));
-    return (await this.#write(write, next, {})) === null ? null : next;
+    const annex = annexOf('result', change.kind === 'execute' ? change.annex : undefined);
+    return (await this.#write(write, next, {}, annex)) === null ? null : next;
   }
 
-  async list(filter: Filter, slice: Slice, now: Date): Promise<readonly DocketRow[]> {
+  annex(tenantId: string, entryId: string, part: AnnexPart): Promise<string | null> {
+    return readAnnex(this.database, tenantId, entryId, part);
+  }
+
+  async list(filter: Selection, slice: Slice, now: Date): Promise<readonly DocketRow[]> {
     const { text, values } = listQuery(this.database.dialect, filter, slice, now);
     return (await this.database.all<StoredRow>(text, ...values)).map(rowOf);
+  }
+
+  async search(
+    filter: Filter & Scope,
+    search: Search,
+    slice: Slice,
+    now: Date,
+  ): Promise<readonly DocketRow[]> {
+    const selection = { ...filter, outcome: search.outcome };
+    if (!needsWords(search)) return this.list(selection, slice, now);
+    // The seal is what queues an entry for the index.
+    await this.audit.flush();
+    await this.index();
+    return findEntries(this.database, selection, search, slice, now);
+  }
+
+  index(signal?: AbortSignal): Promise<void> {
+    return this.#indexer.catchUp(signal);
   }
 
   async count(filter: Filter, now: Date): Promise<number> {
@@ -99,24 +140,32 @@ export class SqlDocket implements Docket {
   async purge(tenantId: string): Promise<number> {
     const removed = await purgeTenant(this.database, tenantId, this.clock.now());
     await this.audit.eraseTenant(tenantId);
-    await this.database.all('DELETE FROM countersign.outbox WHERE tenant = $1', keyOf(tenantId));
+    for (const table of ['outbox', 'words_queue'])
+      await this.database.all(`DELETE FROM countersign.${table} WHERE tenant = $1`, keyOf(tenantId));
     // Old copies of the deleted pages lie in the write-ahead log.
     if (this.database.dialect === 'sqlite') await this.database.all('PRAGMA wal_checkpoint(TRUNCATE)');
     return removed;
   }
 
   /** The row's sequence; or the claim that failed; or null if the write's own guard stopped it. */
-  async #write(write: EntryWrite, row: NewRow, claims: Claims): Promise<number | keyof Claims | null> {
+  async #write(
+    write: EntryWrite,
+    row: NewRow,
+    claims: Claims,
+    annex: Annex | null,
+  ): Promise<number | keyof Claims | null> {
     const { database } = this;
     const isPostgres = database.dialect === 'postgres';
     let outcome: number | keyof Claims | null;
-    if (isPostgres && keysClaimedBy(claims).length === 0 && keysHeldBy(row).length === 0) {
+    if (isPostgres && !annex && keysClaimedBy(claims).length === 0 && keysHeldBy(row).length === 0) {
       outcome = (await database.grouped<{ seq: number | null }>(write.postgres))?.seq ?? null;
     } else {
       outcome = await database.transaction(function* () {
         if (isPostgres) yield* lockClaims(row, claims);
         const result = (yield* failedClaim(row, claims)) ?? (yield* perform(database, write));
-        if (typeof result === 'number') yield* recordClaims(row, claims.counters);
+        if (typeof result !== 'number') return result;
+        yield* recordClaims(row, claims.counters);
+        if (annex) yield* storeAnnex(result, annex);
         return result;
       });
     }
