@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { suggest } from '../../common/yaml/nearest.js';
+import { suggest } from '../../common/fuzzy/nearest.js';
 import { namedRoles } from '../../contract/named-roles.js';
 import type { ContractSummary } from '../api-types.js';
 import { HttpError } from '../http/http-error.js';
