@@ -207,5 +207,9 @@ const ANNEXES = `
 
 const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
+const FOURTH_PARTS: readonly Migration[] = [];
+
+const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
+
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
-export const MIGRATIONS: readonly Migration[] = [first, second, third];
+export const MIGRATIONS: readonly Migration[] = [first, second, third, fourth];
