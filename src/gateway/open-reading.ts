@@ -6,6 +6,7 @@ import { contractWarnings } from '../contract/warnings.js';
 import type { Database } from '../engines/engine.js';
 import { openReader } from '../reads/open-reader.js';
 import type { Reader } from '../reads/reader.js';
+import { bindingWarnings } from '../semantic/binding/binding-warnings.js';
 import type { SemanticModel } from '../semantic/model.js';
 import { dialectOf, openTarget, type TargetOptions } from './open-target.js';
 
@@ -57,7 +58,12 @@ export async function openReading(
       model,
       database,
       reader,
-      warnings: [...warnings, ...contractWarnings(contract, model), ...reader.warnings],
+      warnings: [
+        ...warnings,
+        ...contractWarnings(contract, model),
+        ...reader.warnings,
+        ...bindingWarnings(model, await reader.catalog()),
+      ],
     };
   } catch (error) {
     await database.close();

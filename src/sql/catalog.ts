@@ -104,6 +104,8 @@ export interface CatalogTable extends TableName {
   readonly hasUnknownReferences?: boolean;
   /** The tables that this one is directly a partition or an heir of. */
   readonly parents: readonly TableName[];
+  /** A partition, not an heir: it has its parent's columns and no others. */
+  readonly isPartition?: boolean;
   readonly transactional: boolean;
   /** A view's query, where the engine shows it, and the schemas that its unqualified tables are sought in. */
   readonly definition?: { readonly sql: string; readonly searchPath: readonly string[] };
@@ -113,6 +115,17 @@ export interface CatalogTable extends TableName {
 /** It can show other tables' rows, and hold expressions that no query's text shows. */
 export const couldBeView = (table: CatalogTable | undefined): boolean =>
   table?.kind === 'view' || table?.mayBeView === true;
+
+/** No two rows have the same values in these columns, whose case is ignored. */
+export function isUniqueOn(
+  { primaryKey, uniqueKeys }: Pick<CatalogTable, 'primaryKey' | 'uniqueKeys'>,
+  columns: readonly string[],
+): boolean {
+  const given = columns.map((column) => column.toLowerCase());
+  return [primaryKey, ...uniqueKeys].some(
+    (key) => key.length > 0 && key.every((column) => given.includes(column.toLowerCase())),
+  );
+}
 
 /** What one database holds at one moment. A changed schema gives a new object. */
 export interface Catalog {
@@ -124,6 +137,10 @@ export interface Catalog {
   readonly tables: readonly CatalogTable[];
   /** Lower-cased names of functions and macros that users defined; one can shadow a built-in. */
   readonly userFunctions: readonly string[];
+  /** Types besides the built-in ones whose casts run no user's code. Lower-cased, in each spelling that surely means them. */
+  readonly safeTypes?: readonly string[];
+  /** Likewise, the functions of the engine's own extensions that depend on nothing but their arguments. */
+  readonly safeFunctions?: readonly string[];
   /** MySQL only: table names ignore case (`lower_case_table_names`). */
   readonly foldsTableNames?: boolean;
   readonly mariadb?: boolean;

@@ -12,24 +12,38 @@ import { APPROVE_KEYS, isApproval, useApprovalKeys } from '../ui/shortcuts.js';
 import { useSteady } from '../ui/steady.js';
 import type { Review } from './use-review.js';
 
-interface ApproveButtonProps {
-  readonly review: Review;
-  readonly look?: 'primary' | 'danger';
+interface Appearance {
+  readonly look?: 'primary' | 'danger' | 'plain';
   readonly disabled?: boolean;
   readonly children: ReactNode;
 }
 
+export function ApproveButton({ review, disabled, ...rest }: Appearance & { review: Review }): ReactNode {
+  const { view, corrections, busy, isWhole, now, approve } = review;
+  return (
+    <ApproveControl
+      subject={JSON.stringify([view, corrections.toSend, isWhole, now?.staleCount, now?.otherCount])}
+      disabled={busy || !isWhole || disabled}
+      hidesKeys={corrections.active}
+      onApprove={approve}
+      {...rest}
+    />
+  );
+}
+
+interface ApproveControlProps extends Appearance {
+  /** All that would be approved. The wait starts again whenever it changes. */
+  readonly subject: string;
+  readonly hidesKeys?: boolean;
+  onApprove(): void;
+}
+
 /** The only way in which the page approves: a click that was aimed at it, or keys that do nothing else. */
-export function ApproveButton({
-  review,
-  look = 'primary',
-  disabled,
-  children,
-}: ApproveButtonProps): ReactNode {
-  const { view, corrections, busy, approve } = review;
+export function ApproveControl(props: ApproveControlProps): ReactNode {
+  const { subject, look = 'primary', disabled, hidesKeys, children, onApprove: approve } = props;
   const box = useRef<HTMLDivElement>(null);
-  const { isSteady, showing, waitAgain } = useSteady(JSON.stringify([view, corrections.amendments]));
-  const isReady = isSteady && !busy && !disabled;
+  const { isSteady, showing, waitAgain } = useSteady(subject);
+  const isReady = isSteady && !disabled;
   useApprovalKeys(isReady ? approve : null);
 
   const [isLifted, setLifted] = useState(false);
@@ -59,7 +73,7 @@ export function ApproveButton({
       <button
         type="button"
         className="button"
-        data-look={look}
+        data-look={look === 'plain' ? undefined : look}
         aria-disabled={!isReady}
         aria-keyshortcuts="Alt+Shift+Enter"
         onClick={({ detail }) => detail < 2 && isReady && approve()}
@@ -68,7 +82,7 @@ export function ApproveButton({
         onBlur={() => setHinting(false)}
       >
         {children}
-        {!corrections.active && <kbd aria-hidden>{APPROVE_KEYS}</kbd>}
+        {!hidesKeys && <kbd aria-hidden>{APPROVE_KEYS}</kbd>}
       </button>
       <span aria-live="polite">{isHinting && `From the keyboard, press ${APPROVE_KEYS}`}</span>
     </div>

@@ -15,6 +15,7 @@ const columnNames = (table: string, numbers: string): string => `
 // A partition's parent is named even where the role cannot see it, since its rules still hold.
 const tables = `
   SELECT c.oid AS id, n.nspname AS schema, c.relname AS name, c.relkind AS kind, ${VISIBLE} AS visible,
+    c.relispartition AS "isPartition",
     (SELECT description FROM pg_description WHERE objoid = c.oid AND classoid = 'pg_class'::regclass AND objsubid = 0) AS comment,
     ARRAY(SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid ORDER BY inhseqno) AS parents
   FROM ${TABLES} ORDER BY 2, 3`;
@@ -75,6 +76,7 @@ const STAMPS = [
   `pg_rewrite WHERE ev_class >= 16384 AND ev_class ${LASTING}`,
   'pg_inherits',
   'pg_enum',
+  'pg_cast WHERE oid >= 16384',
   'pg_auth_members',
 ].map((source) => `(SELECT count(*) || ':' || coalesce(sum(xmin::text::int8), 0) FROM pg_catalog.${source})`);
 

@@ -9,6 +9,7 @@ import type {
 import { groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
 import { CATALOG_QUERIES } from './catalog-queries.js';
 import { type DeclaredKey, type Relation, referencesFinder } from './references.js';
+import { readSafeNames } from './safe-names.js';
 
 interface Row {
   id: string;
@@ -16,10 +17,11 @@ interface Row {
 
 interface TableRow extends Relation {
   kind: string;
+  isPartition: boolean;
   comment: string | null;
 }
 
-interface ColumnRow extends Row {
+export interface ColumnRow extends Row {
   name: string;
   type: string;
   modifier: number;
@@ -33,7 +35,7 @@ interface ColumnRow extends Row {
   comment: string | null;
 }
 
-interface TypeRow extends Row {
+export interface TypeRow extends Row {
   name: string;
   kind: 'b' | 'd' | 'e';
   builtin: boolean;
@@ -85,7 +87,7 @@ export async function readCatalog(
     const table = tables.get(id);
     return table && !table.visible ? [id, ...table.parents.flatMap(ancestors)] : [id];
   };
-  const toTable = ({ id, schema, name, kind, comment, parents }: TableRow): CatalogTable => ({
+  const toTable = ({ id, schema, name, kind, comment, parents, isPartition }: TableRow): CatalogTable => ({
     schema,
     name,
     kind: kind === 'r' || kind === 'p' ? 'table' : 'view',
@@ -94,6 +96,7 @@ export async function readCatalog(
     uniqueKeys: (uniqueKeys.get(id) ?? []).filter((key) => !key.primary).map((key) => key.columns),
     ...referencesOf(id),
     parents: parents.flatMap(ancestors).flatMap(nameOf),
+    ...(isPartition && { isPartition }),
     transactional: kind !== 'f',
     ...definitionOf(id),
     ...(comment && { description: comment }),
@@ -108,6 +111,7 @@ export async function readCatalog(
     searchPath,
     tables: visible.map(toTable),
     userFunctions: [...new Set(defined.map(({ name }) => name))],
+    ...(await readSafeNames(query, searchPath)),
   };
 }
 
@@ -134,7 +138,7 @@ function elementOf(id: string, modifier: number, types: ReadonlyMap<string, Type
   return item.type && details.family !== 'other' ? { name: item.type.name, ...details } : null;
 }
 
-function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogColumn {
+export function toColumn(row: ColumnRow, types: ReadonlyMap<string, TypeRow>): CatalogColumn {
   const { type, modifier, notNull, hasDefault } = underlying(row, types);
   // `int2vector` and `oidvector` are arrays too, with a literal of their own.
   const element = type?.element && type.name.startsWith('_') && elementOf(type.element, modifier, types);

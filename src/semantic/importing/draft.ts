@@ -1,11 +1,18 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import { formatFault, readShape, yamlFromValue } from '../../common/yaml/index.js';
-import type { JoinEnd, LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
+import type { Dialect } from '../../sql/dialect.js';
+import { advise } from '../advice/advise.js';
+import { BoundModel } from '../binding/bound-model.js';
+import { Database } from '../binding/database.js';
+import type { Definitions, MetricDefinition } from '../definitions.js';
+import { joinKey } from '../joins.js';
+import type { LoadedModel, Metric, Relationship, SemanticColumn, SemanticTable } from '../model.js';
 import { foldName, splitLast } from '../names.js';
-import { plainColumn } from '../sql-text.js';
+import { plainColumn } from '../sql/fragment.js';
+import { ModelError } from '../typed/model-error.js';
 import { entryShapes, type Governance } from '../yaml/shapes.js';
-import { type Formula, Untranslatable, writeFormula } from './formula.js';
 import { textOf } from './loose.js';
+import { mergeDefinitions } from './merge-definitions.js';
 
 const META_KEYS = [
   'tier',
@@ -19,14 +26,13 @@ const META_KEYS = [
 const { governance } = entryShapes(() => {});
 const UNGOVERNED = readShape(yamlFromValue({}, ''), governance);
 
-export interface MetricDefinition {
+export interface ImportedMetric {
   readonly name: string;
   readonly description: string;
   readonly meta?: JsonObject;
-  /** Throws `Untranslatable` if it cannot. */
-  write(formula: Formula): string;
-  /** The keys that are known once the SQL is. */
-  rest(formula: Formula): Partial<Governance>;
+  readonly aliases?: readonly string[];
+  /** Throws `ModelError` if it cannot. */
+  define(): MetricDefinition;
 }
 
 /** A dimension or field as a column: the stored one if its SQL is just that, else a computed one. */
@@ -56,36 +62,61 @@ export class Draft {
   readonly #metrics = new Map<string, Metric>();
   readonly #tables = new Map<string, SemanticTable>();
   readonly #joins = new Map<string, Relationship>();
+  readonly #definitions: Definitions[] = [];
+
+  /** `dialect` chooses among the texts of a definition that has several. */
+  constructor(private readonly dialect: Dialect | null = null) {}
 
   /** Runs `work`; if it cannot be translated, warns that `what` was left out. */
   attempt<T>(what: string, work: () => T): T | null {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof Untranslatable)) throw error;
+      if (!(error instanceof ModelError)) throw error;
       this.warnings.push(`${what} was left out: ${error.message}.`);
       return null;
     }
   }
 
-  translate({ name, description, meta = {}, write, rest }: MetricDefinition): Metric | null {
-    return this.attempt(`The metric "${name}"`, () => {
-      if (name === '') throw new Untranslatable('it has no name');
-      const { sql, formula } = writeFormula(write);
-      const [source_model = '', ...other_tables] = formula.tables;
-      if (formula.gaps.size > 0)
-        this.warnings.push(
-          `The SQL of "${name}" cannot say all of its definition; its notes do. ${[...formula.gaps].join(' ')}`,
-        );
-      const written = { sql_expression: sql, source_model, other_tables, notes: formula.notes };
-      return { name, description, ...this.#governanceIn(meta, name), ...written, ...rest(formula) };
-    });
-  }
-
-  addMetric(metric: Metric | null): void {
-    if (!metric) return;
-    if (!this.#metrics.has(metric.name)) this.#metrics.set(metric.name, metric);
-    else this.warnings.push(`The metric "${metric.name}" is defined again. The first definition counts.`);
+  /** Adds one project's metrics. One that cannot be described is left out, and keeps only the reason. */
+  define(
+    rest: Omit<Definitions, 'metrics'>,
+    imported: readonly ImportedMetric[],
+  ): { model: BoundModel; metrics: Metric[] } {
+    const described: Metric[] = [];
+    const orReason = (name: string, work: () => MetricDefinition): MetricDefinition => {
+      try {
+        if (name === '') throw new ModelError('it has no name');
+        return work();
+      } catch (error) {
+        if (!(error instanceof ModelError)) throw error;
+        return { kind: 'unsupported', name, reason: error.message };
+      }
+    };
+    const defined = imported.map((metric) => ({
+      ...metric,
+      definition: orReason(metric.name, metric.define),
+    }));
+    const model = new BoundModel(
+      { ...rest, metrics: defined.map(({ definition }) => definition) },
+      new Database(null, this.dialect),
+    );
+    const metrics = defined.map(({ name, description, meta = {}, aliases = [], definition }) =>
+      orReason(name, () => {
+        if (definition.kind === 'unsupported') return definition;
+        const advice = advise(definition, model, (warning) => this.warnings.push(warning));
+        described.push({ name, description, ...this.#governanceIn(meta, name), aliases, ...advice });
+        return definition;
+      }),
+    );
+    for (const metric of metrics)
+      if (metric.kind === 'unsupported')
+        this.warnings.push(`The metric "${metric.name}" was left out: ${metric.reason}.`);
+    this.#definitions.push({ ...rest, metrics });
+    for (const metric of described)
+      if (!this.#metrics.has(metric.name)) this.#metrics.set(metric.name, metric);
+      else this.warnings.push(`The metric "${metric.name}" is defined again. The first definition counts.`);
+    return { model, metrics: described };
   }
 
   /** Adds to what is known of a table. What was said first stands. */
@@ -128,6 +159,7 @@ export class Draft {
       relationships: [...this.#joins.values()],
       metric_impacts: [],
       extras: {},
+      definitions: mergeDefinitions(this.#definitions),
     };
     return { model, warnings: [...new Set(this.warnings)] };
   }
@@ -144,11 +176,4 @@ export class Draft {
     }
     return read;
   }
-}
-
-function joinKey(from: JoinEnd, to: JoinEnd): string {
-  const pairs = from.columns.map((column, index) =>
-    [`${from.table}.${column}`, `${to.table}.${to.columns[index]}`].map(foldName).sort().join('='),
-  );
-  return pairs.sort().join();
 }

@@ -197,7 +197,19 @@ const twinsAndDeclarations: Migration = (dialect) => `
 
 const second: Migration = (dialect) => rolesAndAttributes(dialect) + twinsAndDeclarations(dialect);
 
-const third: Migration = (dialect) => searchIndex(dialect);
+const ANNEXES = `
+  CREATE TABLE countersign.annexes (
+    seq bigint NOT NULL,
+    part text NOT NULL,
+    content text NOT NULL,
+    PRIMARY KEY (seq, part)
+  );`;
+
+const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
+
+const FOURTH_PARTS: readonly Migration[] = [];
+
+const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
 
 /** A Docket's format is the number of these that it has had. One that is released is never edited. */
-export const MIGRATIONS: readonly Migration[] = [first, second, third];
+export const MIGRATIONS: readonly Migration[] = [first, second, third, fourth];

@@ -10,7 +10,7 @@ import type { Identity } from '../../identity/identity.js';
 import type { TurnContext } from '../../protocol/context.js';
 import type { Amendments, DocketEntry, Status } from '../../protocol/entry.js';
 import type { Storage } from '../../stores/storage.js';
-import type { WriteAttachment } from '../attachment.js';
+import { readAttachment, type WriteAttachment } from '../attachment.js';
 import { turnOf } from '../filing.js';
 import { createWriteGate } from '../write-gate.js';
 import { spellAsFiled } from './amendments.js';
@@ -25,9 +25,14 @@ import {
   rulesFor,
   whyImpossible,
 } from './circumstances.js';
+import type { OthersWaiting } from './now.js';
 import { resubmissionOf } from './resubmission.js';
 import { asReviewError, ReviewError } from './review-error.js';
 import type { ReviewView } from './review-view.js';
+import { amendmentsOfRows, type RowChanges } from './row-amendments.js';
+import { pageOfRows } from './row-views.js';
+import { SameRows } from './same-rows.js';
+import type { RowsPage, RowsQuery } from './set-view.js';
 import type { Search } from './twins.js';
 import { undoProposal } from './undo.js';
 
@@ -66,7 +71,7 @@ export interface ReviewPage {
   readonly more: boolean;
 }
 
-export interface ReviewDecision {
+export interface ReviewDecision extends RowChanges {
   readonly decision: 'approve' | 'reject';
   /** By field. `null` leaves the field out of the write, and `{ "$null": true }` sets it to NULL. */
   readonly amendments?: Amendments | undefined;
@@ -79,6 +84,7 @@ export interface ReviewDecision {
 /** The reviewer's side of the Docket. It needs no contract and no target database. Refusals are `ReviewError`s. */
 export class Reviews {
   readonly #gate: Gate;
+  readonly #sameRows: SameRows;
   readonly #changedRows = new WeakMap<DocketEntry, DocketRow>();
 
   constructor(
@@ -86,6 +92,7 @@ export class Reviews {
     private readonly clock: Clock,
   ) {
     this.#gate = createWriteGate(keepingRows(storage.docket, this.#changedRows), clock);
+    this.#sameRows = new SameRows(this.#gate, clock);
   }
 
   list(viewer: Viewer, query: ReviewQuery = {}): Promise<ReviewPage> {
@@ -113,10 +120,25 @@ export class Reviews {
     });
   }
 
+  /** A page of one step's rows. */
+  rows(viewer: Viewer, entryId: string, query: RowsQuery = {}): Promise<RowsPage> {
+    return this.#as(viewer, async () => pageOfRows(this.#gate, await this.#find(viewer, entryId), query));
+  }
+
+  /** The other entries that wait for the same rows. Null unless this one is waiting. */
+  othersWaiting(viewer: Viewer, entryId: string): Promise<OthersWaiting | null> {
+    return this.#as(viewer, async () => {
+      const view = await this.#find(viewer, entryId);
+      return view.entry.status === 'pending' ? this.#sameRows.othersFor(view) : null;
+    });
+  }
+
   decide(reviewer: Reviewer, entryId: string, request: ReviewDecision): Promise<ReviewView> {
     return this.#as(reviewer, async () => {
       const { decision: kind, amendments: given = {}, reason, hash } = request;
-      const isAmended = Object.keys(given).length > 0;
+      const isAmended = [Object.keys(given), request.corrections, request.leaveOut].some(
+        (each) => each?.length,
+      );
       if (kind === 'reject' && isAmended)
         throw new ReviewError('invalid-request', 'Corrections go with an approval, not a rejection.');
       // An entry that is missing, or that the reviewer may not decide, is the gate's to refuse and to report.
@@ -125,9 +147,11 @@ export class Reviews {
       const declared = view && (await this.#declared(view));
       const obstacle = kind === 'approve' && view?.entry.status === 'pending' && obstacleTo(view, declared);
       if (obstacle && whyDenied('approve', reviewer, view, declared) === null) throw obstacle;
-      const amendments = isAmended
-        ? spellAsFiled(given, view ?? (await this.#find(reviewer, entryId)))
-        : undefined;
+      const amended = isAmended ? (view ?? (await this.#find(reviewer, entryId))) : undefined;
+      const amendments = amended && {
+        ...spellAsFiled(given, amended),
+        ...amendmentsOfRows(amended.entry, readAttachment(amended.attachment), request),
+      };
       const decision =
         kind === 'reject'
           ? { kind, reason: reason?.trim() || NO_REASON, hash }
@@ -152,7 +176,11 @@ export class Reviews {
     return this.#as(reviewer, async () => {
       const { view, declared } = await this.#findFor('resubmit', reviewer, entryId);
       await this.#refuseImpossible('resubmit', view, declared, 'all');
-      const filed = await this.#gate.resubmit(entryId, this.#turn(reviewer), resubmissionOf(view));
+      const filed = await this.#gate.resubmit(
+        entryId,
+        this.#turn(reviewer),
+        await resubmissionOf(this.#gate, view),
+      );
       return this.#show(reviewer, filed, declared);
     });
   }
@@ -172,7 +200,11 @@ export class Reviews {
       const done = rulesFor('undo', view, declared) as WriteAttachment;
       const turn = this.#turn(reviewer, view.entry.conversationId);
       const request = { reviewer: reviewer.name, reason: reason?.trim() || null, at: turn.turn.at };
-      return this.#show(reviewer, await this.#gate.file(undoProposal(view, done, request), turn), declared);
+      return this.#show(
+        reviewer,
+        await this.#gate.file(await undoProposal(this.#gate, view, done, request), turn),
+        declared,
+      );
     });
   }
 
@@ -247,7 +279,7 @@ const searchFor = ({ entry: { status } }: EntryView): Search =>
 const whyDenied = (act: Act, reviewer: Reviewer, view: EntryView, declared: Declared): string | null =>
   whyNotAllowed(memberOf(reviewer), act, rulesFor(act, view, declared), view.labels.proposer);
 
-function memberOf({ name, roles = [] }: Reviewer): ReviewingMember {
+export function memberOf({ name, roles = [] }: Reviewer): ReviewingMember {
   // Taken for a list, the text "not-finance" would include the role finance.
   if (!Array.isArray(roles))
     throw new ReviewError('invalid-request', "A reviewer's roles must be a list of names.");
