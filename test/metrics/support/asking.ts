@@ -8,9 +8,9 @@ import { callerOf } from '../../../src/policy/caller.js';
 import { openReader } from '../../../src/reads/open-reader.js';
 import { onMysql, onPostgres } from '../../support/databases.js';
 import type { Need } from '../../support/needs.js';
-import { freshMysql, freshPostgres, mysqlServer, postgresServer } from '../../support/servers.js';
+import { freshMysql, freshPostgres, freshTrino, mysqlServer, postgresServer } from '../../support/servers.js';
 
-export type EngineName = 'duckdb' | 'postgres' | 'sqlite' | 'mysql';
+export type EngineName = 'duckdb' | 'postgres' | 'sqlite' | 'mysql' | 'trino';
 
 export const ENGINES: [EngineName, Need[]][] = [
   ['duckdb', []],
@@ -23,6 +23,10 @@ export const ENGINES: [EngineName, Need[]][] = [
 export async function databaseWith(engine: EngineName, setupSql: string) {
   if (engine === 'duckdb' || engine === 'sqlite')
     return { ...(await openDatabase({ url: `${engine}::memory:`, setupSql })), schema: 'main' };
+  if (engine === 'trino') {
+    const { url, schema } = await freshTrino(...setupSql.split(/;\s*$/m).filter((each) => each.trim()));
+    return { ...(await openDatabase({ url, schemas: [schema] })), schema };
+  }
   const url = await (engine === 'mysql' ? freshMysql : freshPostgres)();
   await (engine === 'mysql' ? onMysql : onPostgres)(url, setupSql);
   const schema = engine === 'mysql' ? new URL(url).pathname.slice(1) : 'public';

@@ -23,9 +23,26 @@ function spineRows() {
   return `INSERT INTO mf_time_spine (ds, alien_day) VALUES ${rows};`;
 }
 
+/** Trino takes no string for a timestamp. */
+const forTrino = (sql: string) =>
+  sql
+    .replace(/^--.*\n/gm, '')
+    .replaceAll('TIMESTAMP', 'timestamp(6)')
+    .replaceAll('TEXT', 'varchar')
+    .replace(/'\d{4}-\d\d-\d\d[\d :.]*'/g, 'TIMESTAMP $&');
+
+const TRINO_SPINE = `INSERT INTO mf_time_spine (ds, alien_day)
+  SELECT ds, date_add('day', (year(ds) - 2000) / 10, DATE '2020-01-01')
+  FROM UNNEST(sequence(DATE '2000-01-01', DATE '2019-12-31') || sequence(DATE '2020-01-01', DATE '2040-12-31')) AS g (ds);`;
+
+function withSpine(engine: EngineName, sql: string) {
+  if (engine === 'trino') return forTrino(sql).replace(SPINE, TRINO_SPINE);
+  return engine === 'duckdb' || engine === 'postgres' ? sql : sql.replace(SPINE, spineRows());
+}
+
 function dataFor(engine: EngineName) {
   const sql = readFileSync(sharedPath('metric-cases', 'data.sql'), 'utf8');
-  const portable = engine === 'duckdb' || engine === 'postgres' ? sql : sql.replace(SPINE, spineRows());
+  const portable = withSpine(engine, sql);
   const unqualified = portable.replace(/CREATE SCHEMA.*/, '').replaceAll('main.', '');
   if (engine === 'postgres') return `${unqualified} ANALYZE;`;
   return engine === 'mysql'
