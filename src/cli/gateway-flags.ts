@@ -9,6 +9,7 @@ import {
   flag,
   lenientFlag,
   maxBytesFlag,
+  maxMemoryFlag,
   maxRowsFlag,
   setupFlag,
   wholeNumber,
@@ -30,6 +31,7 @@ export function withGatewayFlags(command: Command): Command {
     .addOption(lenientFlag())
     .addOption(maxRowsFlag())
     .addOption(maxBytesFlag())
+    .addOption(maxMemoryFlag())
     .addOption(
       flag(
         '--max-reply-tokens <n>',

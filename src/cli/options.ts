@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_MEMORY_MB, LEAST_MEMORY_MB } from '../engines/limits.js';
 import { DEFAULT_READ_LIMITS } from '../reads/read-limits.js';
 
 /** Every flag can also come from its `COUNTERSIGN_*` variable. */
@@ -43,6 +44,12 @@ export const maxRowsFlag = (): Option =>
     '--max-rows <n>',
     `cut a result at this many rows (default: ${DEFAULT_READ_LIMITS.maxRows})`,
   ).argParser(wholeNumber(1));
+
+export const maxMemoryFlag = (): Option =>
+  flag(
+    '--max-memory-mb <n>',
+    `the memory that DuckDB's or SQLite's queries may take (default: ${DEFAULT_MEMORY_MB})`,
+  ).argParser(wholeNumber(LEAST_MEMORY_MB));
 
 export const maxBytesFlag = (): Option =>
   flag('--max-bytes <n>', `cut a result at this size (default: ${DEFAULT_READ_LIMITS.maxBytes})`).argParser(

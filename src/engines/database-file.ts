@@ -8,6 +8,7 @@ export interface FileOptions {
   readonly writable: boolean;
   readonly setupSql: string | undefined;
   readonly viewFolders: readonly string[];
+  readonly maxMemoryMb: number;
 }
 
 /** Both embedded engines would create a missing file, and find a read-only one only at the first write. */

@@ -53,6 +53,8 @@ export interface Plan {
 /** The read-only side of one database. Every method rejects with an `EngineError`. */
 export interface Engine {
   readonly dialect: Dialect;
+  /** How many reads and plans its callers may run at once. 10 by default. */
+  readonly concurrency?: number;
   /** Reads the catalog afresh. */
   catalog(): Promise<Catalog>;
   /** A cheap token that differs whenever `catalog()` would. */
@@ -114,6 +116,8 @@ export interface DatabaseOptions {
   readonly setupSql?: string | undefined;
   /** The absolute paths of the folders whose files a DuckDB view may read. */
   readonly viewFolders?: readonly string[];
+  /** What an embedded engine's queries may take together. */
+  readonly maxMemoryMb?: number | undefined;
   /** Also opens the writing side. */
   readonly writable?: boolean;
   /** Another role for the writing side; `url` by default. */

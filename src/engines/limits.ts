@@ -9,8 +9,19 @@ export const CANCEL_TIMEOUT_MS = 5000;
 /** How long a write waits for another's lock before it fails as a `conflict`. */
 export const LOCK_TIMEOUT_MS = 10_000;
 
+/** What the queries of an embedded engine may take together. */
+export const DEFAULT_MEMORY_MB = 1024;
+export const LEAST_MEMORY_MB = 128;
+
+export const EMBEDDED_READERS = 5;
 export const SERVER_READERS = 10;
 export const SERVER_WRITERS = 4;
+
+/** Of a pool of readers, one is the gateway's own, so that no query holds up a check of the schema. */
+export const forCallers = (connections: number): number => Math.max(1, connections - 1);
+
+/** How long a server waits in mid-transaction for a gateway that may have vanished. */
+export const VANISHED_MS = 55_000;
 
 /** For the gateway's own statements: the catalog, and each step of a write. */
 export const OWN_CALL: CallOptions = { timeoutMs: 60_000 };

@@ -3,6 +3,7 @@ import type { ServerDialect, ServerUrl } from './connect/server-url.js';
 import { checkDatabaseFile, type FileOptions } from './database-file.js';
 import { type DatabaseLocation, type FileLocation, parseDatabaseUrl, redactUrl } from './database-url.js';
 import type { Database, DatabaseOptions, Server } from './engine.js';
+import { DEFAULT_MEMORY_MB, LEAST_MEMORY_MB } from './limits.js';
 
 interface ServerDriver {
   /** Reads the URL, and throws for what it does not honour. */
@@ -31,6 +32,9 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     throw new SetupError('--write-db must name the same database as --db; only the role may differ.');
   if (options.setupSql !== undefined && fileOf(location) !== null)
     throw new SetupError('--setup fills only an in-memory database. Use duckdb::memory: or sqlite::memory:.');
+  const { maxMemoryMb = DEFAULT_MEMORY_MB } = options;
+  if (!Number.isSafeInteger(maxMemoryMb) || maxMemoryMb < LEAST_MEMORY_MB)
+    throw new SetupError(`maxMemoryMb must be a whole number, ${LEAST_MEMORY_MB} or more.`);
 
   if ('path' in location) {
     const writable = options.writable ?? false;
@@ -39,7 +43,13 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     const { openFile } = await FILE_DRIVERS[location.dialect]();
     return explained(
       options.url,
-      openFile({ path: location.path, writable, setupSql, viewFolders: options.viewFolders ?? [] }),
+      openFile({
+        path: location.path,
+        writable,
+        setupSql,
+        viewFolders: options.viewFolders ?? [],
+        maxMemoryMb,
+      }),
     );
   }
   const { serverAt } = await SERVER_DRIVERS[location.dialect]();

@@ -1,18 +1,26 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/setup-error.js';
 import type { CallOptions } from './engine.js';
-import { EngineError, StaleConnectionError } from './engine-error.js';
-import { LONGEST_TIMEOUT_MS } from './limits.js';
+import { cancelled, EngineError, StaleConnectionError } from './engine-error.js';
+import { FIRST_LOOK_MS, type Line } from './silence.js';
+import { supervised } from './supervised.js';
 
 /** One connection to a database. */
 export interface Link {
   /** False from the moment that it is lost, or that `close` is called. */
   readonly usable: boolean;
+  readonly line?: Line;
   /** Stops what it is running, in the database too. Never rejects, and may be called again. */
   close(): Promise<void>;
 }
 
-const cancelled = (): EngineError => new EngineError('cancelled', 'The query was cancelled.');
+const MOST_ATTEMPTS = 5;
+/** How long a connection that is slow to close keeps its place. */
+const SLOW_CLOSE_MS = 500;
+/** How long a connection may go on opening, for the next caller, once its own has left. */
+const UNAWAITED_CONNECT_MS = 5000;
+
 const busy = (waitMs: number): EngineError =>
   new EngineError('connection', `No connection came free in ${waitMs / 1000} s.`);
 const closed = (): EngineError => new EngineError('connection', 'The database has been closed.');
@@ -29,6 +37,7 @@ export class Pool<L extends Link> {
   private readonly links = new Set<L>();
   private readonly outdated = new WeakSet<L>();
   private readonly idle: L[] = [];
+  private readonly restedAt = new WeakMap<L, number>();
   private readonly waiting = new Set<() => void>();
   private taken = 0;
   private readonly idleTimers = new Map<L, NodeJS.Timeout>();
@@ -36,7 +45,7 @@ export class Pool<L extends Link> {
 
   constructor(
     private readonly size: number,
-    private readonly connect: (closing: AbortSignal) => Promise<L>,
+    private readonly connect: (giveUp: AbortSignal) => Promise<L>,
     private readonly options: PoolOptions = {},
   ) {
     setMaxListeners(0, this.closing.signal);
@@ -51,21 +60,27 @@ export class Pool<L extends Link> {
     let link: L | undefined;
     try {
       link = this.reuse();
-      if (link) {
+      for (let attempt = 1, isReused = link !== undefined; ; attempt++, isReused = false) {
+        link ??= await this.open(options.signal);
         try {
-          return await supervised(link, options, work);
+          return await supervised(link, options, work, this.doubt);
         } catch (error) {
-          if (!(error instanceof StaleConnectionError)) throw error;
-          await this.retire(link);
+          const mayResend = error instanceof StaleConnectionError && (isReused || error.isOurDoing);
+          if (!mayResend || attempt === MOST_ATTEMPTS) throw error;
+          await this.discard(link);
+          link = undefined;
         }
       }
-      link = await this.open();
-      return await supervised(link, options, work);
     } finally {
       if (link?.usable) this.rest(link);
-      if (link && !link.usable) void this.retire(link).then(() => this.pass());
+      if (link && !link.usable) void this.discard(link).then(() => this.pass());
       else this.pass();
     }
+  }
+
+  /** Those that are open now, idle or not. */
+  get all(): readonly L[] {
+    return [...this.links];
   }
 
   /** Lends none of the present connections again. Work in hand finishes first. */
@@ -106,6 +121,7 @@ export class Pool<L extends Link> {
 
   private rest(link: L): void {
     this.idle.push(link);
+    this.restedAt.set(link, performance.now());
     if (this.options.idleMs === undefined) return;
     const expire = (): void => {
       const position = this.idle.indexOf(link);
@@ -127,11 +143,31 @@ export class Pool<L extends Link> {
     return undefined;
   }
 
-  private async open(): Promise<L> {
+  /** What has silenced one connection has most likely silenced the idle ones too. */
+  private readonly doubt = (): void => {
+    const before = performance.now() - FIRST_LOOK_MS;
+    for (const link of this.idle) if ((this.restedAt.get(link) ?? 0) < before) this.outdated.add(link);
+  };
+
+  private async open(caller: AbortSignal | undefined): Promise<L> {
     if (this.closing.signal.aborted) throw closed();
-    const link = await this.connect(this.closing.signal).catch((error: unknown) => {
-      throw new EngineError('connection', messageOf(error), { cause: error });
-    });
+    const attempt = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const giveUp = (): void => attempt.abort(closed());
+    const giveUpSoon = (): void => {
+      timer = setTimeout(() => attempt.abort(cancelled()), UNAWAITED_CONNECT_MS);
+    };
+    this.closing.signal.addEventListener('abort', giveUp);
+    caller?.addEventListener('abort', giveUpSoon);
+    const link = await this.connect(attempt.signal)
+      .catch((error: unknown) => {
+        throw new EngineError('connection', messageOf(error), { cause: error });
+      })
+      .finally(() => {
+        clearTimeout(timer);
+        this.closing.signal.removeEventListener('abort', giveUp);
+        caller?.removeEventListener('abort', giveUpSoon);
+      });
     if (this.closing.signal.aborted) {
       await link.close();
       throw closed();
@@ -140,48 +176,15 @@ export class Pool<L extends Link> {
     return link;
   }
 
+  private discard(link: L): Promise<unknown> {
+    const closing = this.retire(link);
+    return link.line ? Promise.race([closing, sleep(SLOW_CLOSE_MS, null, { ref: false })]) : closing;
+  }
+
   private async retire(link: L): Promise<void> {
     clearTimeout(this.idleTimers.get(link));
     this.idleTimers.delete(link);
     await link.close();
     this.links.delete(link);
   }
-}
-
-/** Answers a timeout or a cancellation at once, even if the database or the network never does. */
-function supervised<L extends Link, T>(
-  link: L,
-  { timeoutMs, signal, parameters = [] }: CallOptions,
-  work: (link: L) => Promise<T>,
-): Promise<T> {
-  if (signal?.aborted) return Promise.reject(cancelled());
-  return new Promise((resolve, reject) => {
-    const disarm = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
-    };
-    const stop = (error: EngineError): void => {
-      disarm();
-      reject(error);
-      void link.close();
-    };
-    const cancel = (): void => stop(cancelled());
-    const timer = setTimeout(
-      () => stop(new EngineError('timeout', `The query was stopped after ${timeoutMs / 1000} s.`)),
-      Math.min(timeoutMs, LONGEST_TIMEOUT_MS),
-    );
-    signal?.addEventListener('abort', cancel);
-    work(link)
-      .finally(disarm)
-      .then(resolve, (error: unknown) => reject(withoutSecrets(error, parameters)));
-  });
-}
-
-/** A driver's error holds more than its message, such as the values bound, so it is left behind. */
-function withoutSecrets(error: unknown, secrets: readonly string[]): unknown {
-  if (secrets.length === 0 || !(error instanceof EngineError)) return error;
-  const message = secrets.reduce((text, secret) => text.replaceAll(secret, '…'), error.message);
-  return error instanceof StaleConnectionError
-    ? new StaleConnectionError(message)
-    : new EngineError(error.fault, message);
 }

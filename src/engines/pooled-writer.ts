@@ -1,3 +1,4 @@
+import { SetupError } from '../common/setup-error.js';
 import type { Dialect } from '../sql/dialect.js';
 import { writesSpec } from '../sql/dialects/index.js';
 import type {
@@ -17,6 +18,7 @@ export interface WriteStatement extends StatementOptions {
 
 /** How one engine runs a write transaction on one of its connections. */
 export type WriteSteps<L> = {
+  isReadOnly?(link: L): Promise<boolean>;
   /** Rejects unless the transaction really was committed. */
   commit(link: L): Promise<unknown>;
   rollback(link: L): Promise<unknown>;
@@ -40,7 +42,12 @@ export async function pooledWriter<L extends Link>(
   steps: WriteSteps<L>,
 ): Promise<WriteEngine> {
   const options = { timeoutMs: TRANSACTION_TIMEOUT_MS };
-  await pool.use(options, async () => {});
+  if (await pool.use(options, async (link) => steps.isReadOnly?.(link))) {
+    await pool.close();
+    throw new SetupError(
+      'The contract declares writes, but the database is a replica, or read-only for this role. Give --write-db the URL of the primary, with a role that may write.',
+    );
+  }
   return {
     dialect,
     transaction: (work) =>

@@ -10,15 +10,17 @@ export interface TargetOptions {
   readonly setup?: string | undefined;
   /** The same database under another role, for declared writes. */
   readonly writeDb?: string | undefined;
+  /** The memory that DuckDB's or SQLite's queries may take together. 1,024 by default. */
+  readonly maxMemoryMb?: number | undefined;
 }
 
 export async function openTarget(
-  { db, setup, writeDb }: TargetOptions,
+  { db, setup, writeDb, maxMemoryMb }: TargetOptions,
   writable: boolean,
   viewFolders: readonly string[] = [],
 ): Promise<Database> {
   const setupSql = setup === undefined ? undefined : await readText(setup);
-  return openDatabase({ url: db, setupSql, writable, writeUrl: writeDb, viewFolders });
+  return openDatabase({ url: db, setupSql, writable, writeUrl: writeDb, viewFolders, maxMemoryMb });
 }
 
 /** Connects only for as long as it takes to read the catalog. */

@@ -14,7 +14,7 @@ import {
 import { openReading, type ReadingOptions } from './open-reading.js';
 
 export interface VerifierOptions
-  extends Pick<ReadingOptions, 'contract' | 'db' | 'setup' | 'lenient' | 'maskKey'> {
+  extends Pick<ReadingOptions, 'contract' | 'db' | 'setup' | 'lenient' | 'maskKey' | 'maxMemoryMb'> {
   /** Stops a query after this long. By default the contract's `max_query_time_seconds`, or else 30. */
   readonly timeoutSeconds?: number | undefined;
   /** How many queries run at once. 4 by default. */
@@ -41,6 +41,7 @@ export async function openVerifier(options: VerifierOptions): Promise<Verifier> 
     setup,
     lenient,
     maskKey,
+    maxMemoryMb,
     timeoutSeconds,
     concurrency = DEFAULT_CONCURRENCY,
   } = options;
@@ -52,7 +53,7 @@ export async function openVerifier(options: VerifierOptions): Promise<Verifier> 
     throw new SetupError('concurrency must be a whole number, 1 or more.');
   if (timeoutSeconds !== undefined && !(timeoutSeconds > 0))
     throw new SetupError('timeoutSeconds must be a number above 0.');
-  const reading = await openReading({ contract, db, setup, lenient, maskKey });
+  const reading = await openReading({ contract, db, setup, lenient, maskKey, maxMemoryMb });
   const { database } = reading;
   const seconds = timeoutSeconds ?? reading.contract.resources?.max_query_time_seconds;
   const timeoutMs = seconds ? Math.ceil(seconds * 1000) : DEFAULT_READ_LIMITS.timeoutMs;

@@ -1,31 +1,8 @@
-import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/engines/open-database.js';
 import { PostgresLink } from '../../src/engines/postgres/link.js';
+import { relayTo } from '../support/relay.js';
 import { arrange, describeEngine, faultOf, LIMITS } from './subjects.js';
-
-/** Stands between an engine and its test server, so that the test can take the server away. */
-async function relayTo(serverUrl: string) {
-  const url = new URL(serverUrl);
-  const [port, host] = [Number(url.port), url.hostname];
-  const sockets: Socket[] = [];
-  const drop = () => {
-    for (const socket of sockets.splice(0)) socket.destroy();
-  };
-  const relay = { url: '', up: true, drop };
-  const listener = createServer((client) => {
-    const server = connect(port, host);
-    for (const socket of [client, server]) sockets.push(socket.on('error', () => {}));
-    client.pipe(server).pipe(client);
-    if (!relay.up) drop();
-  }).listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  onTestFinished(() => void listener.close());
-  url.host = `127.0.0.1:${(listener.address() as AddressInfo).port}`;
-  relay.url = url.href;
-  return relay;
-}
 
 for (const name of ['postgres', 'mysql'] as const) {
   describeEngine(name, 'CREATE TABLE t (n INTEGER)', (subject) => {
@@ -41,9 +18,9 @@ for (const name of ['postgres', 'mysql'] as const) {
         relay.drop();
       });
       await expect(interrupted).rejects.toMatchObject({ fault: 'connection' });
-      relay.up = false;
+      relay.newOnes = 'drop';
       expect(await faultOf(count())).toBe('connection');
-      relay.up = true;
+      relay.newOnes = 'work';
       await writer?.transaction(({ execute }) => execute('INSERT INTO t VALUES (2)'));
       expect(await count()).toEqual([[1]]);
     });

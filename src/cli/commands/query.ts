@@ -6,6 +6,7 @@ import {
   jsonFlag,
   lenientFlag,
   maxBytesFlag,
+  maxMemoryFlag,
   maxRowsFlag,
   setupFlag,
 } from '../options.js';
@@ -22,6 +23,7 @@ export function addQueryCommand(program: Command): void {
     .addOption(lenientFlag())
     .addOption(maxRowsFlag())
     .addOption(maxBytesFlag())
+    .addOption(maxMemoryFlag())
     .addOption(jsonFlag());
   withCallerFlags(command).action(async (sql: string, flags: QueryFlags) =>
     (await import('../run-query.js')).runQuery(sql, flags),

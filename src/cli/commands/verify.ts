@@ -1,5 +1,13 @@
 import type { Command } from 'commander';
-import { contractFlag, dbFlag, flag, lenientFlag, setupFlag, wholeNumber } from '../options.js';
+import {
+  contractFlag,
+  dbFlag,
+  flag,
+  lenientFlag,
+  maxMemoryFlag,
+  setupFlag,
+  wholeNumber,
+} from '../options.js';
 import { decimal, examplesFlag, withReportFlags } from '../verify/flags.js';
 import type { VerifyFlags } from '../verify/run-verify.js';
 
@@ -13,6 +21,7 @@ export function addVerifyCommand(program: Command): void {
     .addOption(dbFlag().makeOptionMandatory())
     .addOption(examplesFlag())
     .addOption(setupFlag())
+    .addOption(maxMemoryFlag())
     .addOption(lenientFlag())
     .addOption(flag('--rel-tol <x>', 'for examples that set none (default: 1e-9)').argParser(decimal()))
     .addOption(flag('--abs-tol <x>', 'for examples that set none (default: 0)').argParser(decimal()))

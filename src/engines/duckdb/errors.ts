@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/setup-error.js';
-import { EngineError, type EngineFault } from '../engine-error.js';
+import { cutMessage, EngineError, type EngineFault } from '../engine-error.js';
 
 // The driver gives no codes. Each pattern is anchored, since a message can go on to quote anything.
 const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
@@ -27,12 +27,12 @@ const OPEN_ITS_FOLDER =
 
 export function duckdbError(error: unknown, stage: 'prepare' | 'run'): EngineError {
   if (error instanceof EngineError) return error;
-  const message = messageOf(error)
+  const message = cutMessage(messageOf(error))
     .replace(/^Failed to \w+ statements?: /, '')
     .replace(/\n+LINE \d+:.*/s, '')
     .replace(FILE_REFUSED, `$&. ${OPEN_ITS_FOLDER}`);
   const fault =
     FAULTS.find(([pattern]) => pattern.test(message))?.[1] ??
     (stage === 'prepare' && BEFORE_ANY_ROW.test(message) ? 'invalid' : 'runtime');
-  return new EngineError(fault, message, { cause: error });
+  return new EngineError(fault, message);
 }

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { messageOf, SetupError } from '../../common/setup-error.js';
-import { type FileOptions, setupFailure } from '../database-file.js';
+import { setupFailure } from '../database-file.js';
 import { fileStamp } from './file-stamp.js';
+import type { Opening } from './messages.js';
 
 /** One open DuckDB database, and the count of schema changes made through it. */
 export interface Instance {
@@ -35,13 +36,18 @@ const LEAKING_OPTIMIZERS = [
   'projection_placement',
 ];
 
-// DuckDB's file lock keeps out other processes only. Two instances in this one would corrupt the file.
-const openFiles = new Map<string | symbol, Shared>();
+/** DuckDB spills to disk past this share of the cap. The rest is for what it does not count. */
+const COUNTED_SHARE = 0.7;
 
-export async function acquireInstance(options: FileOptions): Promise<Lease> {
-  const key = options.path === null ? Symbol() : realpathSync(options.path);
+// DuckDB's file lock keeps out other processes only. Two instances in this one would corrupt the file.
+const openFiles = new Map<string, Shared>();
+
+const keyOf = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+
+export async function acquireInstance(options: Opening): Promise<Lease> {
+  const key = keyOf(options.path);
   const shared = openFiles.get(key) ?? { ...options, opening: create(options), users: 0 };
-  if (options.writable && !shared.writable) throw new FileInUseError(options.path);
+  if (options.writable && !shared.writable) throw new FileInUseError();
   if (String(options.viewFolders) !== String(shared.viewFolders))
     throw new SetupError(
       `${options.path} is open in this process with other view_folders. Give its contracts the same ones.`,
@@ -67,31 +73,24 @@ export const versionOf = ({ stamp, schemaChanges }: Instance): string => `${stam
 
 /** The version that a query would meet now. It takes no lock. */
 export async function schemaVersionOf(path: string): Promise<string> {
-  const file = existsSync(path) ? realpathSync(path) : path;
+  const file = keyOf(path);
   const instance = await openFiles.get(file)?.opening.catch(() => undefined);
   return instance ? versionOf(instance) : `${fileStamp(file)} 0`;
 }
 
-export class FileInUseError extends SetupError {
-  constructor(path: string | null) {
-    super(
-      `${path} is already open elsewhere, and a writable DuckDB file belongs to one process. Close the other program, or run one \`countersign serve\` and connect every client to it.`,
-    );
-  }
-}
+export class FileInUseError extends Error {}
 
-async function create({ path, writable, setupSql, viewFolders }: FileOptions): Promise<Instance> {
-  const stampNow = (): string => (path === null ? '' : fileStamp(realpathSync(path)));
+async function create({ path, writable, setupSql, viewFolders, maxMemoryMb }: Opening): Promise<Instance> {
+  const stampNow = (): string => fileStamp(keyOf(path));
   const stamp = stampNow();
-  const isReadOnly = path !== null && !writable;
-  const database = await DuckDBInstance.create(path ?? ':memory:', {
+  const isReadOnly = !writable;
+  const database = await DuckDBInstance.create(path, {
     access_mode: isReadOnly ? 'READ_ONLY' : 'READ_WRITE',
+    memory_limit: `${Math.floor(COUNTED_SHARE * maxMemoryMb)}MiB`,
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
   }).catch((error: unknown) => {
-    throw /set lock on file|used by another process/i.test(messageOf(error))
-      ? new FileInUseError(path)
-      : error;
+    throw /set lock on file|used by another process/i.test(messageOf(error)) ? new FileInUseError() : error;
   });
   const run = async (sql: string): Promise<void> => {
     const connection = await database.connect();

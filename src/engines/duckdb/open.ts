@@ -1,119 +1,113 @@
-import { namedRows } from '../catalog-parts.js';
+import { SetupError } from '../../common/setup-error.js';
 import type { FileOptions } from '../database-file.js';
+import { OverCapError } from '../embedded/memory-cap.js';
+import { placeOf } from '../embedded/scratch.js';
 import type { CallOptions, Database, Engine, WriteEngine } from '../engine.js';
-import { OWN_CALL, UNCAPPED } from '../limits.js';
+import { EMBEDDED_READERS, forCallers, OWN_CALL } from '../limits.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
-import { readCatalog } from './catalog.js';
-import {
-  acquireInstance,
-  FileInUseError,
-  type Instance,
-  type Lease,
-  schemaVersionOf,
-  versionOf,
-} from './instance.js';
-import { DuckdbLink } from './link.js';
-import { refuseOwnFiles } from './own-files.js';
-
-// Each running query holds one of Node's four worker threads, and is itself spread over every core.
-const READERS = 3;
+import { type DuckdbLink, Host } from './host.js';
 
 /** Long enough for the queries of one tool call to share an opening of the file. */
 const IDLE_MS = 500;
 
+const LOCKED = 'Another program is changing the database, and has locked it. Try again when it has finished.';
+
 export async function openFile(options: FileOptions): Promise<Database> {
-  const lease = await acquireInstance(options);
-  const { path, writable, viewFolders } = options;
-  if (path !== null && !writable) return openWhileInUse(path, options, lease);
-  const { instance, release } = lease;
-  const engine = reader(poolOf(instance, READERS), () => versionOf(instance), viewFolders);
-  const writer = writable ? await openWriter(instance) : null;
-  return {
-    engine,
-    writer,
-    close: async () => {
-      await Promise.all([engine.close(), writer?.close()]);
-      release();
-    },
-  };
-}
-
-/** Even a reader's lock keeps every writer out, so only a connection holds the file, and none stays idle. */
-async function openWhileInUse(path: string, options: FileOptions, first: Lease): Promise<Database> {
+  const { path, scratch, remove } = placeOf(options.path, 'duckdb');
+  const opening = { ...options, path, writable: options.writable || scratch !== null };
+  const host = Host.acquire(opening, scratch);
+  let keeper: DuckdbLink | null = null;
   const connect = async (): Promise<DuckdbLink> => {
-    const { instance, release } = await acquireInstance(options).catch((error: unknown) => {
-      throw error instanceof FileInUseError
-        ? new Error(
-            'Another program is changing the database, and has locked it. Try again when it has finished.',
-          )
-        : error;
-    });
-    try {
-      return new DuckdbLink(await instance.database.connect(), instance.isReadOnly, release);
-    } catch (error) {
-      release();
-      throw error;
-    }
+    const link = await host.connect({ ...opening, setupSql: undefined });
+    if (!link) throw new Error(LOCKED);
+    return link;
   };
-  const pool = new Pool(READERS, connect, { idleMs: IDLE_MS });
-  await pool.use(OWN_CALL, async () => {}).finally(first.release);
-  const engine = reader(pool, () => schemaVersionOf(path), options.viewFolders);
-  return { engine, writer: null, close: engine.close };
-}
+  // Even a reader's lock keeps every writer out, so with no writes of our own, no connection stays idle.
+  const readers = new Pool(EMBEDDED_READERS, connect, opening.writable ? {} : { idleMs: IDLE_MS });
+  // One connection: DuckDB has no row locks, so writers that overlapped would fail instead of waiting.
+  const writers = new Pool(1, connect);
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    closing ??= Promise.all([readers.close(), writers.close()])
+      .then(() => keeper?.close())
+      .then(() => host.release())
+      .then(remove);
+    return closing;
+  };
 
-const poolOf = (instance: Instance, size: number): Pool<DuckdbLink> =>
-  new Pool(size, async () => new DuckdbLink(await instance.database.connect(), instance.isReadOnly));
+  try {
+    keeper = await host.connect(opening);
+    if (!keeper)
+      throw new SetupError(
+        `${path} is already open elsewhere, and a writable DuckDB file belongs to one process. Close the other program, or run one \`countersign serve\` and connect every client to it.`,
+      );
+    await readers.use(OWN_CALL, async () => {});
+    if (!opening.writable) await keeper.close();
+    const writer = options.writable ? await openWriter(writers) : null;
+    return { engine: reader(readers, () => host.schemaVersion(path), close), writer, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
 
 function reader(
   pool: Pool<DuckdbLink>,
-  schemaVersion: () => string | Promise<string>,
-  viewFolders: readonly string[],
+  schemaVersion: Engine['schemaVersion'],
+  close: Engine['close'],
 ): Engine {
-  const query = <T>(sql: string, options: CallOptions, work: (link: DuckdbLink) => Promise<T>): Promise<T> =>
-    pool.use(options, async (link) => {
-      if (viewFolders.length > 0) await refuseOwnFiles(link, sql);
-      return work(link);
-    });
+  const query = blamingOneQuery(pool);
   return {
     dialect: 'duckdb',
-    catalog: () =>
-      pool.use(OWN_CALL, (link) => readCatalog(async (sql) => namedRows(await link.read(sql, UNCAPPED)))),
-    schemaVersion: async () => schemaVersion(),
+    concurrency: forCallers(EMBEDDED_READERS),
+    catalog: () => query(OWN_CALL, (link) => link.call('catalog', {})),
+    schemaVersion,
     plan: async (sql, options) => {
-      const plan = await query(sql, options, (link) => link.explain(sql, options.parameters));
-      return { rowsScanned: rowsScanned(JSON.parse(plan)), costUsd: null };
+      const { parameters = [] } = options;
+      return {
+        rowsScanned: await query(options, (link) => link.call('plan', { sql, parameters })),
+        costUsd: null,
+      };
     },
-    read: (sql, options) => query(sql, options, (link) => link.read(sql, options, options.parameters)),
-    close: () => pool.close(),
+    read: (sql, options) => {
+      const { maxRows, maxBytes, parameters = [], withSchemaVersion = false } = options;
+      return query(options, (link) =>
+        link.call('read', { sql, parameters, maxRows, maxBytes, withSchemaVersion }),
+      );
+    },
+    close,
   };
 }
 
-interface PlanNode {
-  readonly children: readonly PlanNode[];
-  readonly extra_info?: { readonly 'Estimated Cardinality'?: string };
+/** Queries share the process, so any of those that the cap ends together may be innocent. Each is run again in turn. */
+function blamingOneQuery(pool: Pool<DuckdbLink>): Pool<DuckdbLink>['use'] {
+  const ended = new WeakMap<OverCapError, number>();
+  let suspects: Promise<unknown> = Promise.resolve();
+  return async <T>(options: CallOptions, work: (link: DuckdbLink) => Promise<T>): Promise<T> => {
+    let cause: OverCapError | undefined;
+    const noted = (error: unknown): never => {
+      if (error instanceof OverCapError) {
+        cause = error;
+        ended.set(error, (ended.get(error) ?? 0) + 1);
+      }
+      throw error;
+    };
+    try {
+      return await pool.use(options, (link) => work(link).catch(noted));
+    } catch (error) {
+      if (!cause || ended.get(cause) === 1) throw error;
+      const again = suspects.then(() => pool.use(options, work));
+      suspects = again.catch(() => {});
+      return again;
+    }
+  };
 }
 
-const rowsScanned = (nodes: readonly PlanNode[]): number =>
-  nodes.reduce(
-    (sum, { children, extra_info }) =>
-      sum +
-      (children.length > 0 ? rowsScanned(children) : Number(extra_info?.['Estimated Cardinality']) || 0),
-    0,
-  );
-
-// One connection: DuckDB has no row locks, so writers that overlapped would fail instead of waiting.
-function openWriter(instance: Instance): Promise<WriteEngine> {
-  return pooledWriter('duckdb', poolOf(instance, 1), {
-    begin: (link) => link.command('BEGIN'),
-    execute: (link, sql, parameters) => link.execute(sql, parameters),
-    commit: async (link) => {
-      // COMMIT of an aborted transaction rolls back in silence, whereas a query fails.
-      await link.command('SELECT 1');
-      await link.command('COMMIT');
-      if (link.changedSchema) instance.schemaChanges++;
-      link.changedSchema = false;
-    },
-    rollback: (link) => link.command('ROLLBACK'),
+const openWriter = (pool: Pool<DuckdbLink>): Promise<WriteEngine> =>
+  pooledWriter('duckdb', pool, {
+    begin: (link) => link.call('control', { sql: 'BEGIN' }),
+    execute: (link, sql, parameters) => link.call('execute', { sql, parameters }),
+    commit: (link) => link.call('commit', {}),
+    rollback: (link) => link.call('control', { sql: 'ROLLBACK' }),
   });
-}

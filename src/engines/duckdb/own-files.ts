@@ -1,7 +1,7 @@
 // DuckDB opens a folder to every query or to none, so this keeps the folders that views read from a query's own SQL.
 import { EngineError } from '../engine-error.js';
 import { UNCAPPED } from '../limits.js';
-import type { DuckdbLink } from './link.js';
+import type { Connection } from './connection.js';
 
 /** Table functions that make their rows from their arguments alone. */
 const SELF_CONTAINED = new Set([
@@ -34,7 +34,7 @@ const refusal = (): EngineError =>
   new EngineError('permission', 'A query cannot read files itself. Select from a view over them instead.');
 
 /** Judges the query as DuckDB's own parser reads it. */
-export async function refuseOwnFiles(link: DuckdbLink, sql: string): Promise<void> {
+export async function refuseOwnFiles(link: Connection, sql: string): Promise<void> {
   const { rows } = await link.read('SELECT system.main.json_serialize_sql($1::VARCHAR)', UNCAPPED, [sql]);
   const names = new Set<string>();
   const parsed = JSON.parse(String(rows[0]?.[0]), (_, node: Node | null) => {

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import type { ConnectionOptions, FieldPacket, PrepareStatementInfo, ResultSetHeader } from 'mysql2';
 import { connectMysql, type MysqlConnection } from '../connect/mysql.js';
 import type { MysqlAddress } from '../connect/mysql-address.js';
@@ -6,6 +7,7 @@ import { type EngineError, notAQuery, StaleConnectionError } from '../engine-err
 import { CANCEL_TIMEOUT_MS, type Caps, UNCAPPED, wireLimit } from '../limits.js';
 import type { Link } from '../pool.js';
 import { RowCollector } from '../row-collector.js';
+import type { Line, Witness } from '../silence.js';
 import { mysqlError } from './errors.js';
 import { isMistakableBit, throughTable } from './stored-bits.js';
 import { decodeValue, resultColumn, typeCast } from './values.js';
@@ -22,10 +24,14 @@ const DRIVER_OPTIONS: ConnectionOptions = {
   typeCast,
 };
 
-export class MysqlLink implements Link {
+export class MysqlLink implements Link, Line {
   usable = true;
+  readonly line: Line = this;
+  askedAt: number | null = null;
   mariadb = false;
   private server = '';
+  /** A proxy such as ProxySQL makes up the thread's number that it gives its client. */
+  private isDirect = false;
   /** Fails the call in hand. The driver leaves some unanswered when their socket closes. */
   private abandon: ((error: EngineError) => void) | undefined;
   private closing: Promise<void> | undefined;
@@ -47,7 +53,10 @@ export class MysqlLink implements Link {
   ): Promise<MysqlLink> {
     const link = new MysqlLink(address, await connectMysql({ ...address, signal }, DRIVER_OPTIONS));
     try {
-      const [[version, server] = []] = await link.command(`SELECT version(), ${SERVER}`);
+      const [[version, server, thread] = []] = await link.command(
+        `SELECT version(), ${SERVER}, connection_id()`,
+      );
+      link.isDirect = Number(thread) === link.connection.threadId;
       link.mariadb = /mariadb/i.test(String(version));
       link.server = String(server);
       if (sessionSettings) await link.command(`SET NAMES utf8mb4, time_zone = '+00:00', ${sessionSettings}`);
@@ -56,6 +65,10 @@ export class MysqlLink implements Link {
       await link.close();
       throw error;
     }
+  }
+
+  get socket(): Socket {
+    return this.connection.stream;
   }
 
   /** Runs one of the gateway's own statements. */
@@ -114,6 +127,16 @@ export class MysqlLink implements Link {
     };
   }
 
+  witness(): Promise<Witness | null> {
+    return this.isDirect ? this.secondConnection() : Promise.resolve(null);
+  }
+
+  cut(): void {
+    this.abandon?.(new StaleConnectionError('The connection went silent.'));
+    this.abandon = undefined;
+    void this.close();
+  }
+
   close(): Promise<void> {
     this.usable = false;
     this.closing ??= this.end();
@@ -131,12 +154,22 @@ export class MysqlLink implements Link {
 
   /** A server goes on with a query whose client has left. */
   private async kill(): Promise<void> {
+    const other = await this.secondConnection();
+    await other.endSession().finally(() => other.close());
+  }
+
+  private async secondConnection(): Promise<Witness> {
     const other = await MysqlLink.connect({ ...this.address, connectTimeoutMs: CANCEL_TIMEOUT_MS });
     // Behind a load balancer, our thread's number may be another client's on another server.
-    const killing =
-      other.server === this.server ? other.command(`KILL ${this.connection.threadId}`) : undefined;
+    const isSameServer = other.server === this.server;
     other.server = '';
-    await Promise.resolve(killing).finally(() => other.close());
+    const { threadId } = this.connection;
+    const busy = `SELECT 1 FROM information_schema.processlist WHERE id = ${threadId} AND command <> 'Sleep'`;
+    return {
+      seesIdle: async () => (isSameServer ? (await other.command(busy)).length === 0 : null),
+      endSession: async () => isSameServer && other.command(`KILL ${threadId}`),
+      close: () => other.close(),
+    };
   }
 
   /** `SELECT … INTO OUTFILE` writes a file even in a read-only transaction. It has no result columns. */
@@ -216,6 +249,7 @@ export class MysqlLink implements Link {
     if (!this.usable) return Promise.reject(new StaleConnectionError('The connection has been lost.'));
     return new Promise<T>((resolve, reject) => {
       this.abandon = reject;
+      this.askedAt = this.socket.bytesWritten;
       send(resolve, (cause, stage) => {
         const error = mysqlError(cause, stage);
         reject(error);
@@ -223,6 +257,7 @@ export class MysqlLink implements Link {
       });
     }).finally(() => {
       this.abandon = undefined;
+      this.askedAt = null;
     });
   }
 }

@@ -2,7 +2,15 @@ import { namedRows } from '../catalog-parts.js';
 import { type MysqlAddress, mysqlAddress } from '../connect/mysql-address.js';
 import type { ServerUrl } from '../connect/server-url.js';
 import type { CallOptions, Engine, Server, WriteEngine } from '../engine.js';
-import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL, SERVER_READERS, SERVER_WRITERS } from '../limits.js';
+import {
+  backstopMs,
+  forCallers,
+  LOCK_TIMEOUT_MS,
+  OWN_CALL,
+  SERVER_READERS,
+  SERVER_WRITERS,
+  VANISHED_MS,
+} from '../limits.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { requireQuery } from '../query-text.js';
@@ -21,10 +29,14 @@ const READ_SESSION = `sql_mode = if(find_in_set('ONLY_FULL_GROUP_BY', @@sql_mode
 
 const WRITE_SESSION = `sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO',
   sql_auto_is_null = 0, foreign_key_checks = 1, unique_checks = 1, autocommit = 0,
-  innodb_lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}, lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000} ${FOR_POLICIES}`;
+  innodb_lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}, lock_wait_timeout = ${LOCK_TIMEOUT_MS / 1000}
+  /*M! , max_statement_time = ${OWN_CALL.timeoutMs / 1000} */ ${FOR_POLICIES}`;
 
 const UNPLANNED =
   "The database accepts the query, but could not plan it: to plan a view, the gateway's role needs SHOW VIEW on it and SELECT on its tables.";
+
+const READ_ONLY_SWITCHES = `SHOW VARIABLES WHERE variable_name IN
+  ('read_only', 'innodb_read_only', 'transaction_read_only', 'tx_read_only')`;
 
 const NO_LIMIT = '18446744073709551615';
 
@@ -34,9 +46,13 @@ const DDL_COUNTERS = `SHOW GLOBAL STATUS WHERE variable_name REGEXP '^Com_(creat
 const setVariables = (parameters: readonly string[], value: '?' | 'NULL'): string =>
   `SET ${parameters.map((_, index) => `@countersign_${index + 1} = ${value}`).join(', ')}`;
 
+// MySQL has no timeout for an idle transaction, only for an idle session. We close those sooner ourselves.
 const poolOf = (address: MysqlAddress, size: number, sessionSettings: string): Pool<MysqlLink> =>
-  new Pool(Math.min(size, address.maxConnections), (signal) =>
-    MysqlLink.connect(address, sessionSettings, signal),
+  new Pool(
+    Math.min(size, address.maxConnections),
+    (signal) =>
+      MysqlLink.connect(address, `wait_timeout = ${VANISHED_MS / 1000}, ${sessionSettings}`, signal),
+    { idleMs: VANISHED_MS - 5000 },
   );
 
 export function serverAt(url: ServerUrl): Server {
@@ -87,6 +103,7 @@ async function openReader(address: MysqlAddress): Promise<Engine> {
 
   return {
     dialect: 'mysql',
+    concurrency: forCallers(Math.min(SERVER_READERS, address.maxConnections)),
     catalog: () =>
       readOnly(OWN_CALL, Infinity, async (link) =>
         readCatalog(
@@ -119,6 +136,8 @@ async function openReader(address: MysqlAddress): Promise<Engine> {
 
 const openWriter = (address: MysqlAddress): Promise<WriteEngine> =>
   pooledWriter('mysql', poolOf(address, SERVER_WRITERS, WRITE_SESSION), {
+    isReadOnly: async (link) =>
+      (await link.command(READ_ONLY_SWITCHES)).some(([, value]) => String(value) !== 'OFF'),
     begin: async (link) => {
       await link.start('SET TRANSACTION ISOLATION LEVEL READ COMMITTED');
       await link.command('START TRANSACTION');

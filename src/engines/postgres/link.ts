@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
 import { connectPostgres, type PostgresSession } from '../connect/postgres.js';
@@ -5,8 +6,10 @@ import type { PostgresAddress } from '../connect/postgres-address.js';
 import { EngineError, StaleConnectionError } from '../engine-error.js';
 import { CANCEL_TIMEOUT_MS } from '../limits.js';
 import type { Link } from '../pool.js';
+import type { Line, Witness } from '../silence.js';
 import { postgresError } from './errors.js';
 import { WireMeter } from './wire-meter.js';
+import { postgresWitness, WHO_AM_I } from './witness.js';
 
 export interface Statement {
   readonly text: string;
@@ -27,23 +30,32 @@ export interface Answer {
   flooded: boolean;
 }
 
-export class PostgresLink implements Link {
+export class PostgresLink implements Link, Line {
   usable = true;
+  readonly line: Line = this;
+  askedAt: number | null = null;
   /** No pooler shares its session, which therefore keeps settings and plans. */
   pinned = false;
   /** The names of its prepared statements, by their text. */
   private readonly prepared = new Map<string, string>();
   private namesUsed = 0;
-  private busy = false;
+  private identity: (string | null)[] | undefined;
   private closing: Promise<void> | undefined;
   private readonly client: pg.Client;
 
-  private constructor(private readonly session: PostgresSession) {
+  private constructor(
+    private readonly session: PostgresSession,
+    private readonly address: PostgresAddress,
+  ) {
     this.client = session.client.on('error', () => void this.close());
   }
 
   static async connect(address: PostgresAddress): Promise<PostgresLink> {
-    return new PostgresLink(await connectPostgres(address));
+    return new PostgresLink(await connectPostgres(address), address);
+  }
+
+  get socket(): Socket {
+    return this.client.connection.stream as Socket;
   }
 
   /** Sends all the statements in one round trip, and answers with the result of the one at `wanted`. */
@@ -78,16 +90,16 @@ export class PostgresLink implements Link {
         if (statement?.name) this.prepared.set(statement.text, statement.name);
       };
       const onData = (chunk: Buffer): void => {
-        if (wireLimit === Infinity) return;
         meter.count(chunk);
-        if (Math.max(meter.rowBytes, meter.otherBytes) <= wireLimit || completed >= end) return;
+        const isFlooded = Math.max(meter.rowBytes, meter.otherBytes) > wireLimit && completed < end;
+        if (!isFlooded && !meter.hasGiantError) return;
         for (const answer of answers) answer.flooded = true;
         void this.close();
         stream.destroy();
         finish(meter.rowBytes > wireLimit ? undefined : meter.failure());
       };
       const finish = (error?: EngineError): void => {
-        this.busy = false;
+        this.askedAt = null;
         connection.off('parseComplete', onParsed);
         stream.off('data', onData);
         if (error) reject(error);
@@ -140,13 +152,32 @@ export class PostgresLink implements Link {
           if (lost) void this.close();
         },
       };
-      this.busy = true;
+      this.askedAt = this.socket.bytesWritten;
       this.client.query(exchange);
     });
   }
 
-  isDirect(): Promise<boolean> {
-    return this.session.isDirect();
+  /** Frees a kept plan. The server's answer comes with the next round trip's. */
+  forget({ text }: Statement): void {
+    const name = this.prepared.get(text);
+    if (name && this.prepared.delete(text)) this.client.connection.close({ type: 'S', name }, true);
+  }
+
+  async isDirect(): Promise<boolean> {
+    if (!(await this.session.isDirect())) return false;
+    // A server that only speaks PostgreSQL's protocol may not know it.
+    this.identity = (await this.send([{ text: WHO_AM_I }]).catch(() => null))?.rows[0];
+    return true;
+  }
+
+  async witness(): Promise<Witness | null> {
+    if (!this.identity) return null;
+    const address = { ...this.address, signal: undefined, connectTimeoutMs: CANCEL_TIMEOUT_MS };
+    return postgresWitness(await PostgresLink.connect(address), this.identity);
+  }
+
+  cut(): void {
+    this.socket.destroy(new Error('The connection went silent.'));
   }
 
   close(): Promise<void> {
@@ -160,7 +191,11 @@ export class PostgresLink implements Link {
     // A server does not notice a closed socket until it next writes, so it has to be told.
     // It forgets a cancellation that falls between two steps of a round trip, so it is repeated.
     const deadline = performance.now() + CANCEL_TIMEOUT_MS;
-    for (let pause = 5; this.busy && performance.now() < deadline; pause = Math.min(2 * pause, 200)) {
+    for (
+      let pause = 5;
+      this.askedAt !== null && performance.now() < deadline;
+      pause = Math.min(2 * pause, 200)
+    ) {
       await this.session.cancel();
       await sleep(pause);
     }

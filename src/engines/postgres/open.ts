@@ -4,21 +4,32 @@ import { type PostgresAddress, postgresAddress } from '../connect/postgres-addre
 import type { ServerUrl } from '../connect/server-url.js';
 import type { CallOptions, Engine, Parameter, Server, StatementResult, WriteEngine } from '../engine.js';
 import { EngineError } from '../engine-error.js';
-import { OWN_CALL, SERVER_READERS, SERVER_WRITERS, UNCAPPED, wireLimit } from '../limits.js';
+import {
+  CANCEL_TIMEOUT_MS,
+  forCallers,
+  OWN_CALL,
+  SERVER_READERS,
+  SERVER_WRITERS,
+  UNCAPPED,
+  wireLimit,
+} from '../limits.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { requireQuery } from '../query-text.js';
 import { readCatalog } from './catalog.js';
-import { SCHEMA_VERSION } from './catalog-queries.js';
 import { type Answer, PostgresLink, type Statement } from './link.js';
 import { rowsScanned, scansOf, TABLE_SIZES } from './plan.js';
-import { BEGIN_WRITE, CATALOG_SETTINGS, pinSession, readSettings } from './settings.js';
+import { SchemaVersions } from './schema-versions.js';
+import { BEGIN_WRITE, CATALOG_SETTINGS, NOTICE_VANISHING, pinSession, readSettings } from './settings.js';
 import { ResultDecoder } from './values.js';
 import { ViewDefinitions } from './view-definitions.js';
 
 const ROLLBACK: Statement = { text: 'ROLLBACK' };
 const BEGIN_READ: Statement = { text: 'BEGIN READ ONLY', keepPlan: true };
 const END_READ: Statement = { ...ROLLBACK, keepPlan: true };
+
+/** A plan spells out the constants that it has computed, whatever their size. */
+const LARGEST_PLAN = 32 * 2 ** 20;
 
 /** As a subquery, nothing but a query can run. A fetch limit would cap it too, but turns off parallel plans. */
 function subquery(sql: string, maxRows = Infinity): string {
@@ -42,7 +53,8 @@ export function serverAt(url: ServerUrl): Server {
 
 async function openReader(address: PostgresAddress): Promise<Engine> {
   let searchPath = '';
-  const pool = new Pool(Math.min(SERVER_READERS, address.maxConnections), async (signal) => {
+  const size = Math.min(SERVER_READERS, address.maxConnections);
+  const pool = new Pool(size, async (signal) => {
     const link = await PostgresLink.connect({ ...address, signal });
     try {
       searchPath ||= (await link.send([{ text: 'SHOW search_path' }])).rows[0]?.[0] ?? '';
@@ -56,15 +68,20 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
   await pool.use(OWN_CALL, async () => {});
   const decoder = new ResultDecoder();
   const views = new ViewDefinitions();
+  const versions = new SchemaVersions();
 
   /** Gives the answers of the settings and of the statement. */
-  const inTransaction = (statement: Statement, options: CallOptions, limit?: number): Promise<Answer[]> =>
-    pool.use(options, (link) => {
-      const statements = [BEGIN_READ, readSettings(link, searchPath, options), statement, END_READ];
-      return rolledBackOnFailure(link, link.sendAll(statements, 1, 3, limit));
-    });
-  const readOnly = async (statement: Statement, options: CallOptions): Promise<Answer> =>
-    (await inTransaction(statement, options))[1] as Answer;
+  const exchange = (
+    link: PostgresLink,
+    statement: Statement,
+    options: CallOptions,
+    limit?: number,
+  ): Promise<Answer[]> => {
+    const statements = [BEGIN_READ, readSettings(link, searchPath, options), statement, END_READ];
+    return rolledBackOnFailure(link, link.sendAll(statements, 1, 3, limit));
+  };
+  const readOnly = async (statement: Statement, options: CallOptions, limit?: number): Promise<Answer> =>
+    (await pool.use(options, (link) => exchange(link, statement, options, limit)))[1] as Answer;
 
   const catalog = async (link: PostgresLink): Promise<Catalog> => {
     const { rows } = await link.send(
@@ -88,29 +105,23 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
       rows[0]?.[0] ?? '',
       JSON.parse(rows[0]?.[1] ?? '[]'),
     );
+    await versions.noteRelations(link);
     await link.send([ROLLBACK]);
     return result;
   };
 
-  let known = { snapshot: '', version: '' };
   return {
     dialect: 'postgres',
+    concurrency: forCallers(size),
     catalog: () => pool.use(OWN_CALL, (link) => rolledBackOnFailure(link, catalog(link))),
     schemaVersion: async () => {
       await views.checkLocks((statement) => readOnly(statement, OWN_CALL));
-      const last = known;
-      const { rows } = await readOnly(
-        { text: SCHEMA_VERSION, values: [last.snapshot], keepPlan: true },
-        OWN_CALL,
-      );
-      known = { snapshot: rows[0]?.[0] ?? '', version: rows[0]?.[1] ?? last.version };
-      return views.stamped(known.version);
+      return views.stamped(await versions.check((statement) => readOnly(statement, OWN_CALL)));
     },
     plan: async (sql, options) => {
-      const explained = await readOnly(
-        withParameters(`EXPLAIN (VERBOSE, FORMAT JSON) ${subquery(sql)}`, options),
-        options,
-      );
+      const explain = withParameters(`EXPLAIN (VERBOSE, FORMAT JSON) ${subquery(sql)}`, options);
+      const explained = await readOnly(explain, options, LARGEST_PLAN);
+      if (explained.flooded) throw new EngineError('runtime', 'The plan of the query is too large to read.');
       const scans = scansOf(JSON.parse(explained.rows[0]?.[0] ?? '')[0].Plan);
       const names = JSON.stringify(scans.map(({ node }) => [node.Schema, node['Relation Name']]));
       const sizes = await readOnly({ text: TABLE_SIZES, values: [names] }, options);
@@ -118,17 +129,19 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
     },
     read: async (sql, options) => {
       const query = withParameters(subquery(sql, options.maxRows), options);
-      const [settings, answer] = (await inTransaction(query, options, wireLimit(options))) as [
-        Answer,
-        Answer,
-      ];
-      const isKnown =
-        options.withSchemaVersion && views.areComplete && settings.rows[0]?.at(-1) === known.snapshot;
-      const version = isKnown && { schemaVersion: views.stamped(known.version) };
-      return {
-        ...(await decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL))),
-        ...version,
-      };
+      const [answer, version] = await pool.use(options, async (link) => {
+        const [settings, answer] = (await exchange(link, query, options, wireLimit(options))) as [
+          Answer,
+          Answer,
+        ];
+        const isWanted = options.withSchemaVersion && views.areComplete && link.usable;
+        return [
+          answer,
+          isWanted ? await versions.after(link, settings.rows[0]?.at(-1) ?? '') : null,
+        ] as const;
+      });
+      const result = await decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL));
+      return version === null ? result : { ...result, schemaVersion: views.stamped(version) };
     },
     close: () => pool.close(),
   };
@@ -152,10 +165,15 @@ function openWriter(address: PostgresAddress): Promise<WriteEngine> {
       await link.close();
       throw error;
     });
+    // A server that refuses these still has the timeouts of each transaction.
+    if (link.pinned) await link.send([NOTICE_VANISHING]).catch(() => {});
     return link;
   });
   return pooledWriter('postgres', pool, {
+    isReadOnly: async (link) =>
+      (await link.send([{ text: 'SHOW transaction_read_only' }])).rows[0]?.[0] === 'on',
     pipeline: async (link, statements, isFirst) => {
+      if (isFirst && !link.pinned) await ping(link);
       const opening = isFirst ? BEGIN_WRITE : [];
       const own = statements.map(({ sql, parameters, keepPlan }) => ({
         text: sql,
@@ -178,6 +196,12 @@ function openWriter(address: PostgresAddress): Promise<WriteEngine> {
     },
     rollback: (link) => link.send([ROLLBACK]),
   });
+}
+
+/** Behind a pooler no witness can find a silent connection, and a write has no short timeout that would. */
+async function ping(link: PostgresLink): Promise<void> {
+  const timer = setTimeout(() => link.cut(), CANCEL_TIMEOUT_MS);
+  await link.send([{ text: 'SELECT 1' }]).finally(() => clearTimeout(timer));
 }
 
 const onWire = (value: Parameter): string | Buffer | null =>

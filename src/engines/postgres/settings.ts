@@ -1,5 +1,5 @@
 import type { CallOptions } from '../engine.js';
-import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL } from '../limits.js';
+import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL, VANISHED_MS } from '../limits.js';
 import type { PostgresLink, Statement } from './link.js';
 
 /** How SQL is read and values are written, whatever the server, database or role prefers. */
@@ -52,7 +52,19 @@ export function readSettings(link: PostgresLink, searchPath: string, options: Ca
   return { text: `${text}, pg_catalog.txid_current_snapshot()::text`, values, keepPlan: true };
 }
 
-export const CATALOG_SETTINGS: Statement = set('local', { search_path: 'pg_catalog', jit: 'off' });
+export const CATALOG_SETTINGS: Statement = set('local', {
+  search_path: 'pg_catalog',
+  jit: 'off',
+  idle_in_transaction_session_timeout: String(VANISHED_MS),
+});
+
+/** A server that is cut off half way through a request or its answer is not idle, and only TCP can tell it. */
+export const NOTICE_VANISHING: Statement = set('session', {
+  tcp_keepalives_idle: '30',
+  tcp_keepalives_interval: '10',
+  tcp_keepalives_count: '3',
+  tcp_user_timeout: String(VANISHED_MS),
+});
 
 export const BEGIN_WRITE: readonly Statement[] = [
   { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
@@ -61,7 +73,7 @@ export const BEGIN_WRITE: readonly Statement[] = [
     lock_timeout: String(LOCK_TIMEOUT_MS),
     statement_timeout: String(OWN_CALL.timeoutMs),
     // A gateway that vanishes must not keep its row locks.
-    idle_in_transaction_session_timeout: String(OWN_CALL.timeoutMs),
+    idle_in_transaction_session_timeout: String(VANISHED_MS),
   }),
   {
     text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)

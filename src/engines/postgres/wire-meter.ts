@@ -4,11 +4,13 @@ const HEADER_BYTES = 5;
 const DATA_ROW = 0x44;
 const ERROR_RESPONSE = 0x45;
 const KEPT_OF_ERROR = 1024;
+const LARGEST_ERROR = 2 ** 20;
 
 /** Counts the bytes of one exchange, rows apart from the rest: only too many rows make a cut result. */
 export class WireMeter {
   rowBytes = 0;
   otherBytes = 0;
+  private errorBytes = 0;
   private readonly header = Buffer.alloc(HEADER_BYTES);
   private headerBytes = 0;
   private bodyLeft = 0;
@@ -28,6 +30,7 @@ export class WireMeter {
       const size = Math.min(this.bodyLeft, chunk.length - at);
       if (header[0] === DATA_ROW) this.rowBytes += size;
       else this.otherBytes += size;
+      if (header[0] === ERROR_RESPONSE) this.errorBytes += size;
       if (header[0] === ERROR_RESPONSE && this.errorStart.length < KEPT_OF_ERROR)
         this.errorStart = Buffer.concat([
           this.errorStart,
@@ -36,6 +39,10 @@ export class WireMeter {
       this.bodyLeft -= size;
       at += size;
     }
+  }
+
+  get hasGiantError(): boolean {
+    return this.errorBytes > LARGEST_ERROR;
   }
 
   /** For an exchange that is given up because of its `otherBytes`. */

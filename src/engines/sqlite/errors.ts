@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/setup-error.js';
-import { EngineError, type EngineFault } from '../engine-error.js';
+import { cutMessage, EngineError, type EngineFault } from '../engine-error.js';
 
 // The driver gives no result code for a failure between rows. These openings are SQLite's own, and fixed.
 const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
@@ -15,7 +15,7 @@ const FAULTS: readonly (readonly [RegExp, EngineFault])[] = [
 
 export function sqliteError(error: unknown, stage: 'prepare' | 'run'): EngineError {
   if (error instanceof EngineError) return error;
-  const message = messageOf(error).replace(/^Failed to \w+ statement: /, '');
+  const message = cutMessage(messageOf(error)).replace(/^Failed to \w+ statement: /, '');
   const fault = FAULTS.find(([pattern]) => pattern.test(message))?.[1];
   return new EngineError(fault ?? (stage === 'prepare' ? 'invalid' : 'runtime'), message);
 }

@@ -1,15 +1,11 @@
-// What the gateway and its SQLite processes say to each other. Each request has one reply.
-import type { Json } from '../../common/json.js';
+// What the gateway asks of a SQLite process.
 import type { Catalog } from '../../sql/catalog.js';
 import type { ReadResult, StatementResult } from '../engine.js';
-import type { EngineFault } from '../engine-error.js';
 
 export interface Opening {
-  /** The gateway's process id. */
-  readonly gateway: number;
   readonly path: string;
   readonly writable: boolean;
-  /** The folder of a throwaway database, which the process removes if the gateway dies. */
+  /** The folder of a throwaway database. */
   readonly scratch: string | null;
 }
 
@@ -32,9 +28,7 @@ export interface Calls {
   schemaVersion(request: null): string;
   setup(request: { sql: string }): null;
   control(request: { sql: 'BEGIN IMMEDIATE' | 'COMMIT' | 'ROLLBACK' }): null;
+  /** False if readers stand in the way. No new one can then begin, and the transaction stays open. */
+  commitSoon(request: null): boolean;
   execute(request: { sql: string; parameters: WireParameter[] }): StatementResult;
 }
-
-export type Request = { [Name in keyof Calls]: [Name, Parameters<Calls[Name]>[0]] }[keyof Calls];
-
-export type Reply = { readonly value: Json } | { readonly fault: EngineFault; readonly message: string };

@@ -1,28 +1,29 @@
-import { mkdtempSync, statSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { statSync, writeFileSync } from 'node:fs';
 import { type FileOptions, setupFailure } from '../database-file.js';
+import { MemoryCap } from '../embedded/memory-cap.js';
+import { placeOf } from '../embedded/scratch.js';
 import type { Database, Engine, Parameter, WriteEngine } from '../engine.js';
-import { LONGEST_TIMEOUT_MS, OWN_CALL } from '../limits.js';
+import { EMBEDDED_READERS, forCallers, LONGEST_TIMEOUT_MS, OWN_CALL } from '../limits.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { SqliteLink } from './link.js';
 import type { Opening, WireParameter } from './messages.js';
 
-const READERS = 4;
-
-export async function openFile({ path, writable, setupSql }: FileOptions): Promise<Database> {
-  // Memory would die with a killed process, so `:memory:` is a private file that we remove.
-  const scratch = path === null ? mkdtempSync(join(tmpdir(), 'countersign-sqlite-')) : null;
-  const opening = { gateway: process.pid, path: path ?? join(scratch ?? '', 'memory.db'), scratch };
-  const readers = poolOf({ ...opening, writable: false }, READERS);
-  const writers = poolOf({ ...opening, writable: true }, 1);
+export async function openFile({
+  path: given,
+  writable,
+  setupSql,
+  maxMemoryMb,
+}: FileOptions): Promise<Database> {
+  const { path, scratch, remove } = placeOf(given, 'sqlite');
+  const opening = { path, scratch };
+  const readers = poolOf({ ...opening, writable: false }, EMBEDDED_READERS, new MemoryCap(maxMemoryMb));
+  const writers = poolOf({ ...opening, writable: true }, 1, null);
   const close = async (): Promise<void> => {
     // The last connection to close folds the write-ahead log into the file, if it may write.
     await readers.close();
     await writers.close();
-    if (scratch) await rm(scratch, { recursive: true, force: true });
+    await remove();
   };
 
   try {
@@ -36,7 +37,7 @@ export async function openFile({ path, writable, setupSql }: FileOptions): Promi
       if (!writable) await writers.close();
     }
     // The writer goes first: only it can roll back the journal that a crash left.
-    const writer = writable ? await openWriter(writers) : null;
+    const writer = writable ? await openWriter(writers, readers) : null;
     const engine = reader(readers, writers, opening.path);
     await engine.schemaVersion();
     return { engine, writer, close };
@@ -46,9 +47,9 @@ export async function openFile({ path, writable, setupSql }: FileOptions): Promi
   }
 }
 
-function poolOf(opening: Opening, size: number): Pool<SqliteLink> {
+function poolOf(opening: Opening, size: number, cap: MemoryCap | null): Pool<SqliteLink> {
   return new Pool(size, async () => {
-    const link = new SqliteLink(opening);
+    const link = new SqliteLink(opening, cap);
     try {
       await link.call('schemaVersion', null);
       return link;
@@ -69,6 +70,7 @@ function reader(pool: Pool<SqliteLink>, writers: Pool<SqliteLink>, path: string)
   };
   return {
     dialect: 'sqlite',
+    concurrency: forCallers(EMBEDDED_READERS),
     catalog: () => pool.use(OWN_CALL, (link) => link.call('catalog', null)),
     schemaVersion: () => {
       followFile();
@@ -89,11 +91,16 @@ function reader(pool: Pool<SqliteLink>, writers: Pool<SqliteLink>, path: string)
   };
 }
 
-const openWriter = (pool: Pool<SqliteLink>): Promise<WriteEngine> =>
+const openWriter = (pool: Pool<SqliteLink>, readers: Pool<SqliteLink>): Promise<WriteEngine> =>
   pooledWriter('sqlite', pool, {
     begin: (link) => link.call('control', { sql: 'BEGIN IMMEDIATE' }),
     execute: (link, sql, parameters) => link.call('execute', { sql, parameters: parameters.map(onWire) }),
-    commit: (link) => link.call('control', { sql: 'COMMIT' }),
+    commit: async (link) => {
+      if (await link.call('commitSoon', null)) return;
+      // With no write-ahead log, one slow read would hold up the write, and every later read behind it.
+      await Promise.all(readers.all.map((each) => each.giveWay()));
+      await link.call('control', { sql: 'COMMIT' });
+    },
     rollback: (link) => link.call('control', { sql: 'ROLLBACK' }),
   });
 

@@ -31,6 +31,8 @@ const {
   SQLITE_UPDATE,
 } = constants;
 const CACHED_STATEMENTS = 100;
+/** How long a commit lets the reads in hand go on. */
+const COURTESY_MS = 250;
 
 /** One connection, inside its own process. */
 export class Session implements Calls {
@@ -51,7 +53,9 @@ export class Session implements Calls {
       timeout: LOCK_TIMEOUT_MS,
     });
     this.estimator = new ScanEstimator(this.database);
-    if (writable) this.database.exec(`PRAGMA synchronous = ${scratch ? 'OFF' : 'EXTRA'}`);
+    // Spilling its cache would make a large write wait for readers before its commit.
+    if (writable)
+      this.database.exec(`PRAGMA synchronous = ${scratch ? 'OFF' : 'EXTRA'}; PRAGMA cache_spill = OFF`);
     else {
       defineHmac(this.database);
       this.database.setAuthorizer((action, name) =>
@@ -123,6 +127,19 @@ export class Session implements Calls {
     return null;
   }
 
+  commitSoon(): boolean {
+    this.database.exec(`PRAGMA busy_timeout = ${COURTESY_MS}`);
+    try {
+      this.database.exec('COMMIT');
+      return true;
+    } catch (error) {
+      if (sqliteError(error, 'run').fault === 'conflict' && this.database.isTransaction) return false;
+      throw error;
+    } finally {
+      this.database.exec(`PRAGMA busy_timeout = ${LOCK_TIMEOUT_MS}`);
+    }
+  }
+
   execute({ sql, parameters }: RequestOf<'execute'>): StatementResult {
     // Some failures roll back the whole transaction, and what followed would be committed alone.
     if (!this.database.isTransaction)
@@ -172,6 +189,7 @@ export class Session implements Calls {
   }
 
   private query(sql: string): StatementSyncInstance {
+    if (/^(?:select|with) /i.test(sql) && !sql.includes(';')) return this.statement(sql);
     // The driver would drop a second statement in silence.
     const tokens = roughTokens(sql, 'sqlite');
     const end = tokens.findIndex(([text]) => text === ';');

@@ -6,6 +6,7 @@ const FAILURE_BY_FAULT: Record<EngineFault, WriteFailureCode | null> = {
   timeout: null,
   cancelled: null,
   connection: null,
+  busy: null,
   conflict: null,
   resources: null,
   'read-only': null,

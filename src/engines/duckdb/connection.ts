@@ -9,7 +9,6 @@ import {
 import type { Parameter, ReadResult, StatementResult } from '../engine.js';
 import { EngineError, notAQuery } from '../engine-error.js';
 import { type Caps, UNCAPPED } from '../limits.js';
-import type { Link } from '../pool.js';
 import { RowCollector } from '../row-collector.js';
 import { duckdbError } from './errors.js';
 import { decodeRow, resultColumn } from './values.js';
@@ -27,7 +26,7 @@ const PIVOT = /\bpivot/i;
 const isPlainlyOneQuery = (sql: string): boolean =>
   /^(?:select|with)\b/i.test(sql) && !/;|\b(?:insert|update|delete|merge)\b/i.test(sql) && !PIVOT.test(sql);
 
-export class DuckdbLink implements Link {
+export class Connection {
   /** A statement since the last commit may have changed the schema. */
   changedSchema = false;
   private running: Promise<unknown> = Promise.resolve();
