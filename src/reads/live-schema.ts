@@ -2,12 +2,15 @@ import type { Engine } from '../engines/engine.js';
 import type { Catalog } from '../sql/catalog.js';
 
 const RECENT_MS = 1000;
+const PATIENCE_MS = 1000;
 
 type Build<Built> = (catalog: Catalog, before: Built | null) => Built;
 
 /** Something built from a database's catalog, and built again when the schema changes. */
 export class LiveSchema<Built> {
   #checkedAt = performance.now();
+  #lastTookMs = 0;
+  #unanswered = 0;
   #running: Promise<Built> | null = null;
   #queued: Promise<Built> | null = null;
 
@@ -34,33 +37,52 @@ export class LiveSchema<Built> {
     return built === this.built && version === this.version;
   }
 
-  /** As of a second ago at most. */
-  recent(): Built | Promise<Built> {
-    return performance.now() - this.#checkedAt < RECENT_MS ? this.built : this.current();
+  /** It was checked a second ago at most. */
+  get isRecent(): boolean {
+    return performance.now() - this.#checkedAt < RECENT_MS;
   }
 
   /** Reflects every change committed before this call. Concurrent callers share one check. */
   current(): Promise<Built> {
-    if (this.#running === null) {
-      this.#running = this.#check().finally(() => {
-        this.#running = null;
-      });
-      return this.#running;
-    }
+    const last = this.#running;
+    if (last === null) return this.#start();
     // The check under way may have looked just before a change, so a later caller waits for the next.
-    const next = (): Promise<Built> => {
+    this.#queued ??= new Promise<void>((resolve) => {
+      // One that has no answer may never get any. The next then starts beside it.
+      const patience = PATIENCE_MS * this.#unanswered + 2 * this.#lastTookMs;
+      const overtake = (): unknown => this.#unanswered > 0 && resolve();
+      const timer = setTimeout(overtake, patience).unref();
+      const next = (): void => {
+        clearTimeout(timer);
+        resolve();
+      };
+      last.then(next, next);
+    }).then(() => {
       this.#queued = null;
-      return this.current();
-    };
-    this.#queued ??= this.#running.then(next, next);
+      return this.#start();
+    });
     return this.#queued;
+  }
+
+  #start(): Promise<Built> {
+    const check = this.#check().finally(() => {
+      if (this.#running === check) this.#running = null;
+    });
+    this.#running = check;
+    return check;
   }
 
   async #check(): Promise<Built> {
     const startedAt = performance.now();
-    const version = await this.engine.schemaVersion();
+    const isOvertaken = (): boolean => this.#checkedAt > startedAt;
+    this.#unanswered++;
+    const version = await this.engine.schemaVersion().finally(() => this.#unanswered--);
+    if (isOvertaken()) return this.built;
+    this.#lastTookMs = performance.now() - startedAt;
     if (version !== this.version) {
-      this.built = this.build(await this.engine.catalog(), this.built);
+      const catalog = await this.engine.catalog();
+      if (isOvertaken()) return this.built;
+      this.built = this.build(catalog, this.built);
       this.version = version;
     }
     this.#checkedAt = startedAt;

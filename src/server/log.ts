@@ -20,7 +20,7 @@ export function logFailure(log: Logger, error: unknown): void {
     log.error(error.message);
   else if (error instanceof EngineError) {
     // In any other fault, the database may be quoting a value.
-    const isQuotable = ['connection', 'timeout', 'cancelled', 'permission', 'read-only'].includes(
+    const isQuotable = ['connection', 'busy', 'timeout', 'cancelled', 'permission', 'read-only'].includes(
       error.fault,
     );
     log.error({ fault: error.fault }, isQuotable ? error.message : 'The database refused a statement.');

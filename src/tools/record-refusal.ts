@@ -7,6 +7,7 @@ import type { ToolResult } from './tool.js';
 const QUOTES_NO_VALUE: ReadonlySet<string> = new Set([
   'blocked-column',
   'budget-exceeded',
+  'busy',
   'cancelled',
   'database-error',
   'database-unavailable',

@@ -57,7 +57,10 @@ function failure(error: unknown): ToolResult {
       'database-unavailable',
       'The database is unavailable. Send the same call again later.',
     );
-  if (error instanceof EngineError && (error.fault === 'timeout' || error.fault === 'cancelled'))
+  if (
+    error instanceof EngineError &&
+    (error.fault === 'timeout' || error.fault === 'cancelled' || error.fault === 'busy')
+  )
     return refuse('error', error.fault, error.message);
   return refuse('error', 'internal-error', "The gateway failed. The cause is in its operator's log.");
 }

@@ -20,6 +20,7 @@ export type ToolCode =
   | 'query-failed'
   | 'timeout'
   | 'cancelled'
+  | 'busy'
   | 'database-unavailable'
   | 'docket-unavailable'
   | 'invalid-arguments'

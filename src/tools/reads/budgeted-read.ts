@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../common/json.js';
 import type { Finding } from '../../guard/verdict.js';
 import type { Budget, Remaining } from '../../reads/budget.js';
-import { errorCode } from '../../reads/error-code.js';
+import { errorCode, isBlameless } from '../../reads/error-code.js';
 import type { ReadOutcome, ReadRequest } from '../../reads/read-outcome.js';
 import { refuse } from '../define-tool.js';
 import { alreadyRecorded } from '../record-refusal.js';
@@ -66,9 +66,7 @@ export async function runCharged(
     const { remaining } = await budget.charge({ costUsd: outcome.plan?.costUsd ?? 0 });
     return { rows: { ...outcome, remaining: budget.told(remaining, overMcp) } };
   }
-  // Neither a cancelled call nor an outage is the agent's mistake.
-  const blameless =
-    outcome.kind === 'error' && (outcome.fault === 'cancelled' || outcome.fault === 'connection');
+  const blameless = outcome.kind === 'error' && isBlameless(outcome.fault);
   const state = await (blameless ? budget.state() : budget.charge({ retries: 1 }));
   const remaining = budget.told(state.remaining, overMcp);
   const refusal =

@@ -37,7 +37,7 @@ export interface Inspector {
 
 const UNPARSEABLE = ['parse-error', 'unsupported-syntax'];
 const SLIPS = ['parse-error', 'unknown-column', 'invalid-request', 'unknown-metric', 'unknown-dimension'];
-const UNANSWERED = ['connection', 'timeout', 'cancelled', 'conflict'];
+const UNANSWERED = ['connection', 'timeout', 'cancelled', 'conflict', 'busy'];
 
 const messages = (findings: readonly Finding[]): string[] => findings.map(({ message }) => message);
 

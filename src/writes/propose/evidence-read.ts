@@ -2,6 +2,7 @@ import type { Json } from '../../common/json.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
 import type { Caller } from '../../policy/caller.js';
 import type { Budget } from '../../reads/budget.js';
+import { isBlameless } from '../../reads/error-code.js';
 import type { ReadOutcome, ReadRequest } from '../../reads/read-outcome.js';
 import type { Reader } from '../../reads/reader.js';
 import type { Query } from '../../sql/syntax/tree.js';
@@ -34,8 +35,7 @@ export async function governedRead(
   const exceeded = (await budget?.state())?.exceeded;
   if (exceeded) throw new WriteRefusal('blocked', 'budget-exceeded', `Session limit exceeded: ${exceeded}`);
   const outcome = await reader.run({ ...request, caller, origin: { tool }, signal });
-  const isBlameless = outcome.kind === 'error' && ['cancelled', 'connection'].includes(outcome.fault);
-  if (!isBlameless)
+  if (outcome.kind !== 'error' || !isBlameless(outcome.fault))
     await budget?.charge(outcome.kind === 'rows' ? { costUsd: outcome.plan?.costUsd ?? 0 } : { retries: 1 });
   if (outcome.kind === 'rows') return outcome;
   if (outcome.kind === 'error')
