@@ -14,33 +14,53 @@ import { type Comparison, formatMs, median, takeTurns } from './measure.js';
 const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const READS_PER_ROUND = 100;
 const STARTS = 7;
-const SQL = "SELECT id, customer, total FROM orders WHERE tenant = 'acme' ORDER BY id LIMIT 10";
+const TENANTS = ['acme', 'globex'];
 const TABLE = `
   CREATE TABLE orders (id INTEGER PRIMARY KEY, tenant TEXT, customer TEXT, total NUMERIC(10, 2), card TEXT);
-  INSERT INTO orders VALUES ${Array.from({ length: 1000 }, (_, id) => `(${id}, 'acme', 'customer ${id}', ${id}.25, '4111')`).join(', ')};`;
+  INSERT INTO orders VALUES ${Array.from({ length: 1000 }, (_, id) => `(${id}, '${TENANTS[id % 2]}', 'customer ${id}', ${id}.25, '4111')`).join(', ')};`;
 
-const rule = (name: string, query_check: object) => ({
-  name,
-  description: name,
-  enforcement: 'block',
-  query_check,
+/** No two are alike, so no cache of queries helps. The policy adds for us the filter that DBHub's query spells out. */
+const sqlOf = (count: number, filter = '') =>
+  `SELECT id, customer, total FROM orders WHERE ${filter}id >= ${count % 900} AND total < ${1000 + count} ORDER BY id LIMIT 10`;
+
+const contractOn = (schema: string) => ({
+  name: 'bench',
+  semantic: {
+    allowed_tables: [{ schema, tables: ['orders'] }],
+    rules: [
+      {
+        name: 'cards',
+        description: 'cards',
+        enforcement: 'block',
+        query_check: { blocked_columns: ['card'] },
+      },
+    ],
+  },
+  callers: { attributes: { shop: { type: 'text' } } },
+  access: { rows: [{ table: `${schema}.orders`, where: 'tenant = :shop' }] },
 });
-const RULES = [rule('tenant', { required_filter: 'tenant' }), rule('cards', { blocked_columns: ['card'] })];
+const CALLER = ['--principal', 'ann', '--attribute', 'shop=acme'];
 
 interface Server {
   readonly args: string[];
   readonly tool: string;
+  readonly filter?: string;
 }
 
-async function connect({ args, tool }: Server) {
+async function connect({ args, tool, filter }: Server) {
   const client = new Client({ name: 'bench', version: '1' });
   const start = performance.now();
   await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
   await client.listTools();
   const readyMs = performance.now() - start;
-  const read = () => client.callTool({ name: tool, arguments: { sql: SQL } });
+  let reads = 0;
+  const read = async () => {
+    const reply = await client.callTool({ name: tool, arguments: { sql: sqlOf(reads++, filter) } });
+    if (reply.isError) throw new Error(`${tool} failed: ${JSON.stringify(reply)}`);
+    return reply;
+  };
   const first = JSON.stringify(await read());
-  if (!first.includes('customer 9')) throw new Error(`${tool} did not return the rows: ${first}`);
+  if (!first.includes('customer 18')) throw new Error(`${tool} did not return the rows: ${first}`);
   const readMany = async () => {
     for (let count = 0; count < READS_PER_ROUND; count++) await read();
   };
@@ -95,14 +115,8 @@ export default async function mcp(): Promise<Comparison[]> {
   const folder = mkdtempSync(join(tmpdir(), 'countersign-bench-'));
   const contractFor = (schema: string) => {
     const file = join(folder, `${schema}.json`);
-    writeFileSync(
-      file,
-      JSON.stringify({
-        name: 'bench',
-        semantic: { allowed_tables: [{ schema, tables: ['orders'] }], rules: RULES },
-      }),
-    );
-    return ['--contract', file];
+    writeFileSync(file, JSON.stringify(contractOn(schema)));
+    return ['--contract', file, ...CALLER];
   };
   const ours = (schema: string, db: string) => ({
     args: [PROGRAM, 'mcp', ...contractFor(schema), '--db', db],
@@ -111,6 +125,7 @@ export default async function mcp(): Promise<Comparison[]> {
   const theirs = (dsn: string) => ({
     args: [dbhub, '--transport', 'stdio', '--dsn', dsn],
     tool: 'execute_sql',
+    filter: "tenant = 'acme' AND ",
   });
   const postgres = await startPostgres();
   try {
@@ -120,7 +135,7 @@ export default async function mcp(): Promise<Comparison[]> {
     sqlite.close();
     const url = await createDatabase(postgres.url);
     await onPostgres(url, `${TABLE} ANALYZE;`);
-    const check = [PROGRAM, 'check', ...contractFor('main'), SQL];
+    const check = [PROGRAM, 'check', ...contractFor('main'), sqlOf(0)];
     const node = (args: string[]) => () => execFileSync(process.execPath, args, { stdio: 'ignore', env: {} });
     const starts = await takeTurns({ check: node(check), bare: node(['-e', '']) }, { warmUp: 3, rounds: 21 });
     return [
