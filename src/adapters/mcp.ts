@@ -16,24 +16,34 @@ import type { Tool, ToolResult } from '../tools/tool.js';
 
 const REVIEW_MESSAGE = 'A write is waiting for approval. Open the review page?';
 
-/** An MCP server of one session's tools, with its prompt as the instructions. Connect it to any transport. */
-export function createMcpServer(session: Offer): McpServer {
-  const instructions = instructionsOf(session.prompt);
-  const tools = (): Tool[] => [...session.tools, ...instructions.tools];
+/**
+ * An MCP server of one session's tools, with its prompt as the instructions. Connect it to any transport.
+ * `changes` tells clients that the tools and the prompt can change: call `sendToolListChanged` when they do.
+ */
+export function createMcpServer(session: Offer, { changes = false } = {}): McpServer {
+  let { prompt } = session;
+  let instructions = instructionsOf(prompt);
+  const tools = (): Tool[] => {
+    if (changes && session.prompt !== prompt) {
+      prompt = session.prompt;
+      instructions = instructionsOf(prompt);
+    }
+    return [...session.tools, ...instructions.tools];
+  };
   const mcp = new McpServer({ name: 'countersign', version: VERSION }, { instructions: instructions.text });
   const { server } = mcp;
   // The tools check their own arguments, so that a refusal has the same shape in every framework.
-  server.registerCapabilities({ tools: {} });
+  server.registerCapabilities({ tools: changes ? { listChanged: true } : {} });
   server.setRequestHandler('tools/list', () => ({ tools: tools().map(listing) }));
   server.setRequestHandler('tools/call', async ({ params }, context) => {
+    // The client has answered the offer of the review page. The state is only its own reply, handed back.
+    const heldReply = context.mcpReq.requestState<string>();
+    if (heldReply !== undefined) return JSON.parse(heldReply) as CallToolResult;
     const tool = tools().find(({ name }) => name === params.name);
     if (!tool) {
       await session.recordUnknownCall?.(params.name);
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
     }
-    // The client has answered the offer of the review page. The state is only its own reply, handed back.
-    const heldReply = context.mcpReq.requestState<string>();
-    if (heldReply !== undefined) return JSON.parse(heldReply) as CallToolResult;
     const result = await tool.call(params.arguments, { signal: context.mcpReq.signal, overMcp: true });
     return offerReview(mcp, context, result) ?? callResult(result);
   });

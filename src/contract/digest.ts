@@ -10,9 +10,11 @@ import { freezeContract } from './freeze.js';
  * pass `model` if that is already loaded.
  */
 export async function digestContract(contract: Contract, model?: SemanticModel | null): Promise<string> {
-  const bytes = await canonicalContract(contract, model);
-  return `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
+  return digestOfCanonical(await canonicalContract(contract, model));
 }
+
+export const digestOfCanonical = (bytes: string): string =>
+  `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
 
 /** The frozen contract as canonical JSON, all in ASCII. It loads as a contract, with no other file. */
 export async function canonicalContract(contract: Contract, model?: SemanticModel | null): Promise<string> {

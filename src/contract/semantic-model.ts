@@ -17,8 +17,13 @@ export async function loadSemanticModel(
   if (!source) return { model: EMPTY_MODEL, warnings: [] };
   return loadSemanticSource({
     ...source,
-    path: source.path && resolve(dirname(contract.file ?? '.'), source.path),
+    path: semanticPathOf(contract),
     inline: source.inline && originOf(source.inline),
     dialect,
   });
+}
+
+/** The file or folder that the semantic source is read from. Null if there is none, or it is inline. */
+export function semanticPathOf({ file, semantic: { source } }: Contract): string | null {
+  return source?.path && !source.inline ? resolve(dirname(file ?? '.'), source.path) : null;
 }

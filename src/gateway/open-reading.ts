@@ -1,4 +1,3 @@
-import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
@@ -9,7 +8,7 @@ import type { Database } from '../engines/engine.js';
 import { openReader } from '../reads/open-reader.js';
 import type { Reader } from '../reads/reader.js';
 import { bindingWarnings } from '../semantic/binding/binding-warnings.js';
-import type { SemanticModel } from '../semantic/model.js';
+import type { LoadedModel, SemanticModel } from '../semantic/model.js';
 import { openTarget, type TargetOptions } from './open-target.js';
 
 export interface ReadingOptions extends TargetOptions {
@@ -39,57 +38,45 @@ export interface Reading {
   readonly warnings: readonly string[];
 }
 
-/** `isWritable` says whether to open the database's writing side too. */
-export async function openReading(
-  options: ReadingOptions,
-  isWritable: (contract: Contract) => boolean = () => false,
-): Promise<Reading> {
+/** A contract with its semantic model, not yet bound to a database. */
+export interface Loaded extends LoadedModel {
+  readonly contract: Contract;
+}
+
+export async function loadFor(options: Pick<ReadingOptions, 'contract' | 'db'>): Promise<Loaded> {
   const contract =
     typeof options.contract === 'string' ? await loadContract(options.contract) : options.contract;
-  const { model, warnings } = await loadSemanticModel(contract, parseDatabaseUrl(options.db).dialect);
-  const database = await openTarget(options, isWritable(contract), viewFoldersOf(contract));
+  return { contract, ...(await loadSemanticModel(contract, parseDatabaseUrl(options.db).dialect)) };
+}
+
+export async function readingOf(
+  { contract, model, warnings }: Loaded,
+  database: Database,
+  options: ReadingOptions,
+): Promise<Reading> {
+  const { engine } = database;
+  const reader = await openReader({ ...options, contract, engine, relationships: model.relationships });
+  return {
+    contract,
+    model,
+    database,
+    reader,
+    warnings: [
+      ...warnings,
+      ...contractWarnings(contract, model),
+      ...reader.warnings,
+      ...bindingWarnings(model, await reader.catalog()),
+    ],
+  };
+}
+
+export async function openReading(options: ReadingOptions): Promise<Reading> {
+  const loaded = await loadFor(options);
+  const database = await openTarget(options, false, viewFoldersOf(loaded.contract));
   try {
-    const reader = await openReader({
-      ...options,
-      contract,
-      engine: database.engine,
-      relationships: model.relationships,
-    });
-    return {
-      contract,
-      model,
-      database,
-      reader,
-      warnings: [
-        ...warnings,
-        ...contractWarnings(contract, model),
-        ...reader.warnings,
-        ...bindingWarnings(model, await reader.catalog()),
-      ],
-    };
+    return await readingOf(loaded, database, options);
   } catch (error) {
     await database.close();
     throw error;
-  }
-}
-
-/** Where writing is no longer possible, the gateway still serves reads. */
-export async function reopenForWrites(
-  { contract, database }: Reading,
-  options: ReadingOptions,
-): Promise<Reading> {
-  await database.close();
-  try {
-    return await openReading({ ...options, contract }, () => true);
-  } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-    const reading = await openReading({ ...options, contract });
-    return {
-      ...reading,
-      warnings: [
-        ...reading.warnings,
-        `Entries of this contract's former writes cannot be settled: ${error.message}`,
-      ],
-    };
   }
 }

@@ -12,8 +12,8 @@ export type Authenticate = (bearer: string) => Promise<Identity | null>;
 export interface AuthenticatorOptions {
   readonly tokens: Tokens;
   readonly oidc?: OidcOptions | undefined;
-  /** Where a JWT holds its roles and attributes. */
-  readonly callers?: CallersSection | undefined;
+  /** Where a JWT holds its roles and attributes, under the contract in force. */
+  readonly callers?: (() => CallersSection | undefined) | undefined;
   readonly clock?: Clock | undefined;
 }
 

@@ -46,7 +46,7 @@ const discoveryDocument = z.object({ issuer: z.string(), jwks_uri: z.string() })
 export async function openOidc(
   options: OidcOptions,
   clock: Clock,
-  callers?: CallersSection,
+  callers?: () => CallersSection | undefined,
 ): Promise<(jwt: string) => Promise<Identity | null>> {
   const { issuer, audience } = options;
   secureUrl(issuer, 'The OIDC issuer');
@@ -75,7 +75,7 @@ export async function openOidc(
         currentDate: clock.now(),
       });
       const bearer = bearerOf(payload, options);
-      return bearer && { ...bearer, ...rolesAndAttributes(jwt, callers) };
+      return bearer && { ...bearer, ...rolesAndAttributes(jwt, callers?.()) };
     } catch (error) {
       if (error instanceof errors.JOSEError) return null;
       throw error;

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../common/clock.js';
+import type { LiveGateway } from '../gateway/live-gateway.js';
 import type { Runtime } from '../gateway/runtime.js';
 import type { Authenticate } from '../identity/authenticate.js';
 import type { OidcOptions } from '../identity/oidc.js';
@@ -11,20 +12,22 @@ import type { LiveEventHub } from './api/live-events.js';
 import type { RateLimits } from './http/rate-limits.js';
 import type { ServerLimits } from './limits.js';
 
+export interface Shown extends Partial<Pick<Runtime, 'reader' | 'settings'>> {
+  readonly layer: Pick<SemanticLayer, 'contract' | 'model'>;
+  readonly digest: string;
+  /** With it, a card is compared with the database, and a stale entry can be filed again. */
+  readonly writes?: Pick<Writes, 'staleRows' | 'refile'> | null;
+}
+
 export interface ServerOptions {
   readonly storage: Storage;
   readonly clock: Clock;
   readonly log: Logger;
   readonly limits: ServerLimits;
-  /** The contract to show. An inbox needs only a Docket. */
-  readonly shown?: {
-    readonly layer: Pick<SemanticLayer, 'contract' | 'model'>;
-    readonly digest: string;
-  } & Partial<Pick<Runtime, 'reader' | 'settings'>>;
+  /** The contract to show, as it is now. An inbox needs only a Docket. */
+  readonly shown?: (() => Shown) | undefined;
   /** With it, the server answers MCP and says so in its discovery documents. */
-  readonly gateway?: Runtime;
-  /** With it, a card is compared with the database, and a stale entry can be filed again. */
-  readonly writes?: Pick<Writes, 'staleRows' | 'refile'> | null;
+  readonly gateway?: LiveGateway;
   /** The origin at which people and agents reach the server, if that is not where it listens. */
   readonly publicUrl?: string | undefined;
   /** Other names that a request's `Host` may give. */

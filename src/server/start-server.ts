@@ -1,4 +1,5 @@
 import { getRequestListener } from '@hono/node-server';
+import type { CallersSection } from '../contract/access-section.js';
 import { createAuthenticator } from '../identity/authenticate.js';
 import { createReviews } from '../writes/review/reviews.js';
 import { LiveEventHub } from './api/live-events.js';
@@ -24,7 +25,7 @@ export async function startServer(
   port: number,
 ): Promise<RunningServer> {
   const { storage, clock, limits, gateway, oidc } = options;
-  const callers = gateway?.contract.callers;
+  const callers = (): CallersSection | undefined => gateway?.current.contract.callers;
   const authenticate = await createAuthenticator({ tokens: storage.tokens, oidc, callers, clock });
   const events = new LiveEventHub(clock);
   const unsubscribe = await storage.subscribe((change) => events.publish(change));
@@ -49,6 +50,7 @@ export async function startServer(
     async close() {
       unsubscribe();
       events.close();
+      mcp?.endStreams();
       await drain(server, limits.shutdownSeconds * 1000);
       await mcp?.close();
     },

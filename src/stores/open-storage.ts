@@ -8,6 +8,7 @@ import { openDatabase } from './sql/open-database.js';
 import { SqlBudgetStore } from './sql-budget-store.js';
 import { SqlDeclarations } from './sql-declarations.js';
 import { SqlInboxes } from './sql-inboxes.js';
+import { SqlKeptContracts } from './sql-kept-contracts.js';
 import { SqlOutbox } from './sql-outbox.js';
 import type { Storage } from './storage.js';
 
@@ -31,6 +32,7 @@ export async function openStorage(
   return {
     docket,
     declarations: new SqlDeclarations(database),
+    contracts: new SqlKeptContracts(database, clock),
     tokens: new SqlTokens(database, clock, sealSoon),
     signIns: new SqlSignIns(database, clock),
     inboxes: new SqlInboxes(database),

@@ -5,6 +5,7 @@ import type { SignIns, Tokens } from '../identity/identity.js';
 import type { BudgetStore } from '../reads/budget-store.js';
 import type { Declarations } from './declarations.js';
 import type { Inboxes } from './inboxes.js';
+import type { KeptContracts } from './kept-contracts.js';
 import type { Outbox } from './outbox.js';
 
 /** Says that an entry changed. Read the entry for the rest. */
@@ -21,6 +22,7 @@ export interface EntryChange {
 export interface Storage {
   readonly docket: Docket;
   readonly declarations: Declarations;
+  readonly contracts: KeptContracts;
   readonly tokens: Tokens;
   readonly signIns: SignIns;
   readonly inboxes: Inboxes;

@@ -15,7 +15,6 @@ import type { WriteCaller, WriteContext } from './context.js';
 import { bindAll } from './declarations/bind-write.js';
 import type { BoundWrite } from './declarations/bound-write.js';
 import { storeTerms, termsOf } from './declarations/terms.js';
-import { EntryWatch } from './entry-watch.js';
 import { Executor } from './execute/executor.js';
 import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
 import type { WriteRequest } from './propose/arguments.js';
@@ -23,6 +22,7 @@ import { propose } from './propose/propose.js';
 import type { Reviewer } from './review/reviews.js';
 import type { StaleRow } from './review/set-view.js';
 import { refileFor, staleRowsNow } from './review/with-database.js';
+import { Succession } from './succession.js';
 import { ledgerFault, openLedger } from './target/ledger.js';
 import { readRoutines } from './target/routines.js';
 import { createWriteGate } from './write-gate.js';
@@ -43,6 +43,10 @@ export interface WritesOptions {
   reviewUrl(entryId: string): string | null;
   /** Is told of each fault that the executor will retry, and of each that is kept from an agent. */
   onError(error: unknown): void;
+  /** Where the contract can be replaced. */
+  readonly succession?: Succession | undefined;
+  /** Runs once the writes are known to fit the database, and before any of them can. */
+  beforeStart?(): Promise<void>;
 }
 
 export interface Filing {
@@ -101,6 +105,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const queue = deriveId({ databaseId, contract: contract.name });
   const gate = createWriteGate(storage.docket, clock);
   const terms = declared.map((write) => termsOf(write, contract));
+  await options.beforeStart?.();
   await storage.declarations.publish(queue, storeTerms(terms));
   const context: WriteContext = {
     contract,
@@ -116,10 +121,15 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   };
 
   const executor = new Executor(context, onError);
-  const watch = new EntryWatch();
+  const { succession = new Succession() } = options;
+  const { watch } = succession;
   const unsubscribe = await storage.subscribe(({ entryId, execution }, row) => {
     if (execution === 'unexecuted') void executor.wake(row);
     watch.notify(entryId);
+  });
+  succession.takeOver(() => {
+    unsubscribe();
+    return executor.stop();
   });
   void executor.wake();
 
@@ -139,10 +149,6 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
     refile: (reviewer, entryId) => refileFor(context, reviewer, entryId),
     reviewUrl,
     executeApproved: () => executor.wake(),
-    async close() {
-      unsubscribe();
-      watch.close();
-      await executor.stop();
-    },
+    close: () => succession.close(),
   };
 }

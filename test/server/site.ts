@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { pino } from 'pino';
 import { expect, onTestFinished, vi } from 'vitest';
+import { LiveGateway } from '../../src/gateway/live-gateway.js';
 import { openSession } from '../../src/gateway/open-session.js';
 import { openRuntime } from '../../src/gateway/runtime.js';
 import type { Role } from '../../src/identity/identity.js';
@@ -61,7 +62,7 @@ export async function openSite(
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const limits = { ...DEFAULT_SERVER_LIMITS, ...options.limits };
   const server = await startServer(
-    { storage, clock, log, gateway, shown: gateway, writes: gateway.writes, ...options, limits },
+    { storage, clock, log, gateway: new LiveGateway(gateway), shown: () => gateway, ...options, limits },
     '127.0.0.1',
     0,
   );

@@ -6,7 +6,7 @@ import { findInbox } from '../../server/inbox/find-inbox.js';
 import type { LocalInbox } from '../../server/inbox/local-inbox.js';
 import { DEFAULT_SERVER_LIMITS } from '../../server/limits.js';
 import { signInLink } from '../../server/links.js';
-import type { ServerOptions } from '../../server/site.js';
+import type { Shown } from '../../server/site.js';
 import type { Storage } from '../../stores/storage.js';
 import { type DocketFlags, withDocket } from '../open-docket.js';
 import { untilStopped } from '../until-stopped.js';
@@ -70,12 +70,18 @@ async function serveInbox(storage: Storage, { contract, port }: InboxFlags): Pro
   ]);
   const shown = contract === undefined ? undefined : await loadShown(contract);
   return openLocalInbox(
-    { storage, clock: systemClock, log: createLog('warn'), limits: DEFAULT_SERVER_LIMITS, shown },
+    {
+      storage,
+      clock: systemClock,
+      log: createLog('warn'),
+      limits: DEFAULT_SERVER_LIMITS,
+      shown: shown && (() => shown),
+    },
     port,
   );
 }
 
-async function loadShown(file: string): Promise<ServerOptions['shown']> {
+async function loadShown(file: string): Promise<Shown> {
   const contract = await (await import('../../contract/load.js')).loadContract(file);
   const { model } = await (await import('../../contract/semantic-model.js')).loadSemanticModel(contract);
   const digest = await (await import('../../contract/digest.js')).digestContract(contract, model);

@@ -1,10 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
+import { LiveGateway } from '../../gateway/live-gateway.js';
 import { openRuntime } from '../../gateway/runtime.js';
 import { entryLink } from '../../server/links.js';
 import { createLog, logFailure } from '../../server/log.js';
 import { startServer } from '../../server/start-server.js';
 import { receiverOf } from '../../server/webhook/receiver.js';
 import { WebhookSender } from '../../server/webhook/sender.js';
+import { reloadOnHangup } from '../reload-on-hangup.js';
 import { untilStopped } from '../until-stopped.js';
 import type { ServeFlags } from './flags.js';
 import { oidcOptions } from './oidc-options.js';
@@ -19,13 +21,15 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   setFlagsFromString('--heap-growing-percent=50');
   const log = createLog(flags.logLevel);
   let origin: string | null = null;
-  const gateway = await openRuntime({
+  const reloader = await reloadOnHangup(flags.contract);
+  const runtime = await openRuntime({
     ...flags,
     reviewUrl: (entryId) => origin && entryLink(origin, entryId),
     onError: (error) => logFailure(log, error),
   });
   try {
-    const { storage, clock, contract, digest } = gateway;
+    const { storage, clock, contract, digest } = runtime;
+    const gateway = new LiveGateway(runtime);
     const webhook =
       receiver && (await WebhookSender.open({ receiver, storage, clock, log, origin: () => origin }));
     const allowHost = [host.toLowerCase(), ...(flags.allowHost ?? [])];
@@ -35,8 +39,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
         clock,
         log,
         gateway,
-        shown: gateway,
-        writes: gateway.writes,
+        shown: () => gateway.current,
         limits: flags,
         publicUrl,
         allowHost,
@@ -50,17 +53,23 @@ export async function runServe(flags: ServeFlags): Promise<void> {
       origin = server.origin;
       await storage.inboxes.announce(origin, 'served');
       webhook?.start();
-      for (const warning of [...gateway.warnings, ...warningsOf(flags)]) log.warn(warning);
+      for (const warning of [...runtime.warnings, ...warningsOf(flags)]) log.warn(warning);
+      reloader.start({
+        gateway,
+        onLoaded: (line) => log.info({ digest: gateway.current.digest }, line),
+        onWarning: (line) => log.warn(line),
+        onRefused: (line) => log.error(line),
+      });
       const stopped = untilStopped();
       log.info({ url: server.localOrigin, publicUrl, contract: contract.name, digest }, 'listening');
       console.log(`Listening on ${server.localOrigin}\n  MCP    ${origin}/mcp\n  Inbox  ${origin}/`);
       await stopped;
       log.info('stopping');
     } finally {
-      await Promise.all([server.close(), webhook?.stop()]);
+      await Promise.all([server.close(), webhook?.stop(), reloader.stop()]);
     }
   } finally {
-    await gateway.close();
+    await runtime.close();
   }
 }
 

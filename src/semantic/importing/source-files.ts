@@ -5,6 +5,9 @@ import { InvalidFileError } from '../../common/yaml/index.js';
 
 export const DATA_FILE = /\.(?:ya?ml|json)$/i;
 
+/** Starts the warning about a file that could not be read. */
+export const SKIPPED_FILE = 'Skipped a file. ';
+
 const NOT_THE_USERS = /^(?:\..*|node_modules|dbt_packages|__MACOSX|__pycache__|venv)$/;
 
 /** `path` itself, or the files below it whose names match, in a fixed order. */
@@ -41,7 +44,7 @@ export async function readEach<T>(
     }
   }
   if (results.length === 0) throw new InvalidFileError(refusals.flatMap(({ faults }) => faults));
-  for (const { message } of refusals) warnings.push(`Skipped a file. ${message}`);
+  for (const { message } of refusals) warnings.push(SKIPPED_FILE + message);
   return results;
 }
 

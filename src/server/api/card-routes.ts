@@ -63,8 +63,9 @@ export const CARD_ROUTES: readonly Route[] = [
       const others = await site.reviews.othersWaiting(caller, idOf(c));
       if (!others) return nowOf(null, { others: [], otherCount: 0 });
       // A database that is down is no reason to hide the other entries.
-      const stale = await site.writes
-        ?.staleRows(caller.tenant, idOf(c))
+      const stale = await site
+        .shown?.()
+        .writes?.staleRows(caller.tenant, idOf(c))
         .catch((error: unknown) => logFailure(site.log, error));
       return nowOf(stale ?? null, others);
     },
@@ -77,7 +78,8 @@ export const CARD_ROUTES: readonly Route[] = [
     summary: 'File a stale entry again from its rows as they are now; answers with the new entry',
     answer: 'Entry',
     async handle({ c, site, caller }) {
-      if (site.writes) return site.reviews.get(caller, await site.writes.refile(caller, idOf(c)));
+      const writes = site.shown?.().writes;
+      if (writes) return site.reviews.get(caller, await writes.refile(caller, idOf(c)));
       await site.reviews.get(caller, idOf(c));
       throw new ReviewError(
         'no-gateway',

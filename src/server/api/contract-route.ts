@@ -17,7 +17,8 @@ export const CONTRACT_ROUTE = route({
     role: z.string().optional().describe('Say only what an agent with this role gets'),
   }),
   answer: 'ContractSummary',
-  async handle({ site: { shown, log }, caller: { tenant }, query }): Promise<ContractSummary> {
+  async handle({ site, caller: { tenant }, query }): Promise<ContractSummary> {
+    const shown = site.shown?.();
     if (!shown) throw new HttpError(404, 'no-contract', 'This inbox was started without --contract.');
     const { contract } = shown.layer;
     const roles = [...namedRoles(contract)];
@@ -32,7 +33,7 @@ export const CONTRACT_ROUTE = route({
     ]);
     const policy = await (shown.reader &&
       livePolicyOf(contract, shown.reader).catch((error: unknown) => {
-        logFailure(log, error);
+        logFailure(site.log, error);
         return null;
       }));
     return summariseContract(shown, policy ?? null, { ...query, tenant });

@@ -3,7 +3,7 @@ import { namedRoles } from '../../contract/named-roles.js';
 import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import type { Bounded, ContractSummary, MetricEdge, MetricSummary } from '../api-types.js';
-import type { Site } from '../site.js';
+import type { Shown } from '../site.js';
 import { audiencesOf } from './audiences.js';
 import { ruleSummaries } from './rule-terms.js';
 import { type LivePolicy, tableSummaries } from './table-terms.js';
@@ -25,7 +25,7 @@ export interface Outlook {
 }
 
 export function summariseContract(
-  { layer, digest, settings }: NonNullable<Site['shown']>,
+  { layer, digest, settings }: Shown,
   policy: LivePolicy | null,
   { tenant, role, metric: focus }: Outlook,
 ): ContractSummary {

@@ -3,7 +3,7 @@ import type { Hono } from 'hono';
 import { VERSION } from '../../common/package.js';
 import { ardCatalog, ardEntry } from '../../contract/ard.js';
 import { canonicalContract } from '../../contract/digest.js';
-import type { Runtime } from '../../gateway/runtime.js';
+import type { LiveGateway } from '../../gateway/live-gateway.js';
 import { RESOURCE_METADATA_PATH } from '../http/admit.js';
 import type { Env } from '../http/context.js';
 import { HttpError } from '../http/http-error.js';
@@ -15,9 +15,8 @@ const CONTRACT_PATH = '/contract.json';
 export function addDiscovery(
   app: Hono<Env>,
   { origin, oidc, publishContract }: Site,
-  runtime: Runtime,
+  gateway: LiveGateway,
 ): void {
-  const { contract, digest, layer } = runtime;
   const mcpUrl = `${origin}/mcp`;
 
   app.on('GET', [RESOURCE_METADATA_PATH, `${RESOURCE_METADATA_PATH}/mcp`], (c) =>
@@ -32,13 +31,14 @@ export function addDiscovery(
   app.get(CARD_PATH, (c) =>
     c.json({
       name: 'countersign',
-      title: contract.name,
+      title: gateway.current.contract.name,
       version: VERSION,
       remotes: [{ type: 'streamable-http', url: mcpUrl }],
     }),
   );
 
   app.get('/.well-known/ai-catalog.json', async (c) => {
+    const { contract, digest } = gateway.current;
     const { hostname } = new URL(origin);
     const urls = { mcpCardUrl: origin + CARD_PATH, contractUrl: origin + CONTRACT_PATH };
     const entry = await ardEntry(contract, { publisherDomain: hostname, digest, ...urls });
@@ -47,7 +47,7 @@ export function addDiscovery(
     return c.json(ardCatalog({ displayName: hostname }, [publishContract ? entry : untagged]));
   });
 
-  let canonical: Promise<string> | undefined;
+  const canonical = gateway.derived(({ contract, layer }) => canonicalContract(contract, layer.model));
   app.get(CONTRACT_PATH, async (c) => {
     if (!publishContract)
       throw new HttpError(
@@ -55,7 +55,6 @@ export function addDiscovery(
         'contract-not-published',
         'The contract names principals and their rows, so it is served only with --publish-contract.',
       );
-    canonical ??= canonicalContract(contract, layer.model);
-    return c.body(await canonical, 200, { 'Content-Type': 'application/json' });
+    return c.body(await canonical(), 200, { 'Content-Type': 'application/json' });
   });
 }

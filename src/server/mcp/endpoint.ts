@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { createMcpServer } from '../../adapters/mcp.js';
-import type { Runtime } from '../../gateway/runtime.js';
+import type { LiveGateway } from '../../gateway/live-gateway.js';
 import type { Offer } from '../../gateway/session.js';
 import { admit } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';
@@ -10,6 +10,7 @@ import { HttpError } from '../http/http-error.js';
 import { callerKey } from '../http/rate-limits.js';
 import { readJson } from '../http/read-json.js';
 import type { Site } from '../site.js';
+import { Listeners } from './listeners.js';
 import { sessionsOf } from './sessions.js';
 
 const SESSION_HEADER = 'Mcp-Session-Id';
@@ -23,20 +24,35 @@ const envelope = z.object({
 
 export interface McpEndpoint {
   serve(c: Exchange): Promise<Response>;
+  /** Ends the requests that only listen, which would outlast any grace. */
+  endStreams(): void;
   close(): Promise<void>;
 }
 
 /** It keeps nothing between requests, so any process can answer any of them. */
-export function createMcpEndpoint(site: Site, runtime: Runtime): McpEndpoint {
-  const offerFor = sessionsOf(runtime);
+export function createMcpEndpoint(site: Site, gateway: LiveGateway): McpEndpoint {
+  const sessions = gateway.derived(sessionsOf);
+  const listeners = new Listeners();
   const running = new Map<string, AbortController>();
-  const handler = createMcpHandler(({ authInfo }) => createMcpServer(authInfo?.extra?.offer as Offer), {
-    // The client is told what was wrong with its request, and the message may quote it.
-    onerror: ({ name }) => site.log.debug({ error: name }, 'An MCP request was not served.'),
+  const handler = createMcpHandler(
+    ({ authInfo }) => createMcpServer(authInfo?.extra?.offer as Offer, { changes: true }),
+    {
+      // `listeners` has a limit for each agent, so that one cannot take them all.
+      maxSubscriptions: Number.MAX_SAFE_INTEGER,
+      // The client is told what was wrong with its request, and the message may quote it.
+      onerror: ({ name }) => site.log.debug({ error: name }, 'An MCP request was not served.'),
+    },
+  );
+  const stopFollowing = gateway.onChange(() => {
+    handler.notify.toolsChanged();
+    listeners.toolsChanged();
   });
 
   async function serve(c: Exchange): Promise<Response> {
-    const agent = await admit(c, site, 'agent');
+    let offerFor = sessions();
+    let agent = await admit(c, site, 'agent');
+    const { outgoing } = c.env;
+    if (c.req.method === 'GET' && c.req.header(SESSION_HEADER)) return listeners.stream(agent, outgoing);
     if (c.req.method !== 'POST')
       throw new HttpError(405, 'method-not-allowed', 'MCP takes POST.', { Allow: 'POST' });
     const parsedBody = await readJson(c, site.limits.maxBodyBytes);
@@ -44,8 +60,12 @@ export function createMcpEndpoint(site: Site, runtime: Runtime): McpEndpoint {
     if (Array.isArray(parsedBody))
       throw new HttpError(400, 'invalid-request', 'Send one message in each request, not a batch.');
     const { id, method, params } = envelope.safeParse(parsedBody).data ?? {};
+    // The contract says where a JWT holds its roles, so a credential is read under the one that the call runs under.
+    while (offerFor !== sessions()) {
+      offerFor = sessions();
+      agent = await admit(c, site, 'agent');
+    }
     const offer = offerFor(agent);
-    const { outgoing } = c.env;
     const keyOf = (call: unknown): string =>
       JSON.stringify([callerKey(agent), c.req.header(SESSION_HEADER), call]);
 
@@ -59,6 +79,8 @@ export function createMcpEndpoint(site: Site, runtime: Runtime): McpEndpoint {
       c.set('tool', offer.tools.find(({ name }) => name === params?.name)?.name);
       running.set(key, cancellation);
     }
+    if (method === 'subscriptions/listen')
+      listeners.add(agent, outgoing, { end: () => cancellation.abort() });
     const onClose = (): void => {
       if (running.get(key) === cancellation) running.delete(key);
       if (!outgoing.writableFinished) cancellation.abort();
@@ -73,5 +95,12 @@ export function createMcpEndpoint(site: Site, runtime: Runtime): McpEndpoint {
     });
   }
 
-  return { serve, close: () => handler.close() };
+  return {
+    serve,
+    endStreams() {
+      stopFollowing();
+      listeners.close();
+    },
+    close: () => handler.close(),
+  };
 }

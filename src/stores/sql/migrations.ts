@@ -1,4 +1,5 @@
 import { searchIndex } from '../search/migration.js';
+import { keptContractsTable } from '../sql-kept-contracts.js';
 import type { Database } from './database.js';
 
 export type Migration = (dialect: Database['dialect']) => string;
@@ -207,7 +208,7 @@ const ANNEXES = `
 
 const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
-const FOURTH_PARTS: readonly Migration[] = [];
+const FOURTH_PARTS: readonly Migration[] = [keptContractsTable];
 
 const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
 

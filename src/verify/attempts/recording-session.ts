@@ -24,7 +24,7 @@ interface Offer {
 }
 
 interface OpenAttempt {
-  readonly tools: readonly Tool[];
+  readonly offer: Offer;
   readonly recorder: Recorder;
   readonly write: ReturnType<typeof attemptWriter>;
 }
@@ -62,7 +62,7 @@ export function recordingSession(
       keepRows: recordRows,
       onCall: (call) => write({ event: 'call', ...call, elapsedSeconds: recorder.elapsedSeconds }),
     });
-    current = { write, recorder, tools: open({ recorder, conversationId: crypto.randomUUID() }).tools };
+    current = { write, recorder, offer: open({ recorder, conversationId: crypto.randomUUID() }) };
     return current;
   }
 
@@ -102,15 +102,13 @@ export function recordingSession(
   const clash = own.find(({ name }) => listed.tools.some((tool) => tool.name === name));
   if (clash) throw new SetupError(`Recording needs the tool name ${clash.name}. Rename the declared write.`);
   prepareAttemptFile(record);
-  const recorded = listed.tools.map(
-    (tool): Tool => ({
-      ...tool,
-      async call(input, context) {
-        const { tools } = current ?? begin(null);
-        return (tools.find(({ name }) => name === tool.name) ?? tool).call(input, context);
-      },
-    }),
-  );
+  const recorded = (tool: Tool): Tool => ({
+    ...tool,
+    async call(input, context) {
+      const { tools } = (current ?? begin(null)).offer;
+      return (tools.find(({ name }) => name === tool.name) ?? tool).call(input, context);
+    },
+  });
   return {
     ...listed,
     get prompt() {
@@ -119,7 +117,7 @@ export function recordingSession(
     get tools() {
       // An agent that saw the tools and used none has still made an attempt. A mere probe has not.
       if (example !== undefined && !current) begin(example);
-      return [...recorded, ...own];
+      return [...listed.tools.map(recorded), ...own];
     },
   };
 }
