@@ -57,6 +57,10 @@ export interface Engine {
   readonly schemaKeptMs?: number;
   /** Its connections are a host's, without the settings that some policies rely on. */
   readonly isForeign?: boolean;
+  /** How many reads and plans its callers may run at once. 10 by default. */
+  readonly concurrency?: number;
+  /** Where a catalog is costly to read: from the first call on, only the schemas named so far are. */
+  needSchemas?(schemas: readonly string[]): void;
   /** Reads the catalog afresh. */
   catalog(): Promise<Catalog>;
   /** A cheap token that differs whenever `catalog()` would. */
@@ -118,8 +122,8 @@ export interface DatabaseOptions {
   readonly setupSql?: string | undefined;
   /** The absolute paths of the folders whose files a DuckDB view may read. */
   readonly viewFolders?: readonly string[];
-  /** The schemas that a contract names. Where a catalog is costly to read, only these are. */
-  readonly schemas?: readonly string[] | undefined;
+  /** What an embedded engine's queries may take together. */
+  readonly maxMemoryMb?: number | undefined;
   /** Also opens the writing side. */
   readonly writable?: boolean;
   /** Another role for the writing side; `url` by default. */

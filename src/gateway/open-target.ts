@@ -19,6 +19,8 @@ export interface TargetOptions {
   readonly setup?: string | undefined;
   /** The same database under another role, for declared writes. */
   readonly writeDb?: string | undefined;
+  /** The memory that DuckDB's or SQLite's queries may take together. 1,024 by default. */
+  readonly maxMemoryMb?: number | undefined;
 }
 
 function urlOf({ db }: TargetOptions): string {
@@ -34,9 +36,9 @@ export const dialectOf = (options: TargetOptions): Dialect =>
 export async function openTarget(
   options: TargetOptions,
   writable: boolean,
-  contract?: Contract,
+  viewFolders: readonly string[] = [],
 ): Promise<Database> {
-  const { db, engine: adapter, setup, writeDb } = options;
+  const { db, engine: adapter, setup, writeDb, maxMemoryMb } = options;
   if (adapter) {
     if (db ?? setup ?? writeDb)
       throw new SetupError('`engine` takes the place of `db`, `setup` and `writeDb`.');
@@ -52,14 +54,16 @@ export async function openTarget(
     setupSql: setup === undefined ? undefined : await readText(setup),
     writable,
     writeUrl: writeDb,
-    ...(contract && { viewFolders: viewFoldersOf(contract), schemas: namedSchemas(contract) }),
+    viewFolders,
+    maxMemoryMb,
   });
 }
 
 /** Connects only for as long as it takes to read the catalog. */
 export async function readCatalog(options: TargetOptions, contract?: Contract): Promise<Catalog> {
-  const database = await openTarget(options, false, contract);
+  const database = await openTarget(options, false, contract && viewFoldersOf(contract));
   try {
+    if (contract) database.engine.needSchemas?.(namedSchemas(contract));
     return await database.engine.catalog();
   } finally {
     await database.close();

@@ -78,7 +78,8 @@ describeWith([trinoServer], 'Trino', () => {
       'tpch.information_schema',
       'none.such',
     ];
-    const other = await openDatabase({ url: place.url, schemas: [...schemas, `MEMORY.${place.schema}`] });
+    const other = await openDatabase({ url: place.url });
+    other.engine.needSchemas?.([...schemas, `MEMORY.${place.schema}`]);
     const { tables } = await other.engine.catalog();
     await other.close();
     expect(new Set(tables.map(({ schema }) => schema))).toEqual(new Set([place.schema, 'tpch.tiny']));

@@ -18,11 +18,11 @@ const NO_WRITES =
 
 const TEXT_OR_COMMENT = /'[^']*'|"[^"]*"|--[^\r\n]*|\/\*.*?\*\//gs;
 
-export function serverAt(url: ServerUrl, { schemas, writable }: DatabaseOptions): Server {
+export function serverAt(url: ServerUrl, { writable }: DatabaseOptions): Server {
   const address = trinoAddress(url);
   if (writable) throw new SetupError(NO_WRITES);
   return {
-    openReader: () => openReader(address, schemas),
+    openReader: () => openReader(address),
     openWriter: () => Promise.reject(new SetupError(NO_WRITES)),
   };
 }
@@ -36,10 +36,11 @@ function checked(sql: string): string {
   return sql.replace(/;\s*$/, '');
 }
 
-async function openReader(address: TrinoAddress, schemas: DatabaseOptions['schemas']): Promise<Engine> {
+async function openReader(address: TrinoAddress): Promise<Engine> {
   const link = new TrinoLink(address);
   const query: OwnQuery = async (sql) =>
     namedRows(await runStatement(link, sql, { ...OWN_CALL, ...UNCAPPED }));
+  let schemas: string[] | undefined;
   const catalog = (): Promise<Catalog> => readCatalog(query, address, schemas);
   // It reads no schema, and shows that the sign-in works and the URL's catalog exists.
   await readCatalog(query, address, []).catch((error: unknown) => {
@@ -49,6 +50,10 @@ async function openReader(address: TrinoAddress, schemas: DatabaseOptions['schem
   return {
     dialect: 'trino',
     catalog,
+    // Calls under the contract before a reload still need theirs.
+    needSchemas(more) {
+      schemas = [...new Set([...(schemas ?? []), ...more])];
+    },
     ...versionByCatalog(catalog),
     async plan(sql, options) {
       const { rows } = await runStatement(link, EXPLAIN + checked(sql), { ...options, ...UNCAPPED });

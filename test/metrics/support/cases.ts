@@ -80,7 +80,8 @@ export function describeCases(engine: EngineName, needs: Need[]) {
     it('are right, or else refused by name', SLOW, async () => {
       const cases = readCases();
       const refused = cases.filter(
-        (each) => isInDispute(each) || (!['duckdb', 'trino'].includes(engine) && each.tags.includes('approximate')),
+        (each) =>
+          isInDispute(each) || (!['duckdb', 'trino'].includes(engine) && each.tags.includes('approximate')),
       );
       expect(refused.length / cases.length).toBeLessThan(0.01);
       expect(await notRight(opened.withSpine, cases)).toEqual(
