@@ -1,8 +1,5 @@
-import type { Contract, Enforcement, Rule } from '../../contract/contract.js';
-import { stepsOf } from '../../contract/declared-write.js';
-import type { Access } from '../../policy/access.js';
-import { inScope } from '../../policy/caller.js';
-import { groupBy, uniqueBy, whenSet } from '../../semantic/collections.js';
+import { groupBy } from '../../semantic/collections.js';
+import type { PromptView } from './prompt-view.js';
 import { element, hint, inline, section } from './xml.js';
 
 const MOST_LISTED = 100;
@@ -20,22 +17,11 @@ function bounded(lines: readonly string[], what: string): readonly string[] {
     : lines;
 }
 
-export function tableSection(contract: Contract, access: Access, most: number): string[] {
-  const { caller } = access;
-  const tables = access.tables.filter((table) => !access.isPartOfReadable(table));
-  const bySchema = groupBy(tables, ({ schema }) => [schema.toLowerCase()]);
-  const described = contract.semantic.allowed_tables
-    .filter(
-      (entry) =>
-        (entry.preferred || entry.description) &&
-        inScope(entry, caller) &&
-        bySchema.has(entry.schema.toLowerCase()),
-    )
-    .map(({ schema, preferred, description }) =>
-      element('schema', '', { name: schema, preferred, description }),
-    );
+export function tableSection({ tables, schemas: described }: PromptView, most: number): string[] {
   const schemas = bounded(
-    uniqueBy(described, (line) => line),
+    described.map(({ name, preferred, description }) =>
+      element('schema', '', { name, preferred, description }),
+    ),
     'schemas',
   );
   if (tables.length === 0) return section('allowed_tables', ['You may read no table.']);
@@ -45,7 +31,7 @@ export function tableSection(contract: Contract, access: Access, most: number): 
       ...tables.map(({ schema, name }) => `- ${inline(`${schema}.${name}`)}`),
     ]);
   const counts = Array.from(
-    bySchema.values(),
+    groupBy(tables, ({ schema }) => [schema.toLowerCase()]).values(),
     (group) => `- ${inline(group[0]?.schema ?? '')}: ${group.length} tables`,
   );
   return section('allowed_tables', [
@@ -55,58 +41,45 @@ export function tableSection(contract: Contract, access: Access, most: number): 
   ]);
 }
 
-/** Only the limits that can apply. No engine estimates a cost. */
-export function limitSection({ resources, temporal }: Contract, countsTokens: boolean): string[] {
-  const idle = { cost_limit_usd: null, ...(!countsTokens && { token_budget: null }) };
-  const limits = Object.entries(whenSet<number | null>({ ...resources, ...temporal, ...idle }));
+export function limitSection({ limits }: PromptView): string[] {
   return section(
     'resource_limits',
-    limits.map(([key, value]) => element(key, String(value))),
+    Object.entries(limits).map(([key, value]) => element(key, String(value))),
   );
 }
 
-export function constraintSection(contract: Contract, access: Access): string[] {
-  const forbidden = contract.semantic.forbidden_operations;
-  const rules = (enforcement: Enforcement, heading: string): readonly string[] => {
-    const lines = access.rules
-      .filter((rule) => rule.enforcement === enforcement)
-      .map((rule) => ruleLine(rule, access));
+export function constraintSection(view: PromptView): string[] {
+  const forbidden = view.forbiddenOperations;
+  const rules = (enforcement: 'block' | 'warn', heading: string): readonly string[] => {
+    const lines = view.rules.filter((rule) => rule.enforcement === enforcement).map(ruleLine);
     return lines.length === 0 ? [] : [heading, ...bounded(lines, 'rules: inspect_query checks them all')];
   };
   return section('constraints', [
-    ...(contract.writes.some((write) => inScope(write, access.caller)) ? [UNTIL_EXECUTED] : []),
+    ...(view.writes.length > 0 ? [UNTIL_EXECUTED] : []),
     ...(forbidden.length > 0 ? [`Forbidden operations: ${inline(forbidden.join(', '))}`] : []),
-    ...(access.tables.some((table) => access.isFiltered(table)) ? [FILTERED] : []),
-    ...(access.tables.some((table) => access.hasMasks(table)) ? [MASKED] : []),
+    ...(view.filteredTables.length > 0 ? [FILTERED] : []),
+    ...(view.maskedTables.length > 0 ? [MASKED] : []),
     ...rules('block', 'A query that breaks one of these rules is blocked:'),
     ...rules('warn', 'A query that breaks one of these rules gets a warning:'),
   ]);
 }
 
-function ruleLine({ name, description, query_check }: Rule, { caller }: Access): string {
-  const { principal } = caller;
+function ruleLine({ name, description, ownValues }: PromptView['rules'][number]): string {
   const line = `- [${inline(name)}] ${inline(description)}`;
-  const filter = query_check?.required_filter_values;
-  const values = principal === null ? undefined : filter?.values_by_principal[principal];
-  if (!filter || !values) return line;
-  const literals = values.map((value) =>
-    typeof value === 'string' ? `'${value.replaceAll("'", "''")}'` : String(value),
-  );
-  return `${line} (your values of ${inline(`${filter.column}: ${bounded(literals, 'values').join(', ')}`)})`;
+  if (!ownValues) return line;
+  const { column, literals } = ownValues;
+  return `${line} (your values of ${inline(`${column}: ${bounded(literals, 'values').join(', ')}`)})`;
 }
 
-export function writeSection({ writes }: Contract, { caller }: Access): string[] {
-  const lines = writes
-    .filter((write) => inScope(write, caller))
-    .map((write) => {
-      const steps = stepsOf(write);
-      return element('write', inline(write.description ?? ''), {
-        tool: write.name,
-        operation: steps.map(({ operation }) => operation).join(', '),
-        table: steps.map(({ table }) => table).join(', '),
-        max_rows: write.max_rows ?? null,
-      });
-    });
+export function writeSection({ writes }: PromptView): string[] {
+  const lines = writes.map(({ tool, description, steps, maxRows }) =>
+    element('write', inline(description ?? ''), {
+      tool,
+      operation: steps.map(({ operation }) => operation).join(', '),
+      table: steps.map(({ table }) => table).join(', '),
+      max_rows: maxRows,
+    }),
+  );
   if (lines.length === 0) return [];
   return section('declared_writes', [
     ...bounded(lines, 'writes'),

@@ -1,23 +1,21 @@
+import { dump } from 'js-yaml';
 import { groupBy } from '../../semantic/collections.js';
 import type { JoinEnd } from '../../semantic/model.js';
 import { writeJoinEnd } from '../../semantic/names.js';
-import type { SemanticView } from '../semantic/semantic-view.js';
-import { element, hint, inline, section } from './xml.js';
+import type { PromptView } from './prompt-view.js';
+import { element, escapeText, hint, inline, section } from './xml.js';
 
 const MOST_SUMMARISED = 100;
 
 const USE_DEFINITIONS =
   'Compute a metric with query_metrics, by the names that list_dimensions gives, and ask explain_change why it moved. For SQL of your own, call lookup_metric first. Never invent a formula.';
 
-export function meaningSection(
-  { domains, metrics, metricsByDomain }: SemanticView,
-  mostMetrics: number,
-): string[] {
+export function meaningSection({ domains, metrics }: PromptView, mostMetrics: number): string[] {
   if (domains.length > 0) {
     const listed = domains
       .slice(0, MOST_SUMMARISED)
-      .map(({ name, summary }) =>
-        element('domain', '', { name, summary, metric_count: metricsByDomain.get(name)?.length ?? null }),
+      .map(({ name, summary, metricCount }) =>
+        element('domain', '', { name, summary, metric_count: metricCount || null }),
       );
     const omitted =
       domains.length > listed.length ? ` ${domains.length - listed.length} more are not listed here.` : '';
@@ -34,12 +32,12 @@ export function meaningSection(
   return section('available_metrics', [...listed, hint(USE_DEFINITIONS)]);
 }
 
-export function relationshipSection({ relationships }: SemanticView, most: number): string[] {
+export function relationshipSection({ relationships }: PromptView, most: number): string[] {
   if (relationships.length <= most) {
     const end = (name: string, columns: JoinEnd): string =>
       element(name, inline([writeJoinEnd(columns)].flat().join(', ')));
-    const listed = relationships.map(({ from, to, type, preferred, description, required_filter }) => {
-      const filter = required_filter ? element('required_filter', inline(required_filter)) : '';
+    const listed = relationships.map(({ from, to, type, preferred, description, requiredFilter }) => {
+      const filter = requiredFilter ? element('required_filter', inline(requiredFilter)) : '';
       return element('relationship', end('from', from) + end('to', to) + filter, {
         type,
         preferred,
@@ -62,4 +60,10 @@ export function relationshipSection({ relationships }: SemanticView, most: numbe
       `The keys and required filters of the ${relationships.length} joins are not listed here${omitted}. Call lookup_relationships before you join.`,
     ),
   ]);
+}
+
+export function extraSections({ extras }: PromptView): string[] {
+  return extras.flatMap(({ name, value }) =>
+    section(name.replace(/[^\p{L}\p{N}_-]/gu, '_'), [escapeText(dump(value, { lineWidth: -1 }).trimEnd())]),
+  );
 }

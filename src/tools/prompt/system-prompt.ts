@@ -1,11 +1,10 @@
-import { dump } from 'js-yaml';
-import { SetupError } from '../../common/setup-error.js';
-import { type ExactObject, suggest } from '../../common/yaml/index.js';
 import type { Access } from '../../policy/access.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';
 import { constraintSection, limitSection, tableSection, writeSection } from './contract-sections.js';
-import { meaningSection, relationshipSection } from './semantic-sections.js';
-import { escapeText, section } from './xml.js';
+import type { PromptRenderer, PromptView } from './prompt-view.js';
+import { extraSections, meaningSection, relationshipSection } from './semantic-sections.js';
+import { viewForCaller } from './view-for-caller.js';
+import { section } from './xml.js';
 
 /** Above each limit a section gives counts and names the tool to call. `Infinity` always lists in full. */
 export interface PromptOptions {
@@ -19,38 +18,32 @@ export interface PromptOptions {
   readonly countsTokens?: boolean | undefined;
   /** Extras of the semantic model to include, in order. They are not interpreted, so every caller sees them whole. */
   readonly extraSections?: readonly string[] | undefined;
+  /** Draws the prompt in place of the usual XML. The limits above do not cut its view. */
+  readonly render?: PromptRenderer | undefined;
 }
 
-/** What an agent should know before its first call, holding only what this caller may read. The rules come first. */
+/** What an agent should know before its first call, holding only what this caller may read. */
 export function systemPrompt(layer: SemanticLayer, access: Access, options: PromptOptions = {}): string {
-  const {
-    maxTables = 200,
-    maxMetrics = 20,
-    maxRelationships = 30,
-    extraSections = [],
-    countsTokens = false,
-  } = options;
-  const { contract, model } = layer;
-  const view = layer.viewFor(access);
+  const standard = (view: PromptView): string => standardPrompt(view, options);
+  const render: PromptRenderer = options.render ?? standard;
+  const view = viewForCaller(layer, access, options.extraSections ?? [], options.countsTokens ?? false);
+  const prompt: unknown = typeof render === 'function' ? render(view, standard) : null;
+  if (typeof prompt !== 'string')
+    throw new TypeError('prompt.render must be a function that returns text, and not a promise of it.');
+  return prompt;
+}
+
+/** The rules come first. */
+function standardPrompt(view: PromptView, options: PromptOptions): string {
+  const { maxTables = 200, maxMetrics = 20, maxRelationships = 30 } = options;
   const lines = [
-    ...constraintSection(contract, access),
-    ...limitSection(contract, countsTokens),
-    ...tableSection(contract, access, maxTables),
+    ...constraintSection(view),
+    ...limitSection(view),
+    ...tableSection(view, maxTables),
     ...meaningSection(view, maxMetrics),
     ...relationshipSection(view, maxRelationships),
-    ...extraSections.flatMap((name) => extraSection(name, model.extras)),
-    ...writeSection(contract, access),
+    ...extraSections(view),
+    ...writeSection(view),
   ];
-  return section('data_contract', lines, { name: contract.name }).join('\n');
-}
-
-function extraSection(name: string, extras: ExactObject): string[] {
-  if (!Object.hasOwn(extras, name)) {
-    const known = Object.keys(extras);
-    throw new SetupError(
-      `The semantic model has no extra "${name}". ${known.length > 0 ? suggest(name, known) : 'It has none.'}`,
-    );
-  }
-  const yaml = dump(JSON.parse(JSON.stringify(extras[name])), { lineWidth: -1 });
-  return section(name.replace(/[^\p{L}\p{N}_-]/gu, '_'), [escapeText(yaml.trimEnd())]);
+  return section('data_contract', lines, { name: view.name }).join('\n');
 }
