@@ -4,11 +4,14 @@ import { type Gateway, openGateway, type Session } from 'countersign';
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
+export const contract = beside('contract.yml');
+export const setup = beside('setup.sql');
+
 export function openShop(): Promise<Gateway> {
   return openGateway({
-    contract: beside('contract.yml'),
+    contract,
     db: 'duckdb::memory:',
-    setup: beside('setup.sql'),
+    setup,
     docket: 'memory:',
   });
 }

@@ -56,6 +56,14 @@ export type FileOutcome =
   | { readonly kind: 'exists'; readonly row: DocketRow | Tombstone }
   | { readonly kind: 'claim-failed'; readonly claim: keyof Claims };
 
+export interface Retired {
+  /** The number of rows. */
+  readonly removed: number;
+  readonly more: boolean;
+  /** How many conversations went too, from a store that keeps them. */
+  readonly conversations?: number;
+}
+
 export interface Batch {
   /** Those that this call changed, and no other caller's. */
   readonly rows: readonly DocketRow[];
@@ -102,11 +110,7 @@ export interface Docket {
    * Replaces with `tombstoneOf(row)` at most `limit` rows whose `decidedAt ?? expiresAt` is before
    * `olderThan`, but never an unexecuted one. `olderThan` is not in the future. Claims stay.
    */
-  retire(
-    scope: WideScope,
-    limit: number,
-    olderThan: Date,
-  ): Promise<{ readonly removed: number; readonly more: boolean }>;
+  retire(scope: WideScope, limit: number, olderThan: Date): Promise<Retired>;
   /** Deletes a tenant's rows, tombstones and claims. Returns the number of rows. */
   purge(tenantId: string): Promise<number>;
 }

@@ -73,6 +73,13 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     get prompt() {
       return systemPrompt(layer, reader.cachedAccess(caller), options.prompt);
     },
+    conversation: runtime.storage.conversation({
+      tenantId: caller.tenant,
+      conversationId,
+      // Messages hold what this caller read. With no principal, its claims are all that tells it from another.
+      owner: caller.principal === null ? caller.key : JSON.stringify(caller.principal),
+      waiting: async (id) => (await runtime.writes?.waiting(caller, id)) ?? [],
+    }),
     call: (name, input, context) => callByName(tools, onUnknown, name, input, context),
     recordUnknownCall: onUnknown,
     guard: (tool) => offered(guardedTool(tool, reads)),

@@ -1,10 +1,12 @@
 import type { Caller, CallerClaims } from '../policy/caller.js';
 import type { Remaining } from '../reads/budget.js';
 import type { TokenMeter } from '../reads/token-meter.js';
+import type { Conversation } from '../stores/conversations/conversation.js';
 import type { SqlTool } from '../tools/guarded-tool.js';
 import type { PromptOptions } from '../tools/prompt/system-prompt.js';
 import type { RowFormat } from '../tools/reads/read-context.js';
 import type { CallObserver, Tool, ToolContext, ToolResult } from '../tools/tool.js';
+import type { WriteStatus } from '../writes/write-status.js';
 
 export interface SessionOptions {
   /** Who the agent acts as. It must come from your own sign-in, never from the model. Anonymous by default. */
@@ -15,7 +17,7 @@ export interface SessionOptions {
   readonly roles?: CallerClaims['roles'];
   /** Each must be declared under the contract's `callers`, and fit its type. Null or `[]` means that the caller lacks it. */
   readonly attributes?: CallerClaims['attributes'];
-  /** Gives this conversation a budget of its own. Without it, the principal's sessions share one. */
+  /** Names `conversation`, and gives it a budget of its own. Without it, the principal's sessions share a budget. */
   readonly conversationId?: string | undefined;
   /** `compact` by default. */
   readonly rowFormat?: RowFormat | undefined;
@@ -41,6 +43,8 @@ export interface Session extends TokenMeter {
   readonly tools: readonly Tool[];
   /** The system prompt. It holds only what this caller may read. */
   readonly prompt: string;
+  /** This caller's stored messages and waiting writes under `conversationId`, without which its methods reject. */
+  readonly conversation: Conversation<WriteStatus>;
   /** Calls a tool by name. An unknown name is a refusal, like any other mistake of the model's. */
   call(tool: string, input?: unknown, context?: ToolContext): Promise<ToolResult>;
   /**

@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from '../common/clock.js';
 import { SqlAuditLog } from './audit/sql-audit-log.js';
 import { ChangeFeed } from './change-feed.js';
+import { sqlConversation } from './conversations/sql-conversation.js';
 import { SqlDocket } from './docket/sql-docket.js';
 import { SqlSignIns } from './identity/sql-sign-ins.js';
 import { SqlTokens } from './identity/sql-tokens.js';
@@ -33,6 +34,7 @@ export async function openStorage(
     docket,
     declarations: new SqlDeclarations(database),
     contracts: new SqlKeptContracts(database, clock),
+    conversation: (place) => sqlConversation(database, clock, place),
     tokens: new SqlTokens(database, clock, sealSoon),
     signIns: new SqlSignIns(database, clock),
     inboxes: new SqlInboxes(database),

@@ -3,6 +3,8 @@ import type { Docket } from '../docket/docket.js';
 import type { NewRow } from '../docket/row.js';
 import type { SignIns, Tokens } from '../identity/identity.js';
 import type { BudgetStore } from '../reads/budget-store.js';
+import type { Conversation } from './conversations/conversation.js';
+import type { ConversationPlace } from './conversations/sql-conversation.js';
 import type { Declarations } from './declarations.js';
 import type { Inboxes } from './inboxes.js';
 import type { KeptContracts } from './kept-contracts.js';
@@ -23,6 +25,7 @@ export interface Storage {
   readonly docket: Docket;
   readonly declarations: Declarations;
   readonly contracts: KeptContracts;
+  conversation<Entry>(place: ConversationPlace<Entry>): Conversation<Entry>;
   readonly tokens: Tokens;
   readonly signIns: SignIns;
   readonly inboxes: Inboxes;

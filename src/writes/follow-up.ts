@@ -1,6 +1,8 @@
 // What an agent may do about an entry after proposing it.
 import { isTombstone, type Labels, type Tombstone } from '../docket/row.js';
 import type { EntryView } from '../gate/requests.js';
+import { waitingEntries } from '../gate/waiting-entries.js';
+import type { Caller } from '../policy/caller.js';
 import type { WriteCaller, WriteContext } from './context.js';
 import type { EntryWatch } from './entry-watch.js';
 import { agentPrincipal, claimsDigest } from './filing.js';
@@ -15,21 +17,32 @@ export interface Wait {
   readonly signal?: AbortSignal | undefined;
 }
 
+function isOwn(found: EntryView | Tombstone, caller: Caller, queue: string): boolean {
+  const isCallers = ({ proposer, claims }: Pick<Labels, 'proposer' | 'claims'>): boolean =>
+    proposer === caller.principal && claims === claimsDigest(caller);
+  return isTombstone(found)
+    ? isCallers(found)
+    : isCallers(found.labels) && found.labels.queue === queue && found.links.undoes === null;
+}
+
 async function ownEntry(
   { gate, queue }: WriteContext,
   { caller }: WriteCaller,
   entryId: string,
 ): Promise<EntryView | Tombstone> {
   const found = await gate.find(entryId, { tenantId: caller.tenant });
-  const isCallers = ({ proposer, claims }: Pick<Labels, 'proposer' | 'claims'>): boolean =>
-    proposer === caller.principal && claims === claimsDigest(caller);
-  const isOwn =
-    found &&
-    (isTombstone(found)
-      ? isCallers(found)
-      : isCallers(found.labels) && found.labels.queue === queue && found.links.undoes === null);
-  if (isOwn) return found;
+  if (found && isOwn(found, caller, queue)) return found;
   throw new WriteRefusal('error', 'entry-not-found', 'You have proposed no write with this entryId.');
+}
+
+export async function ownWaiting(
+  context: WriteContext,
+  caller: Caller,
+  conversationId: string,
+): Promise<WriteStatus[]> {
+  const views = await waitingEntries(context.gate, { tenantId: caller.tenant, conversationId });
+  const own = views.filter((view) => isOwn(view, caller, context.queue));
+  return Promise.all(own.map((view) => statusForAgent(context, view, caller)));
 }
 
 export async function awaitStatus(

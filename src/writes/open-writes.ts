@@ -16,7 +16,7 @@ import { bindAll } from './declarations/bind-write.js';
 import type { BoundWrite } from './declarations/bound-write.js';
 import { storeTerms, termsOf } from './declarations/terms.js';
 import { Executor } from './execute/executor.js';
-import { awaitStatus, type Wait, withdrawOwn } from './follow-up.js';
+import { awaitStatus, ownWaiting, type Wait, withdrawOwn } from './follow-up.js';
 import type { WriteRequest } from './propose/arguments.js';
 import { propose } from './propose/propose.js';
 import type { Reviewer } from './review/reviews.js';
@@ -66,6 +66,8 @@ export interface Writes {
   propose(name: string, agent: WriteCaller, request: WriteRequest): Promise<Filing>;
   status(entryId: string, agent: WriteCaller, wait?: Wait): Promise<WriteStatus>;
   withdraw(entryId: string, agent: WriteCaller, reason: string): Promise<WriteStatus>;
+  /** The caller's entries in a conversation that are pending or not yet executed. It is for the host, so it throws what the Docket does. */
+  waiting(caller: Caller, conversationId: string): Promise<WriteStatus[]>;
   /** For a reviewer: the rows that would fail a waiting entry if it ran now. Null if this gateway cannot tell. */
   staleRows(tenant: string, entryId: string): Promise<StaleRow[] | null>;
   /** Files a waiting or failed entry again from the rows as they are now, and returns the new id. Throws a `ReviewError`. */
@@ -145,6 +147,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
     },
     status: (entryId, agent, wait = {}) => scrubbed(awaitStatus(context, watch, agent, entryId, wait)),
     withdraw: (entryId, agent, reason) => scrubbed(withdrawOwn(context, agent, entryId, reason)),
+    waiting: (caller, conversationId) => ownWaiting(context, caller, conversationId),
     staleRows: (tenant, entryId) => staleRowsNow(context, tenant, entryId),
     refile: (reviewer, entryId) => refileFor(context, reviewer, entryId),
     reviewUrl,

@@ -107,8 +107,19 @@ describe('countersign docket purge', () => {
     expect((await storage.audit.verify()).ok).toBe(true);
   });
 
+  it('counts the idle conversations that it removes', async () => {
+    const { url, run } = await filled();
+    const { conversation } = await openForTest(url, { clock: manualClock('2020-01-01T00:00:00Z') });
+    const place = { tenantId: 'initech', conversationId: 'c-1', owner: '', waiting: async () => [] };
+    await conversation(place).append(['Hello']);
+    const { stdout } = await run(['purge', '--older-than', '90d', '--tenant', 'initech', '--yes']);
+    expect(stdout).toBe('Removed 0 entries and 1 conversation.\n');
+  });
+
   it("leaves none of a purged tenant's values in the files", async () => {
     const { url, run, storage, left } = await filled();
+    const place = { tenantId: 'globex', conversationId: 'c-1', owner: '', waiting: async () => [] };
+    await storage.conversation(place).append(['I live in Tromso.']);
     expect((await run(['purge', '--tenant', 'globex', '--yes'])).stdout).toBe('Removed 1 entry.\n');
     expect([await left(), (await storage.audit.verify()).ok]).toEqual([3, true]);
     const folder = dirname(url.slice('sqlite:'.length));

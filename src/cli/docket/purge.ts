@@ -17,13 +17,14 @@ interface PurgeFlags extends DocketFlags {
 
 interface Removed {
   readonly entries: number;
+  readonly conversations?: number;
   readonly auditRecords?: number;
 }
 
 export function addPurgeCommand(docket: Command): void {
   // What to delete, and the consent to it, never come from the environment or from a default.
   withDocketFlags(docket.command('purge'))
-    .description('remove old entries, or all that is kept of a tenant')
+    .description('remove old entries and conversations, or all that is kept of a tenant')
     .option(
       '--older-than <age>',
       'entries settled longer ago than this (90d), or before a date (2026-01-31, UTC)',
@@ -37,7 +38,9 @@ export function addPurgeCommand(docket: Command): void {
       const purge = await planOf(flags);
       const removed = await withDocket(flags, { create: false }, purge);
       const audit = removed.auditRecords === undefined ? '' : ` and ${removed.auditRecords} audit records`;
-      console.log(flags.json ? JSON.stringify(removed) : `Removed ${countOf(removed.entries)}${audit}.`);
+      const { entries, conversations } = removed;
+      const idle = conversations ? ` and ${conversations} conversation${conversations === 1 ? '' : 's'}` : '';
+      console.log(flags.json ? JSON.stringify(removed) : `Removed ${countOf(entries)}${idle}${audit}.`);
     });
 }
 
@@ -69,12 +72,13 @@ async function purgeByAge({ docket, audit }: Storage, cutoff: Date, flags: Purge
   if (!flags.yes) {
     const whose = tenantId === undefined ? 'every tenant' : `tenant "${tenantId}"`;
     throw unconfirmed(
-      `the entries of ${whose} settled before ${cutoff.toISOString()}${flags.audit ? ', and the audit records from before then' : ''}`,
+      `the entries of ${whose} settled before ${cutoff.toISOString()}, the conversations idle since then${flags.audit ? ', and the audit records from before then' : ''}`,
     );
   }
   // The log goes first: if it does not verify, nothing at all is removed.
   const trimmed = flags.audit ? { auditRecords: await audit.trim(cutoff) } : {};
   let entries = 0;
+  let conversations = 0;
   for (let more = true; more; ) {
     const batch = await docket.retire(
       tenantId === undefined ? { allTenants: true } : { tenantId },
@@ -82,9 +86,10 @@ async function purgeByAge({ docket, audit }: Storage, cutoff: Date, flags: Purge
       cutoff,
     );
     entries += batch.removed;
+    conversations += batch.conversations ?? 0;
     more = batch.more;
   }
-  return { entries, ...trimmed };
+  return { entries, ...(conversations > 0 && { conversations }), ...trimmed };
 }
 
 async function purgeTenant({ docket }: Storage, tenantId: string, flags: PurgeFlags): Promise<Removed> {
@@ -100,7 +105,7 @@ async function purgeTenant({ docket }: Storage, tenantId: string, flags: PurgeFl
   if (!flags.yes) {
     const entries = countOf(await docket.count({ tenantId }, now));
     throw unconfirmed(
-      `everything of tenant "${tenantId}": ${entries}, its tokens and the content of its audit records`,
+      `everything of tenant "${tenantId}": ${entries}, its tokens, its conversations and the content of its audit records`,
     );
   }
   return { entries: await docket.purge(tenantId) };

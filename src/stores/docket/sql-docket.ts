@@ -6,6 +6,7 @@ import type {
   Docket,
   FileOutcome,
   Filter,
+  Retired,
   Scope,
   Slice,
   WideScope,
@@ -15,6 +16,7 @@ import { applyChange, type Change, checkNewRow } from '../../docket/row-rules.js
 import type { Search } from '../../docket/search/search.js';
 import type { SqlAuditLog } from '../audit/sql-audit-log.js';
 import type { ChangeFeed } from '../change-feed.js';
+import { purgeConversations, retireConversations } from '../conversations/removal.js';
 import { findEntries, needsWords } from '../search/find-entries.js';
 import { Indexer } from '../search/indexer.js';
 import type { Database } from '../sql/database.js';
@@ -124,20 +126,22 @@ export class SqlDocket implements Docket {
     return this.database.transaction(() => takeExpiring(this.database, scope, limit, now, until));
   }
 
-  async retire(
-    scope: WideScope,
-    limit: number,
-    olderThan: Date,
-  ): Promise<{ removed: number; more: boolean }> {
-    const result = await this.database.transaction(() =>
-      retire(this.database, scope, limit, olderThan, this.clock.now()),
+  /** Idle conversations go too, so that every way of applying retention covers them. */
+  async retire(scope: WideScope, limit: number, olderThan: Date): Promise<Retired> {
+    const { database, clock } = this;
+    const entries = await database.transaction(() => retire(database, scope, limit, olderThan, clock.now()));
+    const idle = await database.transaction(() =>
+      retireConversations(database, scope, olderThan, clock.now()),
     );
-    if (result.removed > 0) this.audit.sealSoon();
-    return result;
+    if (entries.removed + idle.removed > 0) this.audit.sealSoon();
+    return idle.removed === 0
+      ? entries
+      : { ...entries, more: entries.more || idle.more, conversations: idle.removed };
   }
 
-  /** Its tokens, sign-ins and notices go too, and its audit records are emptied. */
+  /** Its conversations, tokens, sign-ins and notices go too, and its audit records are emptied. */
   async purge(tenantId: string): Promise<number> {
+    await purgeConversations(this.database, tenantId, this.clock.now());
     const removed = await purgeTenant(this.database, tenantId, this.clock.now());
     await this.audit.eraseTenant(tenantId);
     for (const table of ['outbox', 'words_queue'])
