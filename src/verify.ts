@@ -12,7 +12,7 @@ export { saveAttempt } from './verify/attempts/attempt-file.js';
 export { type LoadedAttempts, loadAttempts } from './verify/attempts/load-attempts.js';
 export type { Example } from './verify/corpus/example.js';
 export { loadExamples, parseExamples } from './verify/corpus/load.js';
-export type { Drift, DriftReport } from './verify/drift.js';
+export type { DriftReport } from './verify/drift.js';
 export {
   type Attribution,
   type AttributionCheck,
@@ -21,12 +21,8 @@ export {
 } from './verify/metrics/attribution.js';
 export type { Reconciliation } from './verify/metrics/reconcile.js';
 export type { ReconciliationReport } from './verify/metrics/reconcile-declared.js';
-export type { AnswerReport, AnswerResult } from './verify/passes/check-answers.js';
-export {
-  type ConformanceReport,
-  type ConformanceResult,
-  evaluateConformance,
-} from './verify/passes/evaluate.js';
-export type { ValidationReport, ValidationResult } from './verify/passes/validate.js';
+export type { AnswerReport } from './verify/passes/check-answers.js';
+export { type ConformanceReport, evaluateConformance } from './verify/passes/evaluate.js';
+export type { ValidationReport } from './verify/passes/validate.js';
 export { summary } from './verify/reports/summary.js';
 export type { StaticVerifier, Verifier } from './verify/verifier.js';

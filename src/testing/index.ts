@@ -1,11 +1,9 @@
 export type { AdapterCall, AdapterDriver } from './conformance/adapter-driver.js';
-export type { Mismatch } from './conformance/mismatch.js';
 export {
   type ConformanceOptions,
   type ConformanceReport,
-  type FixtureResult,
   runConformance,
 } from './conformance/run-conformance.js';
 export { type DocketCase, docketSuite } from './docket-suite/docket-suite.js';
 export { type EngineCase, engineSuite, engineSuiteTables } from './engine-suite/engine-suite.js';
-export { assertNoHollowRecords, type SampleTurn, type WriteToolTrial } from './hollow-records.js';
+export { assertNoHollowRecords, type WriteToolTrial } from './hollow-records.js';

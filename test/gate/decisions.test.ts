@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { CallerError, canonicalHash, createGate, decisionResultOf, Refusal } from '../../src/gate/index.js';
+import { CallerError, canonicalHash, createGate, Refusal } from '../../src/gate/index.js';
+import { decisionResultOf } from '../../src/protocol/notification.js';
 import { APPROVE, as, proposing, relaying, SCOPE, START, saying, setUp, TTL_MS } from './setup.js';
 
 const amend = (status: string | null) => ({ ...APPROVE, amendments: { status } });

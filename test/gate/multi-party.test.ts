@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { executionDetailOf } from '../../src/gate/index.js';
+import { executionDetailOf } from '../../src/protocol/entry.js';
 import { APPROVE, as, relaying, SCOPE, START, saying, setUp, TTL_MS } from './setup.js';
 
 const requirement = { kind: 'MultiParty', approvers: ['ana', 'bo', 'cy'], required: 2 } as const;

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { metrics, type ObservableCallback, trace } from '@opentelemetry/api';
 import { expect, it, vi } from 'vitest';
-import { observePending, TELEMETRY_KEYS, TELEMETRY_REGISTRY_VERSION } from '../../src/gate/index.js';
+import { observePending, TELEMETRY_KEYS } from '../../src/gate/index.js';
+import { TELEMETRY_REGISTRY_VERSION } from '../../src/gate/telemetry/keys.js';
 import { describeWith, sharedData, sharedPath } from '../support/needs.js';
 import { APPROVE, as, proposing, SCOPE, saying, setUp, TTL_MS } from './setup.js';
 

@@ -1,4 +1,4 @@
-// What programs may rely on. A change to these files may add, but never remove or rename.
+// What programs may rely on. A change to these files may add, but never remove or rename what a release's manual shows.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,18 +21,37 @@ const ORIGIN = 'https://countersign.example';
 const holds = (name: string, lines: string[]) =>
   expect(`${lines.join('\n')}\n`).toMatchFileSnapshot(`fixtures/${name}`);
 
+function exportsOf(file: string) {
+  const text = readFileSync(file, 'utf8');
+  expect(text).not.toContain('export *');
+  const listed = [...text.matchAll(/^export (?:type )?\{([^}]*)\}/gm)].flatMap(
+    ([, names = '']) => names.match(/\w+(?=\s*(?:,|$))/g) ?? [],
+  );
+  const declared =
+    text.match(/(?<=^export (?:declare |async )?(?:function|class|const|interface|type) )\w+/gm) ?? [];
+  return [...new Set([...listed, ...declared])].sort();
+}
+
 it('keeps every export', async () => {
-  const lines = entryPoints.flatMap(({ specifier, file }) => {
-    const declarations = readFileSync(file.replace(/js$/, 'd.ts'), 'utf8');
-    expect(declarations).not.toContain('export *');
-    const listed = [...declarations.matchAll(/^export (?:type )?\{([^}]*)\}/gm)].flatMap(
-      ([, names = '']) => names.match(/\w+(?=\s*(?:,|$))/g) ?? [],
-    );
-    const declared =
-      declarations.match(/(?<=^export (?:declare )?(?:function|class|const|interface|type) )\w+/gm) ?? [];
-    return [...new Set([...listed, ...declared])].sort().map((name) => `${specifier} ${name}`);
-  });
+  const lines = entryPoints.flatMap(({ specifier, file }) =>
+    exportsOf(file.replace(/js$/, 'd.ts')).map((name) => `${specifier} ${name}`),
+  );
   await holds('exports.txt', lines);
+});
+
+it('exports no value that the manual does not name', () => {
+  const docs = readdirSync(join(projectRoot, 'docs'), { recursive: true, encoding: 'utf8' });
+  const pages = [
+    'README.md',
+    ...docs.filter((name) => name.endsWith('.md')).map((name) => join('docs', name)),
+  ];
+  const code = pages.flatMap(
+    (page) => readFileSync(join(projectRoot, page), 'utf8').match(/```[\s\S]*?```|`[^`\n]+`/g) ?? [],
+  );
+  const named = new Set(code.join(' ').match(/\w+/g));
+  const values = entryPoints.flatMap(({ file }) => exportsOf(file));
+  expect(values).toEqual(expect.arrayContaining(['openGateway', 'openDocket', 'sessionTools']));
+  expect(values.filter((name) => !named.has(name))).toEqual([]);
 });
 
 it('keeps every command, flag and variable', async () => {

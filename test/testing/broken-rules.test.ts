@@ -1,5 +1,6 @@
 import { expect, it, vi } from 'vitest';
-import type { Field, Principal } from '../../src/gate/index.js';
+import type { Principal } from '../../src/gate/index.js';
+import type { Field } from '../../src/protocol/affidavit.js';
 import { describeWith, sharedData, sharedPath } from '../support/needs.js';
 
 const BREAKS: [rule: string, module: string, replacement: object, caughtBy: RegExp][] = [
