@@ -52,8 +52,7 @@ export async function loadSuite(folder: string): Promise<Suite> {
 
   const schemas = need('schemas', PROTOCOL_VERSION);
   for (const name of RECORD_SCHEMAS) need('schemas', PROTOCOL_VERSION, `${name}.schema.json`);
-  const [{ Ajv2020 }, formats] = await Promise.all([import('ajv/dist/2020.js'), import('ajv-formats')]);
-  const ajv = formats.default.default(new Ajv2020({ strict: false, allErrors: true }));
+  const ajv = (await import('./schema-validator.js')).createValidator();
   const add = async (path: string, name: string): Promise<unknown> =>
     ajv.addSchema(await readJson(path), name);
   for (const name of await jsonFilesIn(schemas)) await add(join(schemas, name), name);
