@@ -90,8 +90,8 @@ function conversationSuite(freshUrl: () => Promise<string>) {
 
     await chat().append(Array(10_000).fill(0));
     expect(await codeOf(chat().append([0]))).toBe('limit-exceeded');
-    // Each is 4 MiB with its quotes.
-    await chat().replace(Array(2).fill('é'.repeat(2 * MEBIBYTE - 1)));
+    // Each is 2 MiB with its quotes.
+    await chat().replace(Array(2).fill('é'.repeat(MEBIBYTE - 1)));
     expect(await codeOf(chat().append([0]))).toBe('limit-exceeded');
     await chat().replace(['a summary']);
     await chat().append(['more']);

@@ -4,7 +4,7 @@ import { ConversationError } from './conversation.js';
 
 /** Of one conversation. They bound the time that reading or removing it takes. */
 const MOST_MESSAGES = 10_000;
-const MOST_BYTES = 8 * 2 ** 20;
+const MOST_BYTES = 4 * 2 ** 20;
 
 export interface Size {
   readonly messages: number;

@@ -6,7 +6,7 @@ import { type Database, forUpdate, query, type Work } from '../sql/database.js';
 import { itemsOf } from '../sql/lists.js';
 import type { Size } from './message-batch.js';
 
-/** A batch ends with the conversation that reaches one of these, since SQLite holds the event loop while it deletes. */
+/** A batch is within these, or else is one conversation, since SQLite holds the event loop while it deletes. */
 const BATCH = { conversations: 100, messages: 2000, bytes: 2 ** 20 };
 
 interface Removal {
@@ -32,10 +32,10 @@ function* removeBatch(database: Database, scope: WideScope, olderThan: Date | nu
   const ids: number[] = [];
   let [messages, bytes] = [0, 0];
   for (const head of found) {
-    if (messages >= BATCH.messages || bytes >= BATCH.bytes) break;
-    ids.push(head.id);
     messages += head.messages;
     bytes += head.bytes;
+    if (ids.length > 0 && (messages > BATCH.messages || bytes > BATCH.bytes)) break;
+    ids.push(head.id);
   }
   if (ids.length > 0) yield* deleteConversations(database, ids);
   return { removed: ids.length, more: ids.length < found.length || found.length === BATCH.conversations };
