@@ -88,7 +88,7 @@ function conversationSuite(freshUrl: () => Promise<string>) {
     expect(await codeOf(chat().append(['x'.repeat(4 * MEBIBYTE)]))).toBe('limit-exceeded');
     expect(await messagesOf()).toEqual([]);
 
-    await chat().append(Array(4000).fill(0));
+    await chat().append(Array(10_000).fill(0));
     expect(await codeOf(chat().append([0]))).toBe('limit-exceeded');
     // Each is 2 MiB with its quotes.
     await chat().replace(Array(2).fill('é'.repeat(MEBIBYTE - 1)));

@@ -3,7 +3,7 @@ import { CallerError, Refusal } from '../../protocol/refusal.js';
 import { ConversationError } from './conversation.js';
 
 /** Of one conversation. They bound the time that reading or removing it takes. */
-const MOST_MESSAGES = 4000;
+const MOST_MESSAGES = 10_000;
 const MOST_BYTES = 4 * 2 ** 20;
 
 export interface Size {
