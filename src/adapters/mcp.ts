@@ -12,15 +12,23 @@ import {
 import { VERSION } from '../common/package.js';
 import type { Offer } from '../gateway/session.js';
 import { instructionsOf } from '../tools/prompt/instructions.js';
-import type { Tool, ToolResult } from '../tools/tool.js';
+import type { CallObserver, Tool, ToolResult } from '../tools/tool.js';
 
 const REVIEW_MESSAGE = 'A write is waiting for approval. Open the review page?';
+
+interface ServingOptions {
+  readonly changes?: boolean;
+  readonly observer?: CallObserver | undefined;
+}
 
 /**
  * An MCP server of one session's tools, with its prompt as the instructions. Connect it to any transport.
  * `changes` tells clients that the tools and the prompt can change: call `sendToolListChanged` when they do.
  */
-export function createMcpServer(session: Offer, { changes = false } = {}): McpServer {
+export function createMcpServer(
+  session: Offer,
+  { changes = false, observer }: ServingOptions = {},
+): McpServer {
   let { prompt } = session;
   let instructions = instructionsOf(prompt);
   const tools = (): Tool[] => {
@@ -42,9 +50,15 @@ export function createMcpServer(session: Offer, { changes = false } = {}): McpSe
     const tool = tools().find(({ name }) => name === params.name);
     if (!tool) {
       await session.recordUnknownCall?.(params.name);
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
+      const text = `There is no tool named ${params.name}.`;
+      observer?.record(params.name, params.arguments, {
+        text,
+        refusal: { kind: 'error', code: 'unknown-tool' },
+      });
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, text);
     }
     const result = await tool.call(params.arguments, { signal: context.mcpReq.signal, overMcp: true });
+    observer?.record(tool.name, params.arguments, result);
     return offerReview(mcp, context, result) ?? callResult(result);
   });
   return mcp;

@@ -30,7 +30,7 @@ export const isUnverified = (claims: unknown, path: string): boolean =>
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/gi;
 
 /** Each number is kept as the text that the issuer signed. Parsed, a long id would round to someone else's. */
-function exactClaims(jwt: string): unknown {
+export function exactClaims(jwt: string): object {
   const json = new TextDecoder().decode(Buffer.from(jwt.split('.')[1] ?? '', 'base64url'));
   return JSON.parse(
     json.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"${token}"`)),
@@ -38,10 +38,9 @@ function exactClaims(jwt: string): unknown {
 }
 
 export function rolesAndAttributes(
-  jwt: string,
+  claims: object,
   { roles_claim = 'roles', attributes = {} }: CallersSection = {},
 ): Pick<Identity, 'roles' | 'attributes' | 'hasUnreadRoles'> {
-  const claims = exactClaims(jwt);
   const listed = valuesAt(claims, roles_claim);
   const roles = listed.filter((role) => typeof role === 'string');
   const found = Object.entries(attributes).map(([name, { claim = name }]) => [

@@ -55,6 +55,8 @@ export interface Tokens {
   create(request: TokenRequest): Promise<{ readonly id: string; readonly token: string }>;
   /** Null for a token that is unknown, expired or revoked. */
   identify(token: string): Promise<Identity | null>;
+  /** Whatever its status. Null for one that is unknown. */
+  find(token: string): Promise<TokenSummary | null>;
   /** Notes that a gateway serves this contract from the Docket. */
   noteContract(name: string): Promise<void>;
   list(tenant?: string): Promise<TokenSummary[]>;

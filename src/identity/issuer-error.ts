@@ -1,4 +1,4 @@
-/** The OIDC issuer's keys cannot be had, so no JWT can be judged for now. */
+/** The OIDC issuer cannot be asked, so no JWT or sign-in can be judged for now. */
 export class IssuerError extends Error {
   override name = 'IssuerError';
 }

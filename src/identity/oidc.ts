@@ -1,29 +1,15 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
-import { z } from 'zod';
 import type { Clock } from '../common/clock.js';
 import { secureUrl } from '../common/secure-url.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
 import type { CallersSection } from '../contract/access-section.js';
-import { claimAt, isUnverified, rolesAndAttributes, valuesAt } from './claims.js';
+import { exactClaims, rolesAndAttributes } from './claims.js';
+import { CredentialRefused, quoted } from './credential-refused.js';
+import { discover } from './discovery.js';
 import type { Identity } from './identity.js';
 import { IssuerError } from './issuer-error.js';
-import { faultOfName } from './names.js';
-
-/** A claim is named exactly (`https://example.com/tenant`) or by a dotted path (`realm_access.roles`). */
-export interface OidcOptions {
-  readonly issuer: string;
-  readonly audience: string;
-  /** By default it is found through the issuer's discovery document. */
-  readonly jwksUrl?: string | undefined;
-  /** The default is `sub`. */
-  readonly principalClaim?: string | undefined;
-  /** A JWT that lacks it is refused. With none, every bearer belongs to `tenant`. */
-  readonly tenantClaim?: string | undefined;
-  /** The default is `default`. */
-  readonly tenant?: string | undefined;
-  /** A bearer is a reviewer if this claim is, or lists, this value. With none, every bearer is an agent. */
-  readonly reviewer?: { readonly claim: string; readonly value: string } | undefined;
-}
+import type { OidcOptions } from './oidc-options.js';
+import { isReviewer, subjectOf } from './subject.js';
 
 const ALGORITHMS = [
   'RS256',
@@ -40,22 +26,47 @@ const ALGORITHMS = [
 ];
 const CLOCK_TOLERANCE_SECONDS = 30;
 const LAST_INSTANT_MS = 8.64e15;
-const discoveryDocument = z.object({ issuer: z.string(), jwks_uri: z.string() });
 
-/** The verifier gives null for a bad JWT. It throws if the issuer's keys cannot be had, which is no fault of the bearer. */
-export async function openOidc(
-  options: OidcOptions,
-  clock: Clock,
-  callers?: () => CallersSection | undefined,
-): Promise<(jwt: string) => Promise<Identity | null>> {
+/** It throws `CredentialRefused`; or `IssuerError` if the keys cannot be had, which is no fault of the bearer. */
+export type VerifyJwt = (jwt: string, origin?: string, callers?: CallersSection) => Promise<Identity>;
+
+export async function openOidc(options: OidcOptions, clock: Clock): Promise<VerifyJwt> {
   const { issuer, audience } = options;
   secureUrl(issuer, 'The OIDC issuer');
-  if (audience.trim() === '')
-    throw new SetupError('OIDC needs an audience: the name that its tokens give this gateway.');
-  const remoteKeys = createRemoteJWKSet(
-    secureUrl(options.jwksUrl ?? (await discoverKeys(issuer)), 'The OIDC key set'),
-  );
-  const keyFor: JWTVerifyGetKey = (header, token) =>
+  if (audience?.trim() === '')
+    throw new SetupError(
+      'OIDC needs an audience that is not blank: the name that its tokens give this gateway.',
+    );
+  const keyFor = keysOf(issuer, options.jwksUrl ?? (await discover(issuer)).jwks_uri);
+
+  return async (jwt, origin, callers) => {
+    const resources = origin === undefined ? [] : [`${origin}/mcp`, origin, `${origin}/`];
+    const audiences = audience === undefined ? resources : [audience, ...resources];
+    const { payload } = await jwtVerify(jwt, keyFor, {
+      issuer,
+      audience: audiences,
+      algorithms: ALGORITHMS,
+      requiredClaims: ['exp'],
+      clockTolerance: CLOCK_TOLERANCE_SECONDS,
+      currentDate: clock.now(),
+    }).catch((error: unknown) => {
+      throw error instanceof errors.JOSEError
+        ? new CredentialRefused(faultOf(error, { iss: issuer, aud: audiences }))
+        : error;
+    });
+    return {
+      role: mayReview(payload, options, resources[0]) ? 'reviewer' : 'agent',
+      ...subjectOf(payload, options),
+      ...rolesAndAttributes(exactClaims(jwt), callers),
+      tokenId: null,
+      expiresAt: new Date(Math.min((payload.exp ?? 0) * 1000, LAST_INSTANT_MS)).toISOString(),
+    };
+  };
+}
+
+function keysOf(issuer: string, url: string): JWTVerifyGetKey {
+  const remoteKeys = createRemoteJWKSet(secureUrl(url, 'The OIDC key set'));
+  return (header, token) =>
     remoteKeys(header, token).catch((error) => {
       if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys)
         throw error;
@@ -63,59 +74,27 @@ export async function openOidc(
         cause: error,
       });
     });
-
-  return async (jwt) => {
-    try {
-      const { payload } = await jwtVerify(jwt, keyFor, {
-        issuer,
-        audience,
-        algorithms: ALGORITHMS,
-        requiredClaims: ['exp'],
-        clockTolerance: CLOCK_TOLERANCE_SECONDS,
-        currentDate: clock.now(),
-      });
-      const bearer = bearerOf(payload, options);
-      return bearer && { ...bearer, ...rolesAndAttributes(jwt, callers?.()) };
-    } catch (error) {
-      if (error instanceof errors.JOSEError) return null;
-      throw error;
-    }
-  };
 }
 
-async function discoverKeys(issuer: string): Promise<string> {
-  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
-  try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(10_000), redirect: 'error' });
-    if (!response.ok) throw new Error(`it answered ${response.status}`);
-    const { data } = discoveryDocument.safeParse(await response.json());
-    if (!data) throw new Error('it lacks "issuer" or "jwks_uri"');
-    if (data.issuer !== issuer) throw new Error(`it names the issuer "${data.issuer}", not "${issuer}"`);
-    return data.jwks_uri;
-  } catch (error) {
-    throw new SetupError(
-      `Cannot use the OIDC discovery document ${url}: ${messageOf((error as Error).cause ?? error)}.`,
-    );
+/** A reviewer's own MCP client gets a token with the reviewer's groups in it, and a model must not hold one that decides. */
+function mayReview(claims: JWTPayload, options: OidcOptions, mcpUrl: string | undefined): boolean {
+  const audiences = [claims.aud].flat();
+  const isForApi = audiences.includes(options.audience) && !audiences.includes(mcpUrl);
+  return !options.client && isForApi && isReviewer(claims, options);
+}
+
+/** Claims are checked after the signature, so those that are quoted are the issuer's own. */
+function faultOf(error: errors.JOSEError, wanted: { iss: string; aud: readonly string[] }): string {
+  if (error instanceof errors.JWTExpired) return 'The JWT has expired.';
+  if (error instanceof errors.JWTClaimValidationFailed) {
+    const { claim, reason, payload } = error;
+    if (reason === 'missing') return `The JWT has no ${claim}.`;
+    if (claim === 'iss' || claim === 'aud')
+      return `The JWT's ${claim} is ${quoted(payload[claim])}, and must be ${[wanted[claim]].flat().map(quoted).join(' or ')}.`;
+    return claim === 'nbf' ? 'The JWT is not valid yet.' : `The JWT's ${claim} is not valid.`;
   }
-}
-
-function bearerOf(claims: JWTPayload, options: OidcOptions): Omit<Identity, 'roles' | 'attributes'> | null {
-  const { principalClaim = 'sub', tenantClaim, reviewer } = options;
-  const name = nameIn(claims, principalClaim);
-  const tenant = tenantClaim === undefined ? (options.tenant ?? 'default') : nameIn(claims, tenantClaim);
-  if (name === null || tenant === null) return null;
-  if (isUnverified(claims, principalClaim)) return null;
-  const isReviewer =
-    reviewer !== undefined &&
-    valuesAt(claims, reviewer.claim).some(
-      (value) => (typeof value === 'boolean' ? String(value) : value) === reviewer.value,
-    );
-  const expiresAt = new Date(Math.min((claims.exp ?? 0) * 1000, LAST_INSTANT_MS)).toISOString();
-  return { role: isReviewer ? 'reviewer' : 'agent', name, tenant, tokenId: null, expiresAt };
-}
-
-function nameIn(claims: JWTPayload, path: string): string | null {
-  const value = claimAt(claims, path);
-  if (Number.isSafeInteger(value)) return String(value);
-  return typeof value === 'string' && faultOfName(value) === null ? value : null;
+  if (error instanceof errors.JWSInvalid || error instanceof errors.JWTInvalid)
+    return 'The token is neither a stored one nor a signed JWT. An issuer may give such a token for a resource that it does not know.';
+  if (error instanceof errors.JOSEAlgNotAllowed) return "The JWT's algorithm is not a public-key one.";
+  return "The JWT is not signed with one of the issuer's keys.";
 }

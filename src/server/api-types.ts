@@ -29,7 +29,25 @@ export interface WhoAmI {
 }
 
 /** `POST /api/session`: the code from a one-time link, or a reviewer's token or JWT. */
-export type SignInRequest = { readonly code: string } | { readonly token: string };
+export type SignInRequest = { readonly code: string } | { readonly token: string } | IssuerAnswer;
+
+export interface IssuerAnswer {
+  /** The query with which the issuer sent the browser back to `/sign-in`. */
+  readonly answer: string;
+  readonly verifier: string;
+}
+
+export interface SignInWays {
+  readonly issuer: string | null;
+  /** To which the issuer sends a browser back. */
+  readonly origin: string;
+}
+
+export interface SignInStart {
+  /** At the issuer. */
+  readonly url: string;
+  readonly verifier: string;
+}
 
 export interface SignedIn extends WhoAmI {
   /** Given once. Send it as `X-CSRF-Token` with each POST that relies on the cookie. */

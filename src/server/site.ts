@@ -3,7 +3,8 @@ import type { Clock } from '../common/clock.js';
 import type { LiveGateway } from '../gateway/live-gateway.js';
 import type { Runtime } from '../gateway/runtime.js';
 import type { Authenticate } from '../identity/authenticate.js';
-import type { OidcOptions } from '../identity/oidc.js';
+import type { IssuerSignIn } from '../identity/issuer-sign-in.js';
+import type { OidcOptions } from '../identity/oidc-options.js';
 import type { Storage } from '../stores/storage.js';
 import type { SemanticLayer } from '../tools/semantic/semantic-layer.js';
 import type { Writes } from '../writes/open-writes.js';
@@ -11,6 +12,8 @@ import type { Reviews } from '../writes/review/reviews.js';
 import type { LiveEventHub } from './api/live-events.js';
 import type { RateLimits } from './http/rate-limits.js';
 import type { ServerLimits } from './limits.js';
+import type { Health } from './monitor/health.js';
+import type { Metrics } from './monitor/metrics.js';
 
 export interface Shown extends Partial<Pick<Runtime, 'reader' | 'settings'>> {
   readonly layer: Pick<SemanticLayer, 'contract' | 'model'>;
@@ -34,6 +37,10 @@ export interface ServerOptions {
   readonly allowHost?: readonly string[] | undefined;
   readonly oidc?: OidcOptions | undefined;
   readonly publishContract?: boolean | undefined;
+  /** What a scraper sends to `/metrics`. With none, nothing is counted. */
+  readonly metricsToken?: string | undefined;
+  /** Each request gets a span. */
+  readonly traced?: boolean | undefined;
 }
 
 /** What every handler of one server shares. */
@@ -41,6 +48,9 @@ export interface Site extends ServerOptions {
   /** The one that links name. */
   readonly origin: string;
   readonly authenticate: Authenticate;
+  readonly issuerSignIn: IssuerSignIn | null;
+  readonly health: Health;
+  readonly metrics: Metrics | null;
   readonly reviews: Reviews;
   readonly events: LiveEventHub;
   readonly rates: RateLimits;

@@ -6,8 +6,8 @@ import { LiveEventHub } from './api/live-events.js';
 import { createApp } from './app.js';
 import { drain, listen } from './http/listen.js';
 import { RateLimits } from './http/rate-limits.js';
-import { setSecurityHeaders } from './http/security-headers.js';
 import { createMcpEndpoint } from './mcp/endpoint.js';
+import { watchHealth } from './monitor/health.js';
 import type { ServerOptions, Site } from './site.js';
 
 export interface RunningServer {
@@ -26,7 +26,25 @@ export async function startServer(
 ): Promise<RunningServer> {
   const { storage, clock, limits, gateway, oidc } = options;
   const callers = (): CallersSection | undefined => gateway?.current.contract.callers;
-  const authenticate = await createAuthenticator({ tokens: storage.tokens, oidc, callers, clock });
+  // The origin is known once the server listens, which is before either asks for it.
+  const authenticate = await createAuthenticator({
+    tokens: storage.tokens,
+    oidc,
+    callers,
+    clock,
+    origin: () => origin,
+  });
+  const issuerSignIn = oidc?.client
+    ? await (await import('../identity/issuer-sign-in.js')).openIssuerSignIn(oidc, oidc.client, {
+        clock,
+        callers,
+        redirectUri: () => `${origin}/sign-in`,
+      })
+    : null;
+  const health = watchHealth(options);
+  const metrics = options.metricsToken
+    ? (await import('./monitor/metrics.js')).openMetrics(options, health)
+    : null;
   const events = new LiveEventHub(clock);
   const unsubscribe = await storage.subscribe((change) => events.publish(change));
   const { server, origin: localOrigin } = await listen(host, port).catch((error: unknown) => {
@@ -34,15 +52,21 @@ export async function startServer(
     throw error;
   });
 
-  const origin = options.publicUrl ?? localOrigin;
+  const origin: string = options.publicUrl ?? localOrigin;
   const rates = new RateLimits(limits.rateLimit, clock);
-  const site: Site = { ...options, origin, authenticate, events, rates, reviews: createReviews(options) };
+  const site: Site = {
+    ...options,
+    origin,
+    authenticate,
+    issuerSignIn,
+    health,
+    metrics,
+    events,
+    rates,
+    reviews: createReviews(options),
+  };
   const mcp = gateway && createMcpEndpoint(site, gateway);
-  const answer = getRequestListener(createApp(site, mcp).fetch);
-  server.on('request', (request, response) => {
-    setSecurityHeaders(response, origin);
-    void answer(request, response);
-  });
+  server.on('request', getRequestListener(createApp(site, mcp).fetch));
 
   return {
     origin,

@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from '../common/clock.js';
 import { SqlAuditLog } from './audit/sql-audit-log.js';
 import { ChangeFeed } from './change-feed.js';
+import { backlogOf } from './docket/backlog.js';
 import { SqlDocket } from './docket/sql-docket.js';
 import { SqlSignIns } from './identity/sql-sign-ins.js';
 import { SqlTokens } from './identity/sql-tokens.js';
@@ -43,6 +44,7 @@ export async function openStorage(
       return SqlOutbox.open(database, clock, name);
     },
     subscribe: (listener) => feed.subscribe(listener),
+    backlog: (now) => backlogOf(database, now),
     indexEntries: (signal) => docket.index(signal),
     healthy: () =>
       database.all('SELECT seq FROM countersign.audit_head').then(

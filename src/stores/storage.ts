@@ -18,6 +18,15 @@ export interface EntryChange {
   readonly execution: string | null;
 }
 
+/** The open entries of every tenant and contract. A time is 0 where there are none. */
+export interface Backlog {
+  readonly waiting: number;
+  readonly longestWaitMs: number;
+  /** Approved, and not yet run. */
+  readonly unexecuted: number;
+  readonly longestLagMs: number;
+}
+
 /** Everything that Countersign keeps, in one database. */
 export interface Storage {
   readonly docket: Docket;
@@ -36,6 +45,7 @@ export interface Storage {
    * function that stops it. `row` is given where this process has just stored it.
    */
   subscribe(listener: (change: EntryChange, row?: NewRow) => void): Promise<() => void>;
+  backlog(now: Date): Promise<Backlog>;
   /** Indexes the entries that have changed, so that the next search need not. */
   indexEntries(signal?: AbortSignal): Promise<void>;
   /** Whether the database answers now. It never throws. */

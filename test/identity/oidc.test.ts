@@ -5,9 +5,10 @@ import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { SetupError } from '../../src/common/setup-error.js';
 import { createAuthenticator } from '../../src/identity/authenticate.js';
-import type { OidcOptions } from '../../src/identity/oidc.js';
+import type { OidcOptions } from '../../src/identity/oidc-options.js';
 import { manualClock, openForTest } from '../support/storage.js';
 
+const ORIGIN = 'https://gateway.example';
 const clock = manualClock();
 const now = clock.now().getTime() / 1000;
 const keys = await generateKeyPair('ES256');
@@ -33,6 +34,7 @@ async function trusting(options: Partial<OidcOptions> = {}, discovery: object = 
   const authenticate = await createAuthenticator({
     tokens,
     clock,
+    origin: () => ORIGIN,
     oidc: { issuer, audience: 'countersign', ...options },
   });
   const claims = { iss: issuer, aud: 'countersign', sub: 'ana', exp: now + 600 };
@@ -78,9 +80,28 @@ describe('JWTs from an OIDC issuer', () => {
       tenant: '7',
     });
     expect(await identify({ ...ana, realm: { roles: 'former reviewers' } })).toMatchObject({ role: 'agent' });
-    expect(await identify({ email: ana.email })).toBeNull();
-    expect(await identify({ ...ana, [tenantClaim]: ['a', 'b'] })).toBeNull();
-    expect(await identify({ ...ana, email_verified: false })).toBeNull();
+    await expect(identify({ email: ana.email })).rejects.toThrow('tenant is missing');
+    await expect(identify({ ...ana, [tenantClaim]: ['a', 'b'] })).rejects.toThrow('is not one name');
+    await expect(identify({ ...ana, email_verified: false })).rejects.toThrow('not verified');
+  });
+
+  it("takes the server's own URLs as an audience, and makes no reviewer of a token that a model may hold", async () => {
+    const reviewer = { claim: 'groups', value: 'approvers' };
+    const groups = ['approvers'];
+    const { identify } = await trusting({ reviewer });
+    expect(await identify({ groups })).toMatchObject({ role: 'reviewer' });
+    for (const aud of [`${ORIGIN}/mcp`, ORIGIN, `${ORIGIN}/`, ['countersign', `${ORIGIN}/mcp`]])
+      expect(await identify({ groups, aud }), String(aud)).toMatchObject({ role: 'agent' });
+    await expect(identify({ aud: `${ORIGIN}/other` })).rejects.toThrow("The JWT's aud");
+    const withSignIn = await trusting({ reviewer, client: { id: 'inbox' } });
+    expect(await withSignIn.identify({ groups })).toMatchObject({ role: 'agent' });
+  });
+
+  it('makes no reviewer of an address that is not verified', async () => {
+    const email = 'ana@example.com';
+    const { identify } = await trusting({ reviewer: { claim: 'email', value: email } });
+    expect(await identify({ email })).toMatchObject({ role: 'reviewer' });
+    expect(await identify({ email, email_verified: false })).toMatchObject({ role: 'agent' });
   });
 
   it('reads a scope as a list', async () => {
@@ -91,21 +112,25 @@ describe('JWTs from an OIDC issuer', () => {
 
   it('refuses whatever the issuer did not sign, for this audience, for now', async () => {
     const { sign, authenticate, claims } = await trusting();
-    const refused = {
-      otherAudience: await sign({ aud: 'billing' }),
-      otherIssuer: await sign({ iss: 'https://issuer.example' }),
-      expired: await sign({ exp: now - 31 }),
-      early: await sign({ nbf: now + 31 }),
-      everlasting: await sign({ exp: undefined }),
-      nameless: await sign({ sub: '' }),
-      otherKey: await sign({}, (await generateKeyPair('ES256')).privateKey),
-      unknownKey: await sign({}, keys.privateKey, { kid: 'two' }),
-      symmetric: await sign({}, Buffer.from(JSON.stringify(publicKey)), { alg: 'HS256' }),
-      unsigned: new UnsecuredJWT(claims).encode(),
-      oversized: await sign({ padding: 'x'.repeat(20_000) }),
-      garbage: 'a.b.c',
-    };
-    for (const [name, jwt] of Object.entries(refused)) expect(await authenticate(jwt), name).toBeNull();
+    const refused = [
+      [await sign({ aud: 'billing' }), 'aud is "billing", and must be "countersign" or'],
+      [await sign({ iss: 'https://issuer.example' }), 'iss is "https://issuer.example"'],
+      [await sign({ exp: now - 31 }), 'has expired'],
+      [await sign({ nbf: now + 31 }), 'not valid yet'],
+      [await sign({ exp: undefined }), 'has no exp'],
+      [await sign({ sub: '' }), 'sub is blank'],
+      [await sign({}, (await generateKeyPair('ES256')).privateKey), "the issuer's keys"],
+      [await sign({}, keys.privateKey, { kid: 'two' }), "the issuer's keys"],
+      [await sign({}, Buffer.from(JSON.stringify(publicKey)), { alg: 'HS256' }), 'algorithm'],
+      [new UnsecuredJWT(claims).encode(), 'algorithm'],
+      [await sign({ padding: 'x'.repeat(20_000) }), 'longer than'],
+      ['a.b.c', 'nor a signed JWT'],
+    ] as const;
+    for (const [jwt, why] of refused)
+      await expect(authenticate(jwt), why).rejects.toMatchObject({
+        name: 'CredentialRefused',
+        message: expect.stringContaining(why),
+      });
   });
 
   it('tells an issuer that is down from a bad JWT, and recovers', async () => {

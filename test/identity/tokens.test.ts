@@ -102,14 +102,9 @@ describeOnEachStore('tokens and sign-ins', (freshUrl) => {
     const { token, session } = await signIn();
     const link = await signIns.createLink(ana);
     expect(await authenticate(token)).toMatchObject(ana);
-    const confusions = [
-      authenticate(link),
-      authenticate(session),
-      authenticate(''),
-      signIns.identify(link),
-      signIns.identify(token),
-      signIns.redeemLink(session),
-    ];
+    for (const secret of [link, session, ''])
+      await expect(authenticate(secret)).rejects.toThrow('not a stored one');
+    const confusions = [signIns.identify(link), signIns.identify(token), signIns.redeemLink(session)];
     expect(new Set(await Promise.all(confusions))).toEqual(new Set([null]));
     await expect(
       signIns.openSession({ ...ana, role: 'agent', tokenId: null, expiresAt: null }),

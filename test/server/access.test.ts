@@ -9,6 +9,8 @@ const TABLE: [line: string, statuses: number[], body?: object][] = [
   ['GET /api/session', [401, 200, 401, 200, 200]],
   ['POST /api/session', [401, 403, 401, 200, 200]],
   ['DELETE /api/session', [204, 204, 204, 204, 204]],
+  ['POST /api/sign-in', [409, 409, 409, 409, 409]],
+  ['GET /metrics', [401, 401, 401, 401, 401]],
   ['GET /api/entries', [401, 403, 401, 200, 200]],
   ['GET /api/counts', [401, 403, 401, 200, 200]],
   ['GET /api/entries/:id', [401, 403, 401, 404, 200]],
@@ -30,7 +32,9 @@ const TABLE: [line: string, statuses: number[], body?: object][] = [
   ['GET /contract.json', [403, 403, 403, 403, 403]],
   ...[
     '/api/openapi.json',
+    '/api/sign-in',
     '/healthz',
+    '/readyz',
     '/.well-known/ai-catalog.json',
     '/.well-known/mcp/server-card.json',
     '/.well-known/oauth-protected-resource',

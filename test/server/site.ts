@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { pino } from 'pino';
 import { expect, onTestFinished, vi } from 'vitest';
+import type { GatewayOptions } from '../../src/gateway/gateway-options.js';
 import { LiveGateway } from '../../src/gateway/live-gateway.js';
 import { openSession } from '../../src/gateway/open-session.js';
 import { openRuntime } from '../../src/gateway/runtime.js';
@@ -53,10 +54,11 @@ export async function ask(origin: string, line: string, { token, body, headers }
 /** A whole gateway and its server, in this process, on a clock that the test moves. */
 export async function openSite(
   options: Partial<Omit<ServerOptions, 'limits'>> & { limits?: Partial<ServerLimits> } = {},
+  settings: Partial<GatewayOptions> = {},
 ) {
   const clock = manualClock();
   const { contract, db } = await makeShop(scratchFolder());
-  const gateway = await openRuntime({ contract, db, docket: 'memory:', clock });
+  const gateway = await openRuntime({ contract, db, docket: 'memory:', clock, ...settings });
   const { storage } = gateway;
   const logged: string[] = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });

@@ -7,7 +7,9 @@ export const SESSION_KEY = ['session'];
 /** Shows the sign-in form, and drops what the last reviewer was shown. */
 export function forgetSession(): void {
   queryClient.setQueryData(SESSION_KEY, null);
-  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
+  queryClient.removeQueries({
+    predicate: ({ queryKey }) => ![SESSION_KEY[0], SIGN_IN_KEY[0]].includes(String(queryKey[0])),
+  });
 }
 
 export function noticeEndOfSession(error: Error): void {

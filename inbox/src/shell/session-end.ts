@@ -7,7 +7,7 @@ const ENDS_KEY = 'countersign.session-ends';
 const SIGNED_OUT = 'signed-out';
 
 const REASONS: Record<SessionEnd, string> = {
-  expired: 'Your sign-in has expired. One lasts 12 hours, or less if its token expires sooner.',
+  expired: 'Your sign-in has expired. Sign in again to go on.',
   revoked: 'You were signed out because your token was revoked. Ask whoever runs the gateway for a new one.',
   closed: 'The server no longer knows your sign-in, as when its Docket has been replaced or purged.',
 };
@@ -17,6 +17,7 @@ export const whySignedOut = createStore<string | null>(null);
 
 export const noteSignIn = (expiresAt: string | null): void => localStorage.setItem(ENDS_KEY, expiresAt ?? '');
 export const noteSignOut = (): void => localStorage.setItem(ENDS_KEY, SIGNED_OUT);
+export const hasSignedOut = (): boolean => localStorage.getItem(ENDS_KEY) === SIGNED_OUT;
 
 function reasonOf(refusal: ApiError | null): string | null {
   const ends = localStorage.getItem(ENDS_KEY);

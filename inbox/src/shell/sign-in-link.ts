@@ -4,6 +4,8 @@ import { useRoute } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { SIGN_IN_KEY } from '../api/query-client.js';
 import { signIn } from '../api/session.js';
+import type { SignInRequest } from '../api/types.js';
+import { backFromIssuer } from './issuer.js';
 import { entryPath } from './paths.js';
 
 const WANTED_KEY = 'countersign.wanted-entry';
@@ -19,13 +21,21 @@ export function useRememberedEntry(): boolean {
   return entryId !== undefined;
 }
 
-/** Redeems the code in the address, if there is one, and takes it out of the browser's history. */
+async function signInWith(credential: SignInRequest | null): Promise<void> {
+  if (!credential) throw new Error('That sign-in was not begun in this tab, or is over. Begin it again.');
+  await signIn(credential);
+}
+
+/** Redeems a link's code or an issuer's answer, if the address has one, and takes it out of the browser's history. */
 export function useSignInLink(): {
   readonly isPending: boolean;
   readonly error: Error | null;
   reset(): void;
 } {
-  const { mutate, isPending, error, reset } = useMutation({ mutationKey: SIGN_IN_KEY, mutationFn: signIn });
+  const { mutate, isPending, error, reset } = useMutation({
+    mutationKey: SIGN_IN_KEY,
+    mutationFn: signInWith,
+  });
   useEffect(() => {
     const redeem = (): void => {
       const fragment = new URLSearchParams(location.hash.slice(1));
@@ -37,6 +47,11 @@ export function useSignInLink(): {
       mutate({ code });
     };
     redeem();
+    const back = backFromIssuer();
+    if (back) {
+      navigate(back.from, { replace: true });
+      mutate(back.credential);
+    }
     window.addEventListener('hashchange', redeem);
     return () => window.removeEventListener('hashchange', redeem);
   }, [mutate]);

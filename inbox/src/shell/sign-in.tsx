@@ -1,10 +1,13 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { SIGN_IN_KEY } from '../api/query-client.js';
+import { get } from '../api/request.js';
 import { signIn } from '../api/session.js';
+import type { SignInWays } from '../api/types.js';
 import { Text } from '../text/text.js';
 import { useStore } from '../ui/store.js';
 import { Notice } from '../ui/tone.js';
+import { IssuerPanel } from './issuer-panel.js';
 import mark from './mark.svg';
 import { whySignedOut } from './session-end.js';
 import { useRememberedEntry } from './sign-in-link.js';
@@ -14,6 +17,7 @@ export function SignIn({ linkError, onAttempt }: { linkError: Error | null; onAt
   const attempt = useMutation({ mutationKey: SIGN_IN_KEY, mutationFn: signIn, onMutate: onAttempt });
   const ending = useStore(whySignedOut);
   const wantsEntry = useRememberedEntry();
+  const { data: ways } = useQuery({ queryKey: SIGN_IN_KEY, queryFn: () => get<SignInWays>('sign-in') });
   const error = attempt.error ?? linkError;
   return (
     <main className="sign-in">
@@ -25,6 +29,9 @@ export function SignIn({ linkError, onAttempt }: { linkError: Error | null; onAt
       )}
       {ending && !error && <Notice tone="info" title={ending} role="status" />}
       {error && <Notice tone="bad" title={<Text>{error.message}</Text>} role="alert" />}
+      {ways?.issuer && (
+        <IssuerPanel issuer={ways.issuer} origin={ways.origin} wasRefused={linkError !== null} />
+      )}
       <section className="panel">
         <h2>With a one-time link</h2>
         <p>
@@ -50,7 +57,12 @@ export function SignIn({ linkError, onAttempt }: { linkError: Error | null; onAt
             onChange={({ target }) => setToken(target.value)}
           />
         </label>
-        <button type="submit" className="button" data-look="primary" disabled={attempt.isPending}>
+        <button
+          type="submit"
+          className="button"
+          data-look={ways?.issuer ? undefined : 'primary'}
+          disabled={attempt.isPending}
+        >
           Sign in
         </button>
       </form>

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, type Option } from 'commander';
+import { DEFAULT_SIGN_IN_MINUTES } from '../../identity/oidc-options.js';
 import { DEFAULT_PORT, DEFAULT_SERVER_LIMITS, type ServerLimits } from '../../server/limits.js';
 import type { GatewayFlags } from '../gateway-flags.js';
 import { flag, wholeNumber } from '../options.js';
@@ -16,6 +17,11 @@ export interface OidcFlags {
   readonly oidcTenantClaim?: string;
   readonly oidcTenant?: string;
   readonly oidcReviewer?: string;
+  readonly oidcScope?: readonly string[];
+  readonly oidcClientId?: string;
+  readonly oidcClientSecret?: string;
+  readonly oidcSignInScope?: readonly string[];
+  readonly oidcSignInMinutes?: number;
 }
 
 export interface ServeFlags extends GatewayFlags, WebhookFlags, OidcFlags, ServerLimits {
@@ -25,6 +31,7 @@ export interface ServeFlags extends GatewayFlags, WebhookFlags, OidcFlags, Serve
   readonly allowHost?: readonly string[];
   readonly publishContract?: boolean;
   readonly logLevel: string;
+  readonly metricsToken?: string;
 }
 
 export const portFlag = (description: string): Option =>
@@ -42,6 +49,12 @@ function hostNames(text: string, earlier: readonly string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim().toLowerCase());
   if (names.every((name) => /^[\w.-]+$/.test(name))) return [...earlier, ...names];
   throw new InvalidArgumentError('Give host names, with no scheme or port, separated by commas.');
+}
+
+function scopes(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.split(/[\s,]+/).filter(Boolean);
+  if (names.length > 0 && names.every((name) => /^[!#-[\]-~]+$/.test(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError('Give scopes in ASCII, with no quote or backslash, separated by spaces.');
 }
 
 const limitFlag = (
@@ -74,8 +87,14 @@ export const withServerFlags = (command: Command): Command =>
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default('info'),
     )
+    .addOption(flag('--metrics-token <secret>', 'the bearer token that /metrics takes (default: none does)'))
     .addOption(flag('--oidc-issuer <url>', 'also accept JWTs from this issuer'))
-    .addOption(flag('--oidc-audience <name>', 'the "aud" that they must have'))
+    .addOption(flag('--oidc-audience <name>', 'an "aud" to accept, beside the URL of /mcp'))
+    .addOption(
+      flag('--oidc-scope <scopes>', 'what MCP clients ask the issuer for (default: openid)').argParser(
+        scopes,
+      ),
+    )
     .addOption(flag('--oidc-jwks-url <url>', "the issuer's keys (default: by discovery)"))
     .addOption(flag('--oidc-principal-claim <claim>', 'names the principal or reviewer (default: sub)'))
     .addOption(flag('--oidc-tenant-claim <claim>', 'names the tenant'))
@@ -84,4 +103,19 @@ export const withServerFlags = (command: Command): Command =>
     )
     .addOption(
       flag('--oidc-reviewer <claim=value>', 'marks a reviewer, such as groups=approvers (default: none is)'),
+    )
+    .addOption(
+      flag('--oidc-client-id <id>', "the inbox's client, with which reviewers sign in at the issuer"),
+    )
+    .addOption(flag('--oidc-client-secret <secret>', 'its secret, unless it is a public client'))
+    .addOption(
+      flag('--oidc-sign-in-scope <scopes>', 'what it asks for (default: openid profile email)').argParser(
+        scopes,
+      ),
+    )
+    .addOption(
+      flag(
+        '--oidc-sign-in-minutes <n>',
+        `how long such a sign-in lasts (default: ${DEFAULT_SIGN_IN_MINUTES})`,
+      ).argParser(wholeNumber(1, 720)),
     );

@@ -1,8 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
+import { SetupError } from '../../common/setup-error.js';
 import { LiveGateway } from '../../gateway/live-gateway.js';
 import { openRuntime } from '../../gateway/runtime.js';
 import { entryLink } from '../../server/links.js';
 import { createLog, logFailure } from '../../server/log.js';
+import { startTracing } from '../../server/monitor/tracing.js';
 import { startServer } from '../../server/start-server.js';
 import { receiverOf } from '../../server/webhook/receiver.js';
 import { WebhookSender } from '../../server/webhook/sender.js';
@@ -16,10 +18,12 @@ const isLoopback = (host: string): boolean => /^(localhost|::1|127\.[\d.]+)$/.te
 export async function runServe(flags: ServeFlags): Promise<void> {
   const { host, port, publicUrl, publishContract, webhookUrl } = flags;
   const oidc = oidcOptions(flags);
+  const metricsToken = metricsTokenOf(flags);
   const receiver = webhookUrl ? receiverOf(webhookUrl, flags.webhookSecret) : null;
   // Under load V8 lets the heap grow to four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=50');
   const log = createLog(flags.logLevel);
+  const tracing = await startTracing(log);
   let origin: string | null = null;
   const reloader = await reloadOnHangup(flags.contract);
   const runtime = await openRuntime({
@@ -45,6 +49,8 @@ export async function runServe(flags: ServeFlags): Promise<void> {
         allowHost,
         oidc,
         publishContract,
+        metricsToken,
+        traced: tracing !== null,
       },
       host,
       port,
@@ -69,8 +75,17 @@ export async function runServe(flags: ServeFlags): Promise<void> {
       await Promise.all([server.close(), webhook?.stop(), reloader.stop()]);
     }
   } finally {
-    await runtime.close();
+    await Promise.all([runtime.close(), tracing?.stop()]);
   }
+}
+
+/** A secret that is read from a file often ends in a line break. */
+function metricsTokenOf({ metricsToken }: ServeFlags): string | undefined {
+  const token = metricsToken?.trim();
+  if (token === undefined || /^[!-~]{16,}$/.test(token)) return token;
+  throw new SetupError(
+    '--metrics-token takes 16 or more ASCII characters and no space, as "openssl rand -hex 32" gives.',
+  );
 }
 
 function* warningsOf({ host, publicUrl, docket, oidcIssuer }: ServeFlags): Iterable<string> {

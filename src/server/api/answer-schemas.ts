@@ -205,6 +205,8 @@ export const ANSWERS = {
   Counts: shape<Api.Counts>({ pending: z.int() }),
   WhoAmI,
   SignedIn: WhoAmI.extend({ csrfToken: text }),
+  SignInWays: shape<Api.SignInWays>({ issuer: maybeText, origin: text }),
+  SignInStart: shape<Api.SignInStart>({ url: text, verifier: text }),
   LogPage: pageOf(LogRecord),
   ContractSummary,
   OpenApi: z.looseObject({ openapi: text }),

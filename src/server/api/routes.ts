@@ -1,10 +1,9 @@
-import { z } from 'zod';
 import { identify } from '../http/admit.js';
-import { HttpError } from '../http/http-error.js';
-import { proofOf } from '../inbox/find-inbox.js';
+import { HEALTH_ROUTES } from '../monitor/health-routes.js';
 import { CARD_ROUTES } from './card-routes.js';
 import { CONTRACT_ROUTE } from './contract-route.js';
 import { ENTRY_ROUTES } from './entry-routes.js';
+import { ISSUER_ROUTES } from './issuer-routes.js';
 import { LIST_ROUTES } from './list-routes.js';
 import { LOG_ROUTE } from './log-route.js';
 import { type Route, route } from './route.js';
@@ -12,6 +11,7 @@ import { SESSION_ROUTES } from './session-routes.js';
 
 export const ROUTES: readonly Route[] = [
   ...SESSION_ROUTES,
+  ...ISSUER_ROUTES,
   ...LIST_ROUTES,
   ...ENTRY_ROUTES,
   ...CARD_ROUTES,
@@ -39,26 +39,5 @@ export const ROUTES: readonly Route[] = [
     answer: 'OpenApi',
     handle: async ({ site }) => (await import('./openapi.js')).describeApi(ROUTES, site.origin),
   }),
-  route({
-    method: 'GET',
-    path: '/healthz',
-    access: 'public',
-    operationId: 'checkHealth',
-    summary: 'Whether the server is up and its Docket answers; 503 if not',
-    query: z.object({
-      challenge: z
-        .string()
-        .max(100)
-        .optional()
-        .describe('How "countersign inbox" knows the inbox of its Docket'),
-    }),
-    answer: 'Health',
-    async handle({ site: { storage, origin }, query: { challenge } }) {
-      if (!(await storage.healthy()))
-        throw new HttpError(503, 'docket-unavailable', 'The Docket is unavailable.');
-      if (challenge === undefined) return { status: 'ok' };
-      const own = (await storage.inboxes.list()).find((inbox) => inbox.origin === origin);
-      return { status: 'ok', proof: own && proofOf(own, challenge) };
-    },
-  }),
+  ...HEALTH_ROUTES,
 ];

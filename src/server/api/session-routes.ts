@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Identity, Session } from '../../identity/identity.js';
 import type { SignedIn, SignInRequest, WhoAmI } from '../api-types.js';
-import { requireRole, unauthenticated } from '../http/admit.js';
+import { identifyBearer, requireRole, unauthenticated } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';
 import { clearSessionCookie, newCsrfToken, sessionCookie, setSessionCookie } from '../http/session-cookie.js';
 import type { Site } from '../site.js';
+import { reviewerFromIssuer } from './issuer-routes.js';
 import { type Route, route } from './route.js';
 
 const whoAmI = ({ name, role, roles, tenant, expiresAt }: Identity, { clock }: Site): WhoAmI => ({
@@ -21,16 +22,16 @@ async function signIn(c: Exchange, site: Site, request: SignInRequest, suffix: s
   if ('code' in request) {
     const session = await signIns.redeemLink(request.code.trim(), suffix);
     if (!session)
-      throw unauthenticated(
-        c,
-        site,
-        'This link has been used or has expired. "countersign inbox" prints a new one.',
-      );
+      throw unauthenticated(c, site, {
+        message: 'This link has been used or has expired. "countersign inbox" prints a new one.',
+        reason: 'The link is unknown, used or expired.',
+      });
     c.set('identity', session.identity);
     return session;
   }
-  const identity = await site.authenticate(request.token);
-  if (!identity) throw unauthenticated(c, site, 'This token is unknown, expired or revoked.');
+  if ('answer' in request) return signIns.openSession(await reviewerFromIssuer(c, site, request), suffix);
+  const identity = await identifyBearer(c, site, request.token);
+  if (!identity) throw unauthenticated(c, site, { message: 'This token is unknown, expired or revoked.' });
   requireRole(c, site, identity, 'reviewer');
   return signIns.openSession(identity, suffix);
 }
@@ -55,10 +56,15 @@ export const SESSION_ROUTES: readonly Route[] = [
     path: '/api/session',
     access: 'public',
     operationId: 'signIn',
-    summary: "Exchange a one-time link's code, or a reviewer's token or JWT, for a cookie",
+    summary:
+      "Exchange a one-time link's code, a reviewer's token or JWT, or the issuer's answer, for a cookie",
     body: z.union(
-      [z.strictObject({ code: z.string() }), z.strictObject({ token: z.string() })],
-      'Send either {"code": …} or {"token": …}',
+      [
+        z.strictObject({ code: z.string() }),
+        z.strictObject({ token: z.string() }),
+        z.strictObject({ answer: z.string().max(16_384), verifier: z.string().min(43).max(128) }),
+      ],
+      'Send either {"code": …} or {"token": …}, or {"answer": …, "verifier": …}',
     ),
     answer: 'SignedIn',
     async handle({ c, site, body }): Promise<SignedIn> {

@@ -14,6 +14,7 @@ export type HttpErrorCode =
   | 'caller-invalid'
   | 'contract-not-published'
   | 'csrf-token-invalid'
+  | 'database-unavailable'
   | 'docket-unavailable'
   | 'host-not-allowed'
   | 'internal-error'
@@ -21,6 +22,7 @@ export type HttpErrorCode =
   | 'issuer-unavailable'
   | 'method-not-allowed'
   | 'no-contract'
+  | 'no-issuer'
   | 'not-found'
   | 'origin-not-allowed'
   | 'rate-limited'
@@ -60,11 +62,6 @@ function failure(error: unknown, log: Logger): HttpError {
   if (error instanceof StorageError)
     return new HttpError(503, 'docket-unavailable', 'The Docket is unavailable. Try again.', soon);
   if (error instanceof IssuerError)
-    return new HttpError(
-      503,
-      'issuer-unavailable',
-      "The OIDC issuer's keys are unavailable. Try again.",
-      soon,
-    );
+    return new HttpError(503, 'issuer-unavailable', 'The OIDC issuer is unavailable. Try again.', soon);
   return new HttpError(500, 'internal-error', "The server failed. The cause is in its operator's log.");
 }

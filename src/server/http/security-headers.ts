@@ -1,26 +1,31 @@
-import type { ServerResponse } from 'node:http';
+import type { MiddlewareHandler } from 'hono';
+import { secureHeaders } from 'hono/secure-headers';
+import type { Env } from './context.js';
 
-const CONTENT_POLICY = [
-  "default-src 'none'",
-  ...['script', 'style', 'font', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'",
-].join('; ');
+const SELF = ["'self'"];
+const NONE = ["'none'"];
 
-const HEADERS = Object.entries({
-  'Content-Security-Policy': CONTENT_POLICY,
-  'Cache-Control': 'no-store',
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Resource-Policy': 'same-origin',
-  // Under `no-referrer` a browser sends `Origin: null` with the page's own POSTs.
-  'Referrer-Policy': 'same-origin',
-  'X-Content-Type-Options': 'nosniff',
-  'X-Frame-Options': 'DENY',
-});
+export const securityHeaders = (origin: string): MiddlewareHandler<Env> =>
+  secureHeaders({
+    contentSecurityPolicy: {
+      defaultSrc: NONE,
+      scriptSrc: SELF,
+      styleSrc: SELF,
+      fontSrc: SELF,
+      imgSrc: SELF,
+      connectSrc: SELF,
+      baseUri: NONE,
+      formAction: NONE,
+      frameAncestors: NONE,
+    },
+    // Under `no-referrer` a browser sends `Origin: null` with the page's own POSTs.
+    referrerPolicy: 'same-origin',
+    strictTransportSecurity: origin.startsWith('https:') && 'max-age=31536000',
+    xFrameOptions: 'DENY',
+  });
 
-/** Set before any handler runs, so that no answer lacks them. A handler's own header replaces one. */
-export function setSecurityHeaders(response: ServerResponse, origin: string): void {
-  for (const [name, value] of HEADERS) response.setHeader(name, value);
-  if (origin.startsWith('https:')) response.setHeader('Strict-Transport-Security', 'max-age=31536000');
-}
+/** Set before the handler runs, so that a handler's own header replaces it. */
+export const notStored: MiddlewareHandler<Env> = (c, next) => {
+  c.env.outgoing.setHeader('Cache-Control', 'no-store');
+  return next();
+};

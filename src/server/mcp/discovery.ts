@@ -4,6 +4,7 @@ import { VERSION } from '../../common/package.js';
 import { ardCatalog, ardEntry } from '../../contract/ard.js';
 import { canonicalContract } from '../../contract/digest.js';
 import type { LiveGateway } from '../../gateway/live-gateway.js';
+import { agentScopes } from '../../identity/oidc-options.js';
 import { RESOURCE_METADATA_PATH } from '../http/admit.js';
 import type { Env } from '../http/context.js';
 import { HttpError } from '../http/http-error.js';
@@ -24,7 +25,7 @@ export function addDiscovery(
       resource: c.req.path.endsWith('/mcp') ? mcpUrl : origin,
       resource_name: 'Countersign',
       bearer_methods_supported: ['header'],
-      ...(oidc && { authorization_servers: [oidc.issuer] }),
+      ...(oidc && { authorization_servers: [oidc.issuer], scopes_supported: agentScopes(oidc) }),
     }),
   );
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { createMcpServer } from '../../adapters/mcp.js';
 import type { LiveGateway } from '../../gateway/live-gateway.js';
 import type { Offer } from '../../gateway/session.js';
+import type { CallObserver } from '../../tools/tool.js';
 import { admit } from '../http/admit.js';
 import type { Exchange } from '../http/context.js';
 import { HttpError } from '../http/http-error.js';
@@ -12,6 +13,7 @@ import { readJson } from '../http/read-json.js';
 import type { Site } from '../site.js';
 import { Listeners } from './listeners.js';
 import { sessionsOf } from './sessions.js';
+import { watchCall } from './watch-call.js';
 
 const SESSION_HEADER = 'Mcp-Session-Id';
 
@@ -19,8 +21,16 @@ const requestId = z.union([z.string(), z.number()]).optional();
 const envelope = z.object({
   id: requestId,
   method: z.string(),
-  params: z.object({ name: z.string().optional(), requestId }).optional(),
+  params: z
+    .object({ name: z.string().optional(), requestId, requestState: z.unknown().optional() })
+    .optional(),
 });
+
+const serverFor: Parameters<typeof createMcpHandler>[0] = ({ authInfo }) =>
+  createMcpServer(authInfo?.extra?.offer as Offer, {
+    changes: true,
+    observer: authInfo?.extra?.observer as CallObserver | undefined,
+  });
 
 export interface McpEndpoint {
   serve(c: Exchange): Promise<Response>;
@@ -34,15 +44,12 @@ export function createMcpEndpoint(site: Site, gateway: LiveGateway): McpEndpoint
   const sessions = gateway.derived(sessionsOf);
   const listeners = new Listeners();
   const running = new Map<string, AbortController>();
-  const handler = createMcpHandler(
-    ({ authInfo }) => createMcpServer(authInfo?.extra?.offer as Offer, { changes: true }),
-    {
-      // `listeners` has a limit for each agent, so that one cannot take them all.
-      maxSubscriptions: Number.MAX_SAFE_INTEGER,
-      // The client is told what was wrong with its request, and the message may quote it.
-      onerror: ({ name }) => site.log.debug({ error: name }, 'An MCP request was not served.'),
-    },
-  );
+  const handler = createMcpHandler(serverFor, {
+    // `listeners` has a limit for each agent, so that one cannot take them all.
+    maxSubscriptions: Number.MAX_SAFE_INTEGER,
+    // The client is told what was wrong with its request, and the message may quote it.
+    onerror: ({ name }) => site.log.debug({ error: name }, 'An MCP request was not served.'),
+  });
   const stopFollowing = gateway.onChange(() => {
     handler.notify.toolsChanged();
     listeners.toolsChanged();
@@ -75,10 +82,9 @@ export function createMcpEndpoint(site: Site, gateway: LiveGateway): McpEndpoint
     if (method === 'notifications/cancelled') running.get(keyOf(params?.requestId))?.abort();
     const cancellation = new AbortController();
     const key = keyOf(id);
-    if (method === 'tools/call') {
-      c.set('tool', offer.tools.find(({ name }) => name === params?.name)?.name);
-      running.set(key, cancellation);
-    }
+    const observer =
+      method === 'tools/call' ? watchCall(c, offer, params ?? {}, cancellation.signal) : undefined;
+    if (observer) running.set(key, cancellation);
     if (method === 'subscriptions/listen')
       listeners.add(agent, outgoing, { end: () => cancellation.abort() });
     const onClose = (): void => {
@@ -91,7 +97,7 @@ export function createMcpEndpoint(site: Site, gateway: LiveGateway): McpEndpoint
     const { headers } = c.req.raw;
     return handler.fetch(new Request(c.req.url, { method: 'POST', headers, signal: cancellation.signal }), {
       parsedBody,
-      authInfo: { token: '', clientId: agent.name, scopes: [], extra: { offer } },
+      authInfo: { token: '', clientId: agent.name, scopes: [], extra: { offer, observer } },
     });
   }
 

@@ -65,19 +65,23 @@ export class SqlTokens implements Tokens {
     return { id: row.id, token };
   }
 
-  async identify(token: string): Promise<Identity | null> {
+  async find(token: string): Promise<TokenSummary | null> {
     const [row] = await this.database.all<TokenRow>(
       `SELECT ${COLUMNS} FROM countersign.tokens WHERE hash = $1`,
       hashOfSecret(token.trim()),
     );
-    if (!row) return null;
-    const { id, role, name, tenant, roles, attributes, status, expiresAt } = summaryOf(row, this.clock.now());
-    if (status !== 'active') return null;
+    return row ? summaryOf(row, this.clock.now()) : null;
+  }
+
+  async identify(token: string): Promise<Identity | null> {
+    const found = await this.find(token);
+    if (found?.status !== 'active') return null;
+    const { id, role, name, tenant, roles, attributes, contract, expiresAt } = found;
     const identity = { role, name, tenant, roles, attributes, tokenId: id, expiresAt };
     if (role !== 'agent') return identity;
     return {
       ...identity,
-      contracts: row.contract === null ? await this.#someContracts() : [textOfKey(row.contract)],
+      contracts: contract === null ? await this.#someContracts() : [contract],
     };
   }
 

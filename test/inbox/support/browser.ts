@@ -23,7 +23,10 @@ export function launchBrowser() {
   });
   afterAll(() => browser?.close());
 
-  async function visitor(shop: Pick<Shop, 'origin'>, options: BrowserContextOptions = {}) {
+  async function visitor(
+    shop: Pick<Shop, 'origin'> & { issuer?: string },
+    options: BrowserContextOptions = {},
+  ) {
     const context = await browser.newContext({
       baseURL: shop.origin,
       viewport: DESKTOP,
@@ -34,7 +37,11 @@ export function launchBrowser() {
     const faults: string[] = [];
     context.on('request', (request) => {
       // The browser draws its own date picker from a data: URL.
-      if (![`${shop.origin}/`, 'data:'].some((start) => request.url().startsWith(start)))
+      if (
+        ![`${shop.origin}/`, `${shop.issuer ?? shop.origin}/`, 'data:'].some((start) =>
+          request.url().startsWith(start),
+        )
+      )
         faults.push(`requested ${request.url()}`);
     });
     context.on('weberror', (error) => faults.push(String(error.error())));
