@@ -92,6 +92,8 @@ export interface AuditLog {
    * it waits, and rejects if the log cannot be written, so that nothing is served unrecorded.
    */
   record(event: CallEvent): Promise<void>;
+  /** How many events are buffered, and would be lost if the process ended now. */
+  readonly unstored: number;
   /** Stores what is buffered, and chains every write event that is waiting. */
   flush(): Promise<void>;
   /** One tenant's records, newest first. */
@@ -101,5 +103,5 @@ export interface AuditLog {
   /** `head` is the hash of any earlier head: the chain must still pass through it. */
   verify(options?: { readonly head?: string | undefined }): Promise<Verification>;
   /** Removes the records from before `olderThan`, and returns how many. It throws rather than remove a fault. */
-  trim(olderThan: Date): Promise<number>;
+  trim(olderThan: Date, signal?: AbortSignal): Promise<number>;
 }

@@ -14,6 +14,8 @@ export interface ChainEnds {
   readonly start: ChainPoint;
   readonly head: ChainPoint;
   readonly lastStored: number;
+  /** Of a part of the chain, whose start is accounted for by a record beyond it. */
+  readonly startIsExplained?: boolean;
 }
 
 export interface ChainSource {
@@ -22,15 +24,11 @@ export interface ChainSource {
   links(after: number, through: number): AsyncIterable<Link>;
 }
 
-/** Checks the whole chain. `visit` sees each sound record in turn. */
-export async function verifyChain(
-  source: ChainSource,
-  keptHead: string | undefined,
-  visit: (link: Link) => void = () => {},
-): Promise<Verification> {
+/** Checks the whole chain. */
+export async function verifyChain(source: ChainSource, keptHead: string | undefined): Promise<Verification> {
   for (;;) {
     const ends = await source.ends();
-    const verification = await walk(source, ends, keptHead, visit);
+    const verification = await walk(source, ends, keptHead);
     // Retention may have removed records from under the walk.
     if (verification.ok || (await source.ends()).start.seq === ends.start.seq) return verification;
   }
@@ -38,13 +36,12 @@ export async function verifyChain(
 
 async function walk(
   source: ChainSource,
-  { start, head, lastStored }: ChainEnds,
+  { start, head, lastStored, startIsExplained = false }: ChainEnds,
   keptHead: string | undefined,
-  visit: (link: Link) => void,
 ): Promise<Verification> {
   let last = start;
   let erased = 0;
-  let startIsExplained = start.seq === 0 && start.hash === GENESIS.hash;
+  startIsExplained ||= start.seq === 0 && start.hash === GENESIS.hash;
   let keptHeadSeen = keptHead === undefined || keptHead === start.hash;
   const purgeLists = purgeListsOf(source);
   const result = (fault: AuditFault | null): Verification => ({
@@ -68,7 +65,6 @@ async function walk(
     }
     keptHeadSeen ||= link.hash === keptHead;
     last = expected;
-    visit(link);
   }
   if (last.seq < head.seq) return result(missing(last.seq + 1));
   if (last.hash !== head.hash) return result(altered(last.seq, 'it does not match the stored head'));

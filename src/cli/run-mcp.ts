@@ -5,12 +5,12 @@ import { LiveGateway } from '../gateway/live-gateway.js';
 import { openRuntime, type Runtime } from '../gateway/runtime.js';
 import type { Offer, SessionOptions } from '../gateway/session.js';
 import { callerOf } from '../policy/caller.js';
-import { MemoryBudgetStore } from '../reads/memory-budget-store.js';
 import { entryLink } from '../server/links.js';
 import { receiverOf } from '../server/webhook/receiver.js';
 import type { Tool } from '../tools/tool.js';
 import type { RecordingOptions } from '../verify/attempts/recording-session.js';
 import { type CallerFlags, claimsOf } from './caller-flags.js';
+import { exitWithin } from './exit-within.js';
 import { flaggedCaller } from './flagged-caller.js';
 import type { GatewayFlags } from './gateway-flags.js';
 import { reloadOnHangup } from './reload-on-hangup.js';
@@ -22,6 +22,7 @@ import { warn } from './warn.js';
 export interface McpFlags extends GatewayFlags, CallerFlags, WebhookFlags, Partial<RecordingOptions> {
   readonly port?: number;
   readonly inbox: boolean;
+  readonly shutdownSeconds: number;
 }
 
 export async function runMcp(flags: McpFlags): Promise<void> {
@@ -34,10 +35,10 @@ export async function runMcp(flags: McpFlags): Promise<void> {
   const receiver = flags.webhookUrl ? receiverOf(flags.webhookUrl, flags.webhookSecret) : null;
   let origin: string | null = null;
   const reviewUrl = (entryId: string): string | null => origin && entryLink(origin, entryId);
-  // The SDK loads while the database connects. One process is one caller, so its budget needs no store.
+  // The SDK loads while the database connects.
   const [runtime, { serveStdio }, { PipedTransport }, { createMcpServer }, { openSession }] =
     await Promise.all([
-      openRuntime({ ...flags, contract, reviewUrl }, new MemoryBudgetStore()),
+      openRuntime({ ...flags, contract, reviewUrl }),
       import('@modelcontextprotocol/server/stdio'),
       import('./piped-transport.js'),
       import('../adapters/mcp.js'),
@@ -96,6 +97,7 @@ export async function runMcp(flags: McpFlags): Promise<void> {
       onRefused: (line) => console.error(`countersign: ${line}`),
     });
     await Promise.race([untilStopped(), transport.done]);
+    exitWithin(flags.shutdownSeconds, runtime.storage.audit, warn);
     await server.close();
   } finally {
     await reloader.stop();

@@ -3,4 +3,7 @@ export interface Clock {
   now(): Date;
 }
 
+/** How far machines' clocks may differ. A stored time that is further ahead was written before a clock went back. */
+export const CLOCK_SKEW_MS = 60_000;
+
 export const systemClock: Clock = { now: () => new Date() };

@@ -31,7 +31,7 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
   const budget = new Budget({
     contract,
     clock,
-    store: runtime.budgets,
+    store: runtime.storage.budgets,
     key: budgetKey(contract.name, caller, conversationId),
     idleSeconds: settings.budgetIdleSeconds ?? DEFAULT_IDLE_SECONDS,
   });

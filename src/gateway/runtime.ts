@@ -3,7 +3,6 @@ import { type Clock, systemClock } from '../common/clock.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { viewFoldersOf } from '../contract/view-folders.js';
-import type { BudgetStore } from '../reads/budget-store.js';
 import type { Reader } from '../reads/reader.js';
 import { defaultDocketUrl } from '../stores/default-docket.js';
 import { openStorage } from '../stores/open-storage.js';
@@ -23,7 +22,6 @@ export interface Lasting {
   readonly settings: GatewayOptions;
   readonly target: Target;
   readonly storage: Storage;
-  readonly budgets: BudgetStore;
   readonly clock: Clock;
   readonly succession: Succession;
   onError(error: unknown): void;
@@ -54,8 +52,7 @@ const WHOLE_NUMBER_SETTINGS = [
   'staleAfterDays',
 ] as const;
 
-/** Budgets are kept in the Docket unless `budgets` is given. */
-export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStore): Promise<Runtime> {
+export async function openRuntime(settings: GatewayOptions): Promise<Runtime> {
   checkSettings(settings);
   const { clock = systemClock, onError = printError } = settings;
   const closers: (() => Promise<void>)[] = [];
@@ -66,13 +63,13 @@ export async function openRuntime(settings: GatewayOptions, budgets?: BudgetStor
     const target = await Target.open(settings, contract.writes.length > 0, viewFoldersOf(contract));
     closers.push(() => target.close());
     const reading = await readingOf(loaded, target, { ...settings, onError });
-    const storage = await openStorage(settings.docket ?? defaultDocketUrl(contract.file), { clock });
+    const storage = await openStorage(settings.docket ?? defaultDocketUrl(contract.file), { clock, onError });
     closers.push(() => storage.close());
     await storage.tokens.noteContract(contract.name);
     const succession = new Succession();
     closers.push(() => succession.close());
     const lasting = { settings, target, storage, clock, succession, onError, close };
-    const runtime = await putInForce({ ...lasting, budgets: budgets ?? storage.budgets }, reading);
+    const runtime = await putInForce(lasting, reading);
     // No call needs the sweeper, so start-up does not wait for it to load.
     const housekeeping = import('../stores/housekeeping.js').then(({ startHousekeeping }) =>
       startHousekeeping({ storage, clock, retentionDays: settings.retentionDays, onError }),

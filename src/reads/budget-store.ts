@@ -10,9 +10,14 @@ export interface BudgetWindow extends Spending {
   readonly lastChargedAt: number;
 }
 
-/** Keeps budgets. A window last charged before `idleBefore` counts as absent. */
+/** A window counts only if it was last charged between these two times. */
+export type Recent = readonly [from: number, until: number];
+
+/** Keeps budgets. */
 export interface BudgetStore {
   /** Adds atomically, opening a window at `now` if there is none. */
-  charge(key: string, spending: Spending, now: number, idleBefore: number): Promise<BudgetWindow>;
-  peek(key: string, idleBefore: number): Promise<BudgetWindow | null>;
+  charge(key: string, spending: Spending, now: number, recent: Recent): Promise<BudgetWindow>;
+  peek(key: string, recent: Recent): Promise<BudgetWindow | null>;
+  /** Removes the windows that were last charged before then. */
+  forget(before: number, signal?: AbortSignal): Promise<void>;
 }

@@ -1,6 +1,6 @@
-import type { Clock } from '../common/clock.js';
+import { CLOCK_SKEW_MS, type Clock } from '../common/clock.js';
 import type { Contract } from '../contract/contract.js';
-import type { BudgetStore, BudgetWindow, Spending } from './budget-store.js';
+import type { BudgetStore, BudgetWindow, Recent, Spending } from './budget-store.js';
 
 export const DEFAULT_IDLE_SECONDS = 300;
 
@@ -52,21 +52,24 @@ export class Budget {
 
   /** Looking is not activity, so an agent that keeps asking still gets a fresh budget in time. */
   async state(): Promise<BudgetState> {
-    const { store, key, clock, idleSeconds } = this.options;
+    const { store, key, clock } = this.options;
     const now = clock.now().getTime();
-    return this.#stateOf(this.#limited ? await store.peek(key, now - idleSeconds * 1000) : null, now);
+    return this.#stateOf(this.#limited ? await store.peek(key, this.#recent(now)) : null, now);
   }
 
   async charge(spending: Partial<Spending>): Promise<BudgetState> {
-    // A spent budget takes no more charges, which would put off its fresh start for ever.
-    const before = await this.state();
-    if (!this.#limited || before.exceeded !== null) return before;
+    if (!this.#limited) return this.state();
     const { store, key, clock, idleSeconds } = this.options;
     const now = clock.now().getTime();
-    return this.#stateOf(
-      await store.charge(key, { ...NOTHING, ...spending }, now, now - idleSeconds * 1000),
-      now,
-    );
+    const window = await store.peek(key, this.#recent(now));
+    const before = this.#stateOf(window, now);
+    // A spent budget takes no more charges, which would put off its fresh start for ever.
+    if (before.exceeded !== null) return before;
+    // A charge of nothing only says that the caller is active, which is not worth a write for each read.
+    const isJustCharged =
+      window !== null && Math.abs(now - window.lastChargedAt) < Math.min(1000, idleSeconds * 10);
+    if (isJustCharged && !Object.values(spending).some(Boolean)) return before;
+    return this.#stateOf(await store.charge(key, { ...NOTHING, ...spending }, now, this.#recent(now)), now);
   }
 
   /** What an agent is told: nothing of a limit that nothing has been counted against, and that may never apply. */
@@ -82,10 +85,16 @@ export class Budget {
     };
   }
 
+  /** A window that lies ahead was charged before the clock went back, and would last until it got there again. */
+  #recent(now: number): Recent {
+    const idleMs = this.options.idleSeconds * 1000;
+    return [now - idleMs, now + Math.min(idleMs, CLOCK_SKEW_MS)];
+  }
+
   #stateOf(window: BudgetWindow | null, now: number): BudgetState {
     const { retries, tokens, costUsd, seconds } = this.#limits;
     const spent = window ?? NOTHING;
-    const elapsed = (now - (this.#limited ? (window?.startedAt ?? now) : this.#createdAt)) / 1000;
+    const elapsed = Math.max(0, now - (this.#limited ? (window?.startedAt ?? now) : this.#createdAt)) / 1000;
     return {
       remaining: {
         elapsed_seconds: tenths(elapsed),

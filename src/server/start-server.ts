@@ -6,6 +6,7 @@ import { LiveEventHub } from './api/live-events.js';
 import { createApp } from './app.js';
 import { drain, listen } from './http/listen.js';
 import { RateLimits } from './http/rate-limits.js';
+import { shutdownTimes } from './limits.js';
 import { createMcpEndpoint } from './mcp/endpoint.js';
 import { watchHealth } from './monitor/health.js';
 import type { ServerOptions, Site } from './site.js';
@@ -75,7 +76,8 @@ export async function startServer(
       unsubscribe();
       events.close();
       mcp?.endStreams();
-      await drain(server, limits.shutdownSeconds * 1000);
+      const cutOff = await drain(server, shutdownTimes(limits.shutdownSeconds).requestsMs);
+      if (cutOff > 0) options.log.warn({ cutOff }, 'Requests that were still under way have been cut off.');
       await mcp?.close();
     },
   };

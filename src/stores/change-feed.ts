@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../common/setup-error.js';
 import type { NewRow } from '../docket/row.js';
 import { changeOf, ENTRY_EVENTS_BETWEEN, type EntryEventRow, STRIDE } from './audit/entry-changes.js';
@@ -85,6 +86,7 @@ export class ChangeFeed {
       const rows = await this.database.all<EntryEventRow>(ENTRY_EVENTS_BETWEEN, this.#position, through);
       this.#position = through;
       for (const { content } of rows) if (!this.#told.delete(content)) this.#tell(content);
+      if (through < state.seq) await nextTurn();
     }
   }
 

@@ -1,31 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Clock } from '../common/clock.js';
+import { type Clock, systemClock } from '../common/clock.js';
 import { createGate } from '../gate/create-gate.js';
+import { waryOfLeaps } from './leaps.js';
 import type { Storage } from './storage.js';
 
-const DAY_MS = 86_400_000;
-const INDEX_EVERY_MS = 5000;
-const TRIM_EVERY_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+const OFTEN_MS = 5000;
+const ENTRIES_AT_ONCE = 100;
+/** Other gateways on the Docket may have a longer idle spell than this one. */
+const BUDGETS_KEPT_MS = 30 * DAY_MS;
 
 export interface Housekeeping {
-  readonly storage: Pick<Storage, 'docket' | 'audit' | 'indexEntries'>;
+  readonly storage: Pick<Storage, 'docket' | 'audit' | 'budgets' | 'indexEntries'>;
   readonly clock: Clock;
   /** With none, everything is kept. */
   readonly retentionDays: number | undefined;
   onError(error: unknown): void;
-}
-
-function startIndexing({ storage, onError }: Pick<Housekeeping, 'storage' | 'onError'>): () => Promise<void> {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  const running = (async (): Promise<void> => {
-    do await storage.indexEntries(signal).catch(onError);
-    while (await sleep(INDEX_EVERY_MS, true, { signal, ref: false }).catch(() => false));
-  })();
-  return () => {
-    stopping.abort();
-    return running;
-  };
 }
 
 /** Runs the expiry sweeper, the search index's upkeep, and retention if it is set. Returns what stops them. */
@@ -35,23 +26,37 @@ export function startHousekeeping({
   retentionDays,
   onError,
 }: Housekeeping): () => Promise<void> {
-  const retentionMs = retentionDays === undefined ? undefined : Math.ceil(retentionDays * DAY_MS);
-  const sweeper = createGate({ docket: storage.docket, clock })
-    .sweeper({ retentionMs, onError, intervalMs: 5000 })
-    .start();
-  const stopIndexing = startIndexing({ storage, onError });
-  const stop = async (): Promise<void> => void (await Promise.all([sweeper.stop(), stopIndexing()]));
-  if (retentionMs === undefined) return stop;
-
-  let trimming: Promise<unknown> = Promise.resolve();
-  const trim = (): void => {
-    const olderThan = new Date(Math.max(0, clock.now().getTime() - retentionMs));
-    trimming = trimming.then(() => storage.audit.trim(olderThan)).catch(onError);
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const every = async (intervalMs: number, chore: () => Promise<unknown>): Promise<void> => {
+    do await chore().catch((error: unknown) => signal.aborted || onError(error));
+    while (await sleep(intervalMs, true, { signal, ref: false }).catch(() => false));
   };
-  const timer = setInterval(trim, TRIM_EVERY_MS).unref();
-  trim();
+  // A host's own clock may leap on purpose.
+  const removalClock = clock === systemClock ? waryOfLeaps(clock) : clock;
+  const ago = (ms: number): Date => new Date(Math.max(0, removalClock.now().getTime() - Math.ceil(ms)));
+
+  // Nobody hears this gate's warnings: the outbox draws its own.
+  const sweeper = createGate({ docket: storage.docket, clock })
+    .sweeper({ onError, intervalMs: OFTEN_MS, warnAheadMs: 0 })
+    .start();
+  const chores = [
+    every(OFTEN_MS, () => storage.indexEntries(signal)),
+    every(HOUR_MS, () => storage.budgets.forget(ago(BUDGETS_KEPT_MS).getTime(), signal)),
+  ];
+  if (retentionDays !== undefined) {
+    const cutoff = (): Date => ago(retentionDays * DAY_MS);
+    const retire = async (): Promise<void> => {
+      for (let more = true; more && !signal.aborted; )
+        ({ more } = await storage.docket.retire({ allTenants: true }, ENTRIES_AT_ONCE, cutoff()));
+    };
+    chores.push(
+      every(OFTEN_MS, retire),
+      every(HOUR_MS, () => storage.audit.trim(cutoff(), signal)),
+    );
+  }
   return async () => {
-    clearInterval(timer);
-    await Promise.all([stop(), trimming]);
+    stopping.abort();
+    await Promise.all([sweeper.stop(), ...chores]);
   };
 }

@@ -20,11 +20,20 @@ export interface ClaimOptions {
   readonly expiringWithinMs: number;
 }
 
+export type ReceiverState = 'open' | 'paused' | 'dropped';
+
 /** Notices for one receiver, shared by every process that opens it by the same name. */
 export interface Outbox {
-  /** Due notices, oldest first, that no other process holds. */
-  claim(options: ClaimOptions): Promise<Notice[]>;
+  /** Due notices, oldest first, that no other process holds. None unless the receiver is open. */
+  claim(options: ClaimOptions, signal?: AbortSignal): Promise<Notice[]>;
   /** It was delivered, or is given up. */
   finish(notice: Notice): Promise<void>;
   retry(notice: Notice, delayMs: number): Promise<void>;
+  /** Puts it back at the front of the queue. */
+  release(notice: Notice, options: { readonly wasTried: boolean }): Promise<void>;
+  state(): Promise<ReceiverState>;
+  /** Its notices wait meanwhile. */
+  pause(forMs: number): Promise<void>;
+  /** Its notices are discarded, and it gets no more until it is resumed. */
+  drop(): Promise<void>;
 }

@@ -4,7 +4,8 @@ import { messageOf } from '../common/setup-error.js';
 export class StorageError extends Error {
   override name = 'StorageError';
 
-  constructor(label: string, cause: unknown) {
-    super(`The Docket at ${label} is unavailable: ${messageOf(cause)}`, { cause });
+  constructor(label: string, cause: unknown, consequence?: string) {
+    const fault = `The Docket at ${label} is unavailable: ${messageOf(cause)}`;
+    super(consequence ? `${consequence} ${fault}` : fault, { cause });
   }
 }

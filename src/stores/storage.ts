@@ -39,6 +39,8 @@ export interface Storage {
   readonly budgets: BudgetStore;
   /** The durable queue of notices for the receiver called `name`. The first call starts it. */
   outbox(name: string): Promise<Outbox>;
+  /** Opens every receiver that is paused or dropped, and gives how many there were. */
+  resumeOutboxes(): Promise<number>;
   /**
    * Calls `listener` for each change to an entry: at once for this process's, and a moment later for any
    * other's, those made while the connection was down included. Resolves, once it is listening, to a
@@ -48,7 +50,7 @@ export interface Storage {
   backlog(now: Date): Promise<Backlog>;
   /** Indexes the entries that have changed, so that the next search need not. */
   indexEntries(signal?: AbortSignal): Promise<void>;
-  /** Whether the database answers now. It never throws. */
+  /** Whether the database answers now, and takes audit records. It never throws. */
   healthy(): Promise<boolean>;
   /** Stores what the audit log has buffered, then lets go of the database. */
   close(): Promise<void>;

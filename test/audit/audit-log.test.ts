@@ -19,7 +19,7 @@ describeOnEachStore('the audit log', (freshUrl) => {
   /** Ten records, a day apart: the odd ones are acme's and the even ones globex's. */
   async function tenRecords() {
     const url = await freshUrl();
-    const clock = manualClock();
+    const clock = manualClock('2025-09-04T09:00:00.000Z');
     const storage = await openForTest(url, { clock });
     for (let n = 1; n <= 10; n++) {
       await storage.audit.record(read(n, n % 2 ? 'acme' : 'globex'));
@@ -139,6 +139,33 @@ describeOnEachStore('the audit log', (freshUrl) => {
     await expect(audit.trim(daysAgo(1))).rejects.toThrow(/Nothing was removed.*Record 3 was altered/);
     await storage.docket.purge('acme');
     expect((await audit.verify()).fault).toMatchObject({ code: 'altered', seq: 3 });
+  });
+
+  it('lets no retention cover a start that was moved', async () => {
+    const { url, audit, daysAgo } = await tenRecords();
+    await audit.trim(daysAgo(9));
+    await onDocket(
+      url,
+      'UPDATE countersign.audit_head SET start_seq = 3, start_hash = (SELECT hash FROM countersign.audit WHERE seq = 3)',
+    );
+    await expect(audit.trim(daysAgo(2))).rejects.toThrow(/Nothing was removed.*no retention record/);
+  });
+
+  it('purges nothing on command unless the whole chain verifies, its newer part too', async () => {
+    const { url, daysAgo } = await tenRecords();
+    await onDocket(url, alter(9));
+    const day = daysAgo(5).toISOString().slice(0, 10);
+    const run = await countersign([
+      'docket',
+      'purge',
+      '--docket',
+      url,
+      '--older-than',
+      day,
+      '--audit',
+      '--yes',
+    ]);
+    expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining('Record 9 was altered') });
   });
 
   it("finds a record passed off as part of another tenant's purge", async () => {

@@ -18,14 +18,15 @@ async function receiving() {
     response.writeHead(answer.status, answer.headers).end();
   });
   const receiver = receiverOf(`${url}/hooks/private-path`, `whsec_${KEY.toString('base64')}`);
-  const sender = await WebhookSender.open({ ...site, receiver, origin: () => site.origin });
+  const openSender = () => WebhookSender.open({ ...site, receiver, origin: () => site.origin });
+  const sender = await openSender();
   const send = async (afterMs = 0) => {
     site.clock.advance(afterMs);
     await site.storage.audit.flush();
     await sender.sendDue();
     return received.map(({ body }) => JSON.parse(body));
   };
-  return { ...site, received, answer, send };
+  return { ...site, received, answer, send, openSender };
 }
 
 it('tells of filing, the deadline, the decision and the outcome, signed, with a link and no value', async () => {
@@ -81,6 +82,39 @@ it('tries again under one id, waits as it is asked to, and follows no redirect',
   expect(new Set(received.map(({ headers }) => headers['webhook-id'])).size).toBe(1);
   expect(logged.join('')).toContain('status 429');
   expect(logged.join('')).not.toContain('private-path');
+});
+
+it.each([
+  [429, { 'retry-after': '30' }, 30_000],
+  [503, { date: 'Fri, 01 May 2020 10:00:00 GMT', 'retry-after': 'Fri, 01 May 2020 10:02:00 GMT' }, 120_000],
+  [429, { 'retry-after': 'soon' }, 2000],
+])('pauses the whole receiver, for every sender, after a %i with %j', async (status, headers, pauseMs) => {
+  const { propose, send, answer, logged, openSender } = await receiving();
+  const entries = [];
+  for (let n = 0; n < 8; n++) entries.push(await propose(`Town ${n}`));
+  Object.assign(answer, { status, headers });
+  expect(await send()).toHaveLength(1);
+  answer.status = 200;
+  await (await openSender()).sendDue();
+  expect(await send(pauseMs - 1)).toHaveLength(1);
+  expect((await send(1)).map(({ countersign }) => countersign.entryId)).toEqual([entries[0], ...entries]);
+  expect(logged.join('')).toContain('The webhook is paused');
+});
+
+it('drops a receiver that is gone, for good, and says how to bring it back', async () => {
+  const { propose, send, answer, logged, openSender, storage } = await receiving();
+  for (const city of ['Braga', 'Viseu']) await propose(city);
+  answer.status = 410;
+  expect(await send()).toHaveLength(1);
+  answer.status = 200;
+  await propose('Beja');
+  await (await openSender()).sendDue();
+  expect(await send(MINUTE)).toHaveLength(1);
+  expect(logged.filter((line) => line.includes('countersign docket resume-webhooks'))).toHaveLength(2);
+
+  expect(await storage.resumeOutboxes()).toBe(1);
+  const entryId = await propose('Tomar');
+  expect((await send()).slice(1)).toMatchObject([{ countersign: { entryId } }]);
 });
 
 it('gives a notice up in the end, and says so', async () => {

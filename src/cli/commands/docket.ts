@@ -5,6 +5,7 @@ import { STATUSES } from '../../protocol/entry.js';
 import { dayEdge } from '../docket/days.js';
 import { addExportCommand } from '../docket/export.js';
 import { addPurgeCommand } from '../docket/purge.js';
+import { addResumeWebhooksCommand } from '../docket/resume-webhooks.js';
 import { withDocketFlags } from '../open-docket.js';
 import { flag, jsonFlag, tenantFlag, wholeNumber } from '../options.js';
 
@@ -92,4 +93,5 @@ export function addDocketCommand(program: Command): void {
   acting('undo', 'file the inverse of an executed write, for review').addOption(reasonOption());
   addExportCommand(docket);
   addPurgeCommand(docket);
+  addResumeWebhooksCommand(docket);
 }

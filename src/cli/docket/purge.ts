@@ -73,6 +73,9 @@ async function purgeByAge({ docket, audit }: Storage, cutoff: Date, flags: Purge
     );
   }
   // The log goes first: if it does not verify, nothing at all is removed.
+  const fault = flags.audit ? (await audit.verify()).fault : null;
+  if (fault)
+    throw new Error(`Nothing was removed from the audit log, which does not verify. ${fault.message}`);
   const trimmed = flags.audit ? { auditRecords: await audit.trim(cutoff) } : {};
   let entries = 0;
   for (let more = true; more; ) {

@@ -65,6 +65,9 @@ const limitFlag = (
   max?: number,
 ): Option => flag(flags, description).argParser(wholeNumber(min, max)).default(DEFAULT_SERVER_LIMITS[name]);
 
+export const shutdownFlag = (): Option =>
+  limitFlag('--shutdown-seconds <n>', 'how long it may take to stop', 'shutdownSeconds', 0, 3600);
+
 export const withWebhookFlags = (command: Command): Command =>
   command
     .addOption(flag('--webhook-url <url>', 'is told when an entry is filed, about to expire or settled'))
@@ -78,9 +81,7 @@ export const withServerFlags = (command: Command): Command =>
     .addOption(flag('--allow-host <names>', 'other host names that it answers to').argParser(hostNames))
     .addOption(limitFlag('--max-body-bytes <n>', 'the largest request', 'maxBodyBytes', 1))
     .addOption(limitFlag('--rate-limit <n>', 'requests a second from one caller', 'rateLimit', 1))
-    .addOption(
-      limitFlag('--shutdown-seconds <n>', 'how long requests may take to finish', 'shutdownSeconds', 0, 3600),
-    )
+    .addOption(shutdownFlag())
     .addOption(flag('--publish-contract', 'serve the whole contract to anyone, for the ARD catalog'))
     .addOption(
       flag('--log-level <level>', 'of the log on standard error')

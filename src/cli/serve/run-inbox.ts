@@ -8,8 +8,10 @@ import { DEFAULT_SERVER_LIMITS } from '../../server/limits.js';
 import { signInLink } from '../../server/links.js';
 import type { Shown } from '../../server/site.js';
 import type { Storage } from '../../stores/storage.js';
+import { exitWithin } from '../exit-within.js';
 import { type DocketFlags, withDocket } from '../open-docket.js';
 import { untilStopped } from '../until-stopped.js';
+import { warn } from '../warn.js';
 
 export interface InboxFlags extends DocketFlags {
   readonly reviewer?: string;
@@ -38,6 +40,7 @@ export async function runInbox(flags: InboxFlags): Promise<void> {
       if (own)
         console.error('Serving the inbox until Ctrl+C. An approved write runs once its gateway is up.');
       await stopped;
+      if (own) exitWithin(DEFAULT_SERVER_LIMITS.shutdownSeconds, storage.audit, warn);
     } finally {
       await own?.close();
     }

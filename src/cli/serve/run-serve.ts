@@ -8,6 +8,7 @@ import { startTracing } from '../../server/monitor/tracing.js';
 import { startServer } from '../../server/start-server.js';
 import { receiverOf } from '../../server/webhook/receiver.js';
 import { WebhookSender } from '../../server/webhook/sender.js';
+import { exitWithin } from '../exit-within.js';
 import { reloadOnHangup } from '../reload-on-hangup.js';
 import { untilStopped } from '../until-stopped.js';
 import type { ServeFlags } from './flags.js';
@@ -70,6 +71,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
       log.info({ url: server.localOrigin, publicUrl, contract: contract.name, digest }, 'listening');
       console.log(`Listening on ${server.localOrigin}\n  MCP    ${origin}/mcp\n  Inbox  ${origin}/`);
       await stopped;
+      exitWithin(flags.shutdownSeconds, storage.audit, (message) => log.error(message));
       log.info('stopping');
     } finally {
       await Promise.all([server.close(), webhook?.stop(), reloader.stop()]);

@@ -27,7 +27,7 @@ export function observePending(docket: Docket, clock: Clock = systemClock): () =
   function observe(result: ObservableResult): void {
     for (const [tenant, pending] of sample) result.observe(pending, { 'tenant.id': tenant });
     const now = clock.now();
-    if (!refreshing && now.getTime() - refreshedAt >= REFRESH_MS) void refresh(now);
+    if (!refreshing && Math.abs(now.getTime() - refreshedAt) >= REFRESH_MS) void refresh(now);
   }
 
   const gauge = metrics.getMeter('countersign').createObservableGauge('affiant.docket.pending', {

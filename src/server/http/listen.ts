@@ -43,13 +43,21 @@ export async function listen(host: string, port: number): Promise<Listener> {
   return { server, origin };
 }
 
-/** Takes no more connections, lets requests under way finish, and cuts off those that outlast `graceMs`. */
-export async function drain(server: Server, graceMs: number): Promise<void> {
+/** Takes no more connections, lets requests under way finish, and cuts off those that outlast `graceMs`. Gives their number. */
+export async function drain(server: Server, graceMs: number): Promise<number> {
   const closed = once(server.close(), 'close');
   server.prependListener('request', (_request, response) => response.setHeader('Connection', 'close'));
   const idle = setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
-  const deadline = setTimeout(() => server.closeAllConnections(), graceMs);
+  let cutOff = 0;
+  const deadline = setTimeout(() => {
+    server.closeIdleConnections();
+    server.getConnections((_error, open) => {
+      cutOff = open;
+      server.closeAllConnections();
+    });
+  }, graceMs);
   await closed;
   clearInterval(idle);
   clearTimeout(deadline);
+  return cutOff;
 }

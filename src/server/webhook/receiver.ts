@@ -13,7 +13,18 @@ export interface Receiver {
 
 export interface Failure {
   readonly cause: string;
-  readonly retryAfterMs: number;
+  /** Null where there was no answer. */
+  readonly status: number | null;
+  readonly retryAfterMs: number | null;
+}
+
+/** It is seconds, or a date by the receiver's own clock. */
+function retryAfterMs(headers: Headers, now: Date): number | null {
+  const given = headers.get('retry-after') ?? '';
+  const ms = /^\d+(\.\d+)?$/.test(given)
+    ? Number(given) * 1000
+    : Date.parse(given) - (Date.parse(headers.get('date') ?? '') || now.getTime());
+  return ms > 0 ? ms : null;
 }
 
 export function receiverOf(given: string, secret = ''): Receiver {
@@ -55,12 +66,10 @@ export async function post(
     });
     await response.body?.cancel();
     if (response.ok) return null;
-    return {
-      cause: `status ${response.status}`,
-      retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || 0,
-    };
+    const { status, headers } = response;
+    return { cause: `status ${status}`, status, retryAfterMs: retryAfterMs(headers, now) };
   } catch (error) {
-    return { cause: messageOf((error as Error).cause ?? error), retryAfterMs: 0 };
+    return { cause: messageOf((error as Error).cause ?? error), status: null, retryAfterMs: null };
   } finally {
     clearTimeout(deadline);
   }

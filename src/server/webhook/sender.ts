@@ -9,7 +9,7 @@ import type { ReviewView } from '../../writes/review/review-view.js';
 import { createReviews, type Reviews } from '../../writes/review/reviews.js';
 import { logFailure } from '../log.js';
 import { messageOfNotice } from './message.js';
-import { ANSWER_WITHIN_MS, post, type Receiver } from './receiver.js';
+import { ANSWER_WITHIN_MS, type Failure, post, type Receiver } from './receiver.js';
 
 const POLL_MS = 1000;
 /** A receiver that hangs must not hold up a shutdown. */
@@ -20,6 +20,11 @@ const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 3_600_000;
 /** About a day. */
 const MOST_ATTEMPTS = 35;
+const LONGEST_PAUSE_MS = 86_400_000;
+const GONE = 410;
+const TOO_MANY_REQUESTS = 429;
+const DROPPED =
+  'The webhook answered 410 Gone, so it is dropped and gets no notices. Set another --webhook-url, or run "countersign docket resume-webhooks" to use this one again.';
 
 export interface WebhookOptions {
   readonly receiver: Receiver;
@@ -46,10 +51,9 @@ export class WebhookSender {
 
   /** Changes from now on are queued, whether or not it is started. */
   static async open(options: WebhookOptions): Promise<WebhookSender> {
-    return new WebhookSender(
-      options,
-      await options.storage.outbox(`webhook ${hashOfSecret(options.receiver.url)}`),
-    );
+    const outbox = await options.storage.outbox(`webhook ${hashOfSecret(options.receiver.url)}`);
+    if ((await outbox.state()) === 'dropped') options.log.warn(DROPPED);
+    return new WebhookSender(options, outbox);
   }
 
   start(): void {
@@ -71,31 +75,49 @@ export class WebhookSender {
   async sendDue(): Promise<void> {
     const { signal } = this.#stopping;
     while (!signal.aborted) {
-      const notices = await this.outbox.claim(CLAIM);
+      const notices = await this.outbox.claim(CLAIM, signal);
       if (notices.length === 0) return;
-      for (const notice of notices)
-        await (signal.aborted ? this.outbox.retry(notice, 0) : this.#send(notice));
+      for (const notice of notices) {
+        // This process or another may have heard from the receiver since the claim.
+        const maySend = !signal.aborted && (await this.outbox.state()) === 'open';
+        await (maySend ? this.#send(notice) : this.outbox.release(notice, { wasTried: false }));
+      }
     }
   }
 
   async #send(notice: Notice): Promise<void> {
-    const { receiver, clock, log, origin } = this.options;
-    const { entryId, kind, attempt } = notice;
+    const { receiver, clock, origin } = this.options;
+    const { entryId, kind } = notice;
     const entry = await this.#entryOf(notice);
     if (!entry || (kind === 'expiring' && entry.status !== 'pending')) return this.outbox.finish(notice);
     const body = messageOfNotice(notice, entry, origin());
     this.#posting = new AbortController();
     const failure = await post(receiver, `${entryId}-${notice.id}`, body, clock.now(), this.#posting);
-    if (!failure) return this.outbox.finish(notice);
+    return failure ? this.#failed(notice, failure) : this.outbox.finish(notice);
+  }
 
-    const line = { entryId, event: kind, attempt, cause: failure.cause };
+  async #failed(notice: Notice, { cause, status, retryAfterMs }: Failure): Promise<void> {
+    const { log } = this.options;
+    const { entryId, kind, attempt } = notice;
+    const line = { entryId, event: kind, attempt, cause };
+    if (status === GONE) {
+      log.error(line, DROPPED);
+      return this.outbox.drop();
+    }
+    const backOffMs = Math.min(FIRST_RETRY_MS * 2 ** (attempt - 1), LONGEST_RETRY_MS);
+    const wantsPause = status === TOO_MANY_REQUESTS || retryAfterMs !== null;
+    if (wantsPause) {
+      const pauseMs = Math.min(Math.max(backOffMs, retryAfterMs ?? 0), LONGEST_PAUSE_MS);
+      await this.outbox.pause(pauseMs);
+      log.warn({ ...line, pauseSeconds: pauseMs / 1000 }, 'The webhook is paused, and its notices wait.');
+    }
     if (attempt >= MOST_ATTEMPTS) {
       log.error(line, 'The webhook failed, and this notice is given up.');
       return this.outbox.finish(notice);
     }
+    if (wantsPause) return this.outbox.release(notice, { wasTried: true });
     log.warn(line, 'The webhook failed, and will be tried again.');
-    const delayMs = Math.max(FIRST_RETRY_MS * 2 ** (attempt - 1), failure.retryAfterMs);
-    return this.outbox.retry(notice, Math.min(delayMs, LONGEST_RETRY_MS));
+    return this.outbox.retry(notice, backOffMs);
   }
 
   /** Null once retention or a purge has removed it. */

@@ -4,7 +4,7 @@ import { queueForIndex } from '../search/word-writes.js';
 import { type Database, forUpdate, query, type Work } from '../sql/database.js';
 import { keyOrNull } from '../sql/key-of.js';
 
-const SEAL_BATCH = 2000;
+const SEAL_BATCH = 250;
 
 /** An event with its stored text. */
 export interface Draft extends Pick<AuditEvent, 'at' | 'kind' | 'tenant'> {

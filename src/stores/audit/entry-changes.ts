@@ -2,7 +2,7 @@ import { type AuditEvent, ENTRY_EVENT_KINDS } from '../../audit/audit-log.js';
 import type { EntryChange } from '../storage.js';
 
 /** The most records that one look at the chain covers. */
-export const STRIDE = 2000;
+export const STRIDE = 500;
 
 /** The chain has no gaps and grows in commit order, so a reader that keeps its place misses nothing. */
 export const ENTRY_EVENTS_BETWEEN = `

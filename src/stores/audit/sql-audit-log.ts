@@ -8,15 +8,19 @@ import type {
   Verification,
 } from '../../audit/audit-log.js';
 import { Batcher } from '../../audit/batcher.js';
+import { recordsLost } from '../../audit/records-lost.js';
 import { verifyChain } from '../../audit/verify-chain.js';
 import type { Clock } from '../../common/clock.js';
 import type { Database } from '../sql/database.js';
+import { StorageError } from '../storage-error.js';
 import { type Draft, draftOf, seal } from './append.js';
 import { listRecords } from './list-records.js';
-import { eraseTenant, trim } from './removal.js';
+import { eraseTenant } from './removal.js';
 import { StoredChain } from './stored-chain.js';
+import { trim } from './trim.js';
 
 const LARGEST_PAGE = 1000;
+const WITHHOLDING = 'The audit log cannot be written, so rows are withheld until it can.';
 
 export class SqlAuditLog implements AuditLog {
   readonly #chain: StoredChain;
@@ -25,11 +29,24 @@ export class SqlAuditLog implements AuditLog {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    onError: (error: unknown) => void,
   ) {
     this.#chain = new StoredChain(database);
-    this.#batcher = new Batcher(async (calls) => {
-      if (await database.transaction(() => seal(database, calls))) this.sealSoon();
-    });
+    this.#batcher = new Batcher(
+      async (calls) => {
+        if (await database.transaction(() => seal(database, calls))) this.#batcher.schedule(0);
+      },
+      (error) => onError(this.#failure(error, WITHHOLDING)),
+    );
+  }
+
+  get unstored(): number {
+    return this.#batcher.size;
+  }
+
+  /** The last attempt to store records failed. */
+  get isFailing(): boolean {
+    return this.#batcher.isFailing;
   }
 
   record(event: CallEvent): Promise<void> {
@@ -42,7 +59,7 @@ export class SqlAuditLog implements AuditLog {
   }
 
   async flush(): Promise<void> {
-    if (!this.#batcher.isEmpty) await this.#batcher.flush();
+    if (this.unstored > 0) await this.#batcher.flush();
     // Looking first keeps `verify` and `export` usable by a role that may only read.
     const [queued] = await this.database.all('SELECT 1 FROM countersign.audit_queue LIMIT 1');
     if (queued) while (await this.database.transaction(() => seal(this.database, [])));
@@ -82,9 +99,9 @@ export class SqlAuditLog implements AuditLog {
     return verification;
   }
 
-  async trim(olderThan: Date): Promise<number> {
+  async trim(olderThan: Date, signal?: AbortSignal): Promise<number> {
     await this.flush();
-    return trim(this.database, olderThan, this.clock.now());
+    return trim(this.database, olderThan, this.clock.now(), signal);
   }
 
   async eraseTenant(tenant: string): Promise<void> {
@@ -93,6 +110,16 @@ export class SqlAuditLog implements AuditLog {
   }
 
   close(): Promise<void> {
-    return this.#batcher.close();
+    return this.#batcher.close().catch((error: unknown) => {
+      throw this.#failure(error, recordsLost(this.unstored));
+    });
+  }
+
+  #failure(error: unknown, consequence: string): StorageError {
+    return new StorageError(
+      this.database.label,
+      error instanceof StorageError ? error.cause : error,
+      consequence,
+    );
   }
 }

@@ -1,8 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AuditEvent } from '../../audit/audit-log.js';
 import { digestOf, GENESIS } from '../../audit/chain.js';
 import type { ChainEnds, ChainSource, Link } from '../../audit/verify-chain.js';
 import type { Database } from '../sql/database.js';
 import { keyOrNull } from '../sql/key-of.js';
+import { type Sized, sliceOf } from '../sql/slices.js';
 
 const PAGE = 500;
 
@@ -38,7 +40,10 @@ function parseEvent(content: string): AuditEvent | null {
 }
 
 export class StoredChain implements ChainSource {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly signal?: AbortSignal,
+  ) {}
 
   async ends(): Promise<ChainEnds> {
     type Row = { seq: number; hash: string; start_seq: number; start_hash: string };
@@ -56,14 +61,32 @@ export class StoredChain implements ChainSource {
   }
 
   async *links(after: number, through: number): AsyncIterable<Link> {
-    for (let last = after; last < through; ) {
-      const rows = await this.database.all<AuditRow>(
-        `SELECT ${AUDIT_COLUMNS} FROM countersign.audit WHERE seq > $1 AND seq <= $2 ORDER BY seq LIMIT ${PAGE}`,
+    for await (const rows of this.#pages(after, through)) yield* rows.map(linkOf);
+  }
+
+  async *rows(after: number, through: number): AsyncIterable<AuditRow> {
+    for await (const rows of this.#pages(after, through)) yield* rows;
+  }
+
+  /** Parts the range into ranges of a few milliseconds' work, and lets the event loop turn between them. */
+  async *slices(after: number, through: number): AsyncIterable<readonly [after: number, through: number]> {
+    for (let last = after; last < through; await nextTurn()) {
+      this.signal?.throwIfAborted();
+      const sizes = await this.database.all<Sized & { seq: number }>(
+        `SELECT seq, octet_length(content) AS size FROM countersign.audit
+         WHERE seq > $1 AND seq <= $2 ORDER BY seq LIMIT ${PAGE}`,
         last,
         through,
       );
-      yield* rows.map(linkOf);
-      last = rows.at(-1)?.seq ?? through;
+      const end = sliceOf(sizes).at(-1)?.seq;
+      if (end === undefined) return;
+      yield [last, end];
+      last = end;
     }
+  }
+
+  async *#pages(after: number, through: number): AsyncIterable<AuditRow[]> {
+    const text = `SELECT ${AUDIT_COLUMNS} FROM countersign.audit WHERE seq > $1 AND seq <= $2 ORDER BY seq`;
+    for await (const range of this.slices(after, through)) yield this.database.all<AuditRow>(text, ...range);
   }
 }

@@ -1,12 +1,13 @@
 import type { Batch, WideScope } from '../../docket/docket.js';
-import { type DocketRow, tombstoneOf } from '../../docket/row.js';
+import { tombstoneOf } from '../../docket/row.js';
 import { applyChange } from '../../docket/row-rules.js';
 import { faultOfName } from '../../identity/names.js';
 import { enqueue } from '../audit/append.js';
 import { removalEvent } from '../audit/removal.js';
-import { removeWords } from '../search/word-writes.js';
+import { removeSomeWords, removeWords } from '../search/word-writes.js';
 import { type Database, forUpdate, query, type Work } from '../sql/database.js';
 import { keyOf } from '../sql/key-of.js';
+import { type Sized, sliceOf } from '../sql/slices.js';
 import { removeAnnexes } from './annexes.js';
 import { eventsOfChange } from './entry-events.js';
 import { bury, perform, replacementOf } from './entry-writes.js';
@@ -15,26 +16,50 @@ import { ROW_COLUMNS, rowOf, STATES, type StoredRow } from './stored-row.js';
 
 const EXPIRE = { kind: 'expire' } as const;
 const RETIRABLE = STATES.filter((state) => state !== 'outstanding');
+const RETIRE_BATCH = 50;
 const PURGE_BATCH = 2000;
 
-/** Locks up to `limit` rows, earliest end first, passing over those that another process is working on. */
+const BODY_SIZE = 'octet_length(body)';
+const WHOLE_SIZE = `${BODY_SIZE} +
+  (SELECT coalesce(sum(octet_length(content)), 0) FROM countersign.annexes WHERE seq = entries.seq)`;
+
+interface Wanted {
+  readonly condition: string;
+  readonly bounds: readonly Date[];
+  /** The bytes that the work on one entry touches. */
+  readonly size?: string;
+}
+
+/** Locks a slice of up to `limit` rows, earliest end first, passing over those that another process is working on. */
 function* take(
   database: Database,
   scope: WideScope,
   limit: number,
-  condition: string,
-  ...bounds: Date[]
+  { condition, bounds, size = BODY_SIZE }: Wanted,
 ): Work<Batch> {
   const parameters = new Parameters();
   for (const bound of bounds) parameters.add(bound.getTime());
   const matching = parameters.matching(scope);
   // SQLite uses a partial index only if the query repeats its condition.
-  const stored = yield* query<StoredRow>(
-    `SELECT ${ROW_COLUMNS} FROM countersign.entries ${database.dialect === 'sqlite' ? 'INDEXED BY entries_by_end' : ''}
-     WHERE state <> 'outstanding' AND ${condition}${matching} ORDER BY ends_at, seq LIMIT ${parameters.add(limit + 1)} ${forUpdate(database, 'SKIP LOCKED')}`,
-    ...parameters.values,
-  );
-  return { rows: stored.slice(0, limit).map(rowOf), more: stored.length > limit };
+  const first = `FROM countersign.entries ${database.dialect === 'sqlite' ? 'INDEXED BY entries_by_end' : ''}
+    WHERE state <> 'outstanding' AND ${condition}${matching}
+    ORDER BY ends_at, seq LIMIT $${parameters.values.length + 1} ${forUpdate(database, 'SKIP LOCKED')}`;
+  const sizes = yield* query<Sized>(`SELECT ${size} AS size ${first}`, ...parameters.values, limit + 1);
+  const { length } = sliceOf(sizes.slice(0, limit));
+  const stored =
+    length > 0 ? yield* query<StoredRow>(`SELECT ${ROW_COLUMNS} ${first}`, ...parameters.values, length) : [];
+  return { rows: stored.map(rowOf), more: sizes.length > length };
+}
+
+/** Makes a batch of slices. Those that are done are given even if a later one fails, so that none goes untold. */
+export async function inSlices(limit: number, next: (left: number) => Promise<Batch>): Promise<Batch> {
+  let { rows, more } = await next(limit);
+  while (more && rows.length < limit) {
+    const slice = await next(limit - rows.length).catch(() => null);
+    if (!slice) break;
+    [rows, more] = [[...rows, ...slice.rows], slice.more];
+  }
+  return { rows, more };
 }
 
 export function* expireDue(
@@ -43,7 +68,10 @@ export function* expireDue(
   limit: number,
   now: Date,
 ): Work<Batch & { readonly events: string[] }> {
-  const due = yield* take(database, scope, limit, "state = 'pending' AND ends_at <= $1", now);
+  const due = yield* take(database, scope, limit, {
+    condition: "state = 'pending' AND ends_at <= $1",
+    bounds: [now],
+  });
   const rows = due.rows.map((row) => applyChange(row, EXPIRE));
   const writes = rows.map((row) => replacementOf(row, eventsOfChange(row, EXPIRE, now)));
   for (const write of writes) yield* perform(database, write);
@@ -57,14 +85,10 @@ export function* takeExpiring(
   now: Date,
   until: Date,
 ): Work<Batch> {
-  const near = yield* take(
-    database,
-    scope,
-    limit,
-    "state = 'pending' AND ends_at > $1 AND ends_at <= $2 AND warned = 0",
-    now,
-    until,
-  );
+  const near = yield* take(database, scope, limit, {
+    condition: "state = 'pending' AND ends_at > $1 AND ends_at <= $2 AND warned = 0",
+    bounds: [now, until],
+  });
   for (const { entry } of near.rows) {
     yield* query(
       'UPDATE countersign.entries SET warned = 1 WHERE tenant = $1 AND entry_id = $2',
@@ -75,12 +99,7 @@ export function* takeExpiring(
   return near;
 }
 
-/** What is kept of entries outside their own rows. */
-function* removeParts(database: Database, sequences: readonly number[]): Work<void> {
-  yield* removeWords(database, sequences);
-  yield* removeAnnexes(database, sequences);
-}
-
+/** One slice. An entry with many words loses them over several, and is buried in the last. */
 export function* retire(
   database: Database,
   scope: WideScope,
@@ -88,29 +107,44 @@ export function* retire(
   olderThan: Date,
   now: Date,
 ): Work<{ removed: number; more: boolean }> {
-  const old: DocketRow[] = [];
-  let more = false;
-  for (const state of RETIRABLE) {
-    const batch = yield* take(
+  for (const [place, state] of RETIRABLE.entries()) {
+    const { rows, more } = yield* take(
       database,
       scope,
-      limit - old.length,
-      `state = '${state}' AND ends_at < $1`,
-      olderThan,
+      Math.min(limit, RETIRE_BATCH),
+      endedBefore(state, olderThan),
     );
-    old.push(...batch.rows);
-    more = batch.more;
-    if (more) break;
+    if (rows.length === 0) continue;
+    const wordlessBelow = yield* removeSomeWords(
+      database,
+      rows.map(({ sequence }) => sequence),
+    );
+    const old = rows.filter(({ sequence }) => sequence < wordlessBelow);
+    for (const row of old) yield* bury(tombstoneOf(row));
+    yield* removeAnnexes(
+      database,
+      old.map(({ sequence }) => sequence),
+    );
+    const detail = {
+      tenant: scope.tenantId ?? null,
+      olderThan: olderThan.toISOString(),
+      entries: old.length,
+    };
+    if (old.length > 0) yield* enqueue(removalEvent('retention', now, detail));
+
+    let remains = more || old.length < rows.length;
+    for (const later of RETIRABLE.slice(place + 1))
+      remains ||= (yield* take(database, scope, 0, endedBefore(later, olderThan))).more;
+    return { removed: old.length, more: remains };
   }
-  for (const row of old) yield* bury(tombstoneOf(row));
-  yield* removeParts(
-    database,
-    old.map(({ sequence }) => sequence),
-  );
-  const detail = { tenant: scope.tenantId ?? null, olderThan: olderThan.toISOString(), entries: old.length };
-  if (old.length > 0) yield* enqueue(removalEvent('retention', now, detail));
-  return { removed: old.length, more };
+  return { removed: 0, more: false };
 }
+
+const endedBefore = (state: string, instant: Date): Wanted => ({
+  condition: `state = '${state}' AND ends_at < $1`,
+  bounds: [instant],
+  size: WHOLE_SIZE,
+});
 
 /** In batches, so that other tenants are not kept waiting. One that is interrupted can be run again. */
 export async function purgeTenant(database: Database, tenantId: string, now: Date): Promise<number> {
@@ -128,10 +162,9 @@ export async function purgeTenant(database: Database, tenantId: string, now: Dat
            (SELECT entry_id FROM countersign.entries WHERE tenant = $1 LIMIT ${PURGE_BATCH}) RETURNING seq, state`,
         tenant,
       );
-      yield* removeParts(
-        database,
-        rows.map(({ seq }) => seq),
-      );
+      const sequences = rows.map(({ seq }) => seq);
+      yield* removeWords(database, sequences);
+      yield* removeAnnexes(database, sequences);
       const entries = rows.filter(({ state }) => state !== 'retired').length;
       if (entries > 0) yield* enqueue(removalEvent('purge', now, { tenant: tenantId, entries }));
       return { entries, more: rows.length > 0 };

@@ -23,7 +23,7 @@ import { type Annex, annexOf, readAnnex, storeAnnex } from './annexes.js';
 import { failedClaim, keysClaimedBy, keysHeldBy, lockClaims, recordClaims } from './claims.js';
 import { eventsOfChange, eventsOfFiling } from './entry-events.js';
 import { type EntryWrite, insertionOf, perform, replacementOf } from './entry-writes.js';
-import { expireDue, purgeTenant, retire, takeExpiring } from './maintenance.js';
+import { expireDue, inSlices, purgeTenant, retire, takeExpiring } from './maintenance.js';
 import { countQuery, listQuery, type Selection } from './selection.js';
 import { ROW_COLUMNS, rowOf, rowOrTombstoneOf, type StoredRow } from './stored-row.js';
 
@@ -112,16 +112,18 @@ export class SqlDocket implements Docket {
     return new Map(rows.map(({ tenant, count }) => [textOfKey(tenant), count]));
   }
 
-  async expireDue(scope: WideScope, limit: number, now: Date): Promise<Batch> {
-    const { rows, more, events } = await this.database.transaction(() =>
-      expireDue(this.database, scope, limit, now),
-    );
-    this.#committed(events);
-    return { rows, more };
+  expireDue(scope: WideScope, limit: number, now: Date): Promise<Batch> {
+    return inSlices(limit, async (left) => {
+      const slice = await this.database.transaction(() => expireDue(this.database, scope, left, now));
+      this.#committed(slice.events);
+      return slice;
+    });
   }
 
   takeExpiring(scope: WideScope, limit: number, now: Date, until: Date): Promise<Batch> {
-    return this.database.transaction(() => takeExpiring(this.database, scope, limit, now, until));
+    return inSlices(limit, (left) =>
+      this.database.transaction(() => takeExpiring(this.database, scope, left, now, until)),
+    );
   }
 
   async retire(
@@ -129,11 +131,15 @@ export class SqlDocket implements Docket {
     limit: number,
     olderThan: Date,
   ): Promise<{ removed: number; more: boolean }> {
-    const result = await this.database.transaction(() =>
-      retire(this.database, scope, limit, olderThan, this.clock.now()),
-    );
-    if (result.removed > 0) this.audit.sealSoon();
-    return result;
+    let [removed, more] = [0, true];
+    while (more && removed < limit) {
+      const slice = await this.database.transaction(() =>
+        retire(this.database, scope, limit - removed, olderThan, this.clock.now()),
+      );
+      if (slice.removed > 0) this.audit.sealSoon();
+      [removed, more] = [removed + slice.removed, slice.more];
+    }
+    return { removed, more };
   }
 
   /** Its tokens, sign-ins and notices go too, and its audit records are emptied. */

@@ -1,4 +1,4 @@
-import type { Clock } from '../../common/clock.js';
+import { CLOCK_SKEW_MS, type Clock } from '../../common/clock.js';
 import type { Identity, LinkRequest, Session, SessionEnd, SignIns } from '../../identity/identity.js';
 import { checkNames } from '../../identity/names.js';
 import { hashOfSecret, newSecret } from '../../identity/secrets.js';
@@ -7,6 +7,10 @@ import { deadlineAfter, instantOrNull } from './instants.js';
 
 const LINK_MS = 15 * 60_000;
 const SESSION_MS = 12 * 3_600_000;
+
+/** Each sign-in clears away far more than it adds. */
+const REMOVE_SOME_EXPIRED = `DELETE FROM countersign.sign_ins
+  WHERE hash IN (SELECT hash FROM countersign.sign_ins WHERE expires_at <= $1 ORDER BY expires_at LIMIT 100)`;
 
 interface SignInRow {
   readonly name: string;
@@ -79,7 +83,9 @@ export class SqlSignIns implements SignIns {
       hashOfSecret(sessionSecret),
       this.clock.now().getTime(),
     );
-    return row ? identityOf(row) : null;
+    // One that was opened while the clock was ahead would last until the clock got there again.
+    const latest = this.clock.now().getTime() + SESSION_MS + CLOCK_SKEW_MS;
+    return row && row.expires_at <= latest ? identityOf(row) : null;
   }
 
   async whyEnded(sessionSecret: string): Promise<SessionEnd> {
@@ -99,7 +105,7 @@ export class SqlSignIns implements SignIns {
 
 function* issue(kind: 'link' | 'session', row: SignInRow, now: Date, suffix = ''): Work<Session> {
   const secret = newSecret(kind) + suffix;
-  yield* query('DELETE FROM countersign.sign_ins WHERE expires_at <= $1', now.getTime());
+  yield* query(REMOVE_SOME_EXPIRED, now.getTime());
   yield { table: 'countersign.sign_ins', rows: [{ hash: hashOfSecret(secret), kind, ...row }] };
   return { secret, identity: identityOf(row) };
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AnnexPart, Docket } from '../../docket/docket.js';
 import { type DocketRow, isTombstone } from '../../docket/row.js';
 import { textsInAnnex, textsOf } from '../../docket/search/texts.js';
@@ -6,16 +7,19 @@ import { isInUndoChain, reversalOf, runsAround } from '../../docket/undo-chain.j
 import { rowOf } from '../docket/stored-row.js';
 import { type Database, query } from '../sql/database.js';
 import { itemsOf } from '../sql/lists.js';
+import { type Sized, sliceOf } from '../sql/slices.js';
 import { ANNEX_DONE, marksOf, UNDONE } from './marks.js';
 import { postingOf, WordBuffer } from './word-buffer.js';
 import { addWords, lockWords } from './word-writes.js';
 
 const ENTRIES_AT_ONCE = 100;
 
-const QUEUED = `
-  SELECT place, (SELECT seq || ' ' || body FROM countersign.entries
-    WHERE tenant = queued.tenant AND entry_id = queued.entry_id AND state || '' <> 'retired') AS stored
+const queuedWith = (expression: string, name: string): string => `
+  SELECT place, (SELECT ${expression} FROM countersign.entries
+    WHERE tenant = queued.tenant AND entry_id = queued.entry_id AND state || '' <> 'retired') AS ${name}
   FROM countersign.words_queue AS queued WHERE place <= $1 ORDER BY place LIMIT ${ENTRIES_AT_ONCE}`;
+const SIZES = queuedWith('octet_length(body)', 'size');
+const QUEUED = queuedWith("seq || ' ' || body", 'stored');
 
 function rowIn(stored: string): DocketRow {
   const gap = stored.indexOf(' ');
@@ -47,9 +51,12 @@ export class Indexer {
   /** False once nothing is left. */
   async #indexBatch(last: number): Promise<boolean> {
     const { database } = this;
-    const queued = await database.all<{ place: number; stored: string | null }>(QUEUED, last);
+    const end = sliceOf(await database.all<Sized & { place: number }>(SIZES, last)).at(-1)?.place;
+    if (end === undefined) return false;
+    const queued = await database.all<{ place: number; stored: string | null }>(QUEUED, end);
     const [from, to] = [queued[0]?.place, queued.at(-1)?.place];
-    if (from === undefined || to === undefined) return false;
+    // Another indexer has just done these.
+    if (from === undefined || to === undefined) return true;
     const rows = [...new Set(queued.flatMap(({ stored }) => stored ?? []))].map(rowIn);
 
     const buffer = new WordBuffer(database);
@@ -83,7 +90,9 @@ export class Indexer {
     );
     for (const row of rows) {
       for (const { part } of unread.filter(({ seq }) => seq === row.sequence)) {
+        await nextTurn();
         const annex = await this.docket.annex?.(row.entry.tenantId, row.entry.entryId, part);
+        await nextTurn();
         await buffer.add(row, wordsOf(textsInAnnex(part, annex ?? '')));
         await buffer.add(row, [ANNEX_DONE + part]);
       }

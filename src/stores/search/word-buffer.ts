@@ -1,10 +1,7 @@
 import type { DocketRow } from '../../docket/row.js';
 import type { Database } from '../sql/database.js';
 import { keyOf } from '../sql/key-of.js';
-import { addWords, lockWords, type Posting } from './word-writes.js';
-
-/** A few milliseconds' work, for which SQLite keeps every other writer waiting. */
-const WORDS_AT_ONCE = 1000;
+import { addWords, lockWords, type Posting, WORDS_AT_ONCE } from './word-writes.js';
 
 export const postingOf = ({ entry, sequence }: DocketRow, words: readonly string[]): Posting => ({
   tenant: keyOf(entry.tenantId),

@@ -6,6 +6,9 @@ import { itemsOf } from '../sql/lists.js';
 /** Our own key among the database's advisory locks. */
 const WORDS_LOCK = 0x4353_4e57;
 
+/** A few milliseconds' work, for which SQLite keeps every other writer waiting. */
+export const WORDS_AT_ONCE = 500;
+
 /** Words of one entry. Its tenant and id are keys, as stored. */
 export interface Posting {
   readonly tenant: string;
@@ -53,4 +56,19 @@ export function* removeWords(database: Database, sequences: readonly number[]): 
   yield* lockWords(database);
   const { among, value } = itemsOf(database.dialect, sequences);
   yield* query(`DELETE FROM countersign.words WHERE seq ${among('$1')}`, value);
+}
+
+/** The same for one slice of their words. The entries below the sequence that it gives have none left. */
+export function* removeSomeWords(database: Database, sequences: readonly number[]): Work<number> {
+  yield* lockWords(database);
+  const { among, value } = itemsOf(database.dialect, sequences);
+  const removed = yield* query<{ seq: number }>(
+    `DELETE FROM countersign.words WHERE (seq, word) IN
+       (SELECT seq, word FROM countersign.words WHERE seq ${among('$1')} ORDER BY seq, word LIMIT ${WORDS_AT_ONCE})
+     RETURNING seq`,
+    value,
+  );
+  return removed.length < WORDS_AT_ONCE
+    ? Number.POSITIVE_INFINITY
+    : Math.max(...removed.map(({ seq }) => seq));
 }

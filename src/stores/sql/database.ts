@@ -38,8 +38,10 @@ export interface Database {
   readonly dialect: 'sqlite' | 'postgres';
   /** Names the database in a message. It holds no password. */
   readonly label: string;
-  /** One statement, in a transaction of its own. */
+  /** One statement, in a transaction of its own. A `SELECT` must not write. */
   all<Row = never>(text: string, ...values: SqlValue[]): Promise<Row[]>;
+  /** Like `all`, for a write with a `RETURNING` list that may be lost with the power, and so waits for no disk. */
+  unsynced<Row = never>(text: string, ...values: SqlValue[]): Promise<Row[]>;
   /** Like `all`, but it may share a round trip and a commit with others of the same text. */
   grouped<Row>(query: GroupedQuery): Promise<Row | undefined>;
   /** `work` may be rolled back and started again, so it must change nothing else. */

@@ -1,3 +1,4 @@
+import { pausedReceivers } from '../outbox/migration.js';
 import { searchIndex } from '../search/migration.js';
 import { keptContractsTable } from '../sql-kept-contracts.js';
 import type { Database } from './database.js';
@@ -208,7 +209,7 @@ const ANNEXES = `
 
 const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
-const FOURTH_PARTS: readonly Migration[] = [keptContractsTable];
+const FOURTH_PARTS: readonly Migration[] = [keptContractsTable, pausedReceivers];
 
 const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
 

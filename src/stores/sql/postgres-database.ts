@@ -1,5 +1,7 @@
+import { messageOf } from '../../common/setup-error.js';
 import { type PostgresAddress, postgresAddress } from '../../engines/connect/postgres-address.js';
 import type { ServerUrl } from '../../engines/connect/server-url.js';
+import { EngineError, StaleConnectionError } from '../../engines/engine-error.js';
 import { LONGEST_TIMEOUT_MS } from '../../engines/limits.js';
 import { Pool } from '../../engines/pool.js';
 import { StorageError } from '../storage-error.js';
@@ -37,7 +39,14 @@ export class PostgresDatabase implements Database {
   }
 
   all<Row>(text: string, ...values: SqlValue[]): Promise<Row[]> {
-    return this.#alone({ text, values }) as Promise<Row[]>;
+    const query = { text, values };
+    return (/^\s*SELECT\b/.test(text) ? this.#read(query) : this.#alone(query)) as Promise<Row[]>;
+  }
+
+  async unsynced<Row>(text: string, ...values: SqlValue[]): Promise<Row[]> {
+    const unhurried = `${text}, set_config('synchronous_commit', 'off', true) AS unsynced`;
+    const rows = await this.all<Record<string, unknown>>(unhurried, ...values);
+    return rows.map(({ unsynced: _, ...row }) => row as Row);
   }
 
   grouped<Row>(query: GroupedQuery): Promise<Row | undefined> {
@@ -65,14 +74,22 @@ export class PostgresDatabase implements Database {
     await this.#pool.close();
   }
 
+  /** It needs none of our settings, which cost two round trips behind a pooler, and is safe to send again. */
+  #read(statement: Statement): Promise<unknown[]> {
+    return this.#use((connection) =>
+      connection.run(statement).catch((error: unknown) => {
+        if (connection.usable) return this.#unavailable(error);
+        throw new StaleConnectionError(messageOf(error), { cause: error });
+      }),
+    );
+  }
+
   #alone(statement: Statement): Promise<unknown[]> {
     return this.#use((connection) => connection.runAlone(statement).catch(this.#unavailable));
   }
 
   async #use<Result>(work: (connection: PostgresConnection) => Promise<Result>): Promise<Result> {
-    let hasBegun = false;
     const result = this.#pool.use({ timeoutMs: LONGEST_TIMEOUT_MS }, async (connection) => {
-      hasBegun = true;
       connection.setBusy(true);
       try {
         return await work(connection);
@@ -88,7 +105,7 @@ export class PostgresDatabase implements Database {
     try {
       return await result;
     } catch (error) {
-      throw hasBegun ? error : new StorageError(this.label, error);
+      throw error instanceof EngineError ? new StorageError(this.label, error) : error;
     } finally {
       this.#inHand.delete(result);
     }

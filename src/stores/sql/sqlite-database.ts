@@ -5,6 +5,8 @@ import type { Database, GroupedQuery, SqlValue, Statement, Work } from './databa
 
 const LONGEST_WAIT_MS = 30_000;
 const LARGEST_GROUP = 100;
+/** A group takes no more members once it has held the event loop this long. */
+const GROUP_MS = 8;
 const POLL_MS = 100;
 
 const forSqlite = (text: string): string => text.replaceAll('countersign.', '').replace(/\$(\d+)/g, '?$1');
@@ -32,6 +34,17 @@ export class SqliteDatabase implements Database {
 
   all<Row>(text: string, ...values: SqlValue[]): Promise<Row[]> {
     return this.#whenFree(() => this.#run({ text, values }) as Row[]);
+  }
+
+  unsynced<Row>(text: string, ...values: SqlValue[]): Promise<Row[]> {
+    return this.#whenFree(() => {
+      this.#run({ script: 'PRAGMA synchronous = NORMAL' });
+      try {
+        return this.#run({ text, values }) as Row[];
+      } finally {
+        this.#run({ script: 'PRAGMA synchronous = FULL' });
+      }
+    });
   }
 
   /** There is no round trip to share. */
@@ -69,7 +82,8 @@ export class SqliteDatabase implements Database {
   async #commit(group: readonly Waiting[]): Promise<void> {
     try {
       const results = await this.#whenFree(() => this.#atomically(group));
-      for (const [index, { resolve }] of group.entries()) resolve(results[index]);
+      for (const [index, result] of results.entries()) group[index]?.resolve(result);
+      this.#waiting.unshift(...group.slice(results.length));
     } catch (error) {
       // All were rolled back. Each is tried alone, so that one's fault is not another's.
       const isShared = group.length === 1 || failedWith(error, 'database is locked');
@@ -83,12 +97,14 @@ export class SqliteDatabase implements Database {
   #atomically(group: readonly Waiting[]): unknown[] {
     this.#run({ text: 'BEGIN IMMEDIATE', values: [] });
     try {
-      const results = group.map(({ work }) => {
+      const [results, until]: [unknown[], number] = [[], performance.now() + GROUP_MS];
+      for (const { work } of group) {
         const steps = work();
         let step = steps.next();
         while (!step.done) step = steps.next(this.#run(step.value));
-        return step.value;
-      });
+        results.push(step.value);
+        if (performance.now() > until) break;
+      }
       this.#run({ text: 'COMMIT', values: [] });
       return results;
     } catch (error) {

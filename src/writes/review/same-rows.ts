@@ -87,7 +87,7 @@ export class SameRows {
     const name = JSON.stringify([tenantId, queue]);
     const known = this.#queues.get(name);
     const now = this.clock.now().getTime();
-    const recent = known && now - known.readAt < REREAD_MS ? known : undefined;
+    const recent = known && Math.abs(now - known.readAt) < REREAD_MS ? known : undefined;
     const seen = new Map<string, Footprint>();
     let cursor: string | null = null;
     let hasNews = true;

@@ -31,7 +31,7 @@ export async function rulesOf(
   now: Date,
 ): Promise<TableRules> {
   const kept = known.get(table);
-  if (kept && now.getTime() - kept.at < KEPT_FOR_MS) return kept.rules;
+  if (kept && Math.abs(now.getTime() - kept.at) < KEPT_FOR_MS) return kept.rules;
   const found = await looker.inTarget(async (target) =>
     READ_RULES[catalog.dialect]?.(async (sql) => (await target.execute(sql)).rows, table, catalog),
   );
