@@ -211,6 +211,29 @@ schema:
     expect(stderr).toContain('public.absent');
   });
 
+  it('joins an ODCS reference to the file that it names, and never to a local table of that name', async () => {
+    const customers = '  - { name: customers, properties: [{ name: id }] }';
+    const cwd = folderWith({
+      'odcs/shop.yaml': `apiVersion: v3.1.0
+servers: [{ schema: shop }]
+schema:
+${customers}
+  - name: orders
+    properties:
+      - { name: lead, relationships: [{ to: "crm.yaml#customers.id" }] }
+      - { name: buyer, relationships: [{ to: customers.id }] }`,
+      'odcs/crm.yaml': `apiVersion: v3.1.0\nservers: [{ schema: crm }]\nschema:\n${customers}`,
+    });
+    const local = 'shop.orders.buyer many_to_one shop.customers.id';
+    const both = await init(['--from', join(cwd, 'odcs')]);
+    expect(both.joins).toEqual(['shop.orders.lead many_to_one crm.customers.id', local]);
+    const alone = await init(['--from', join(cwd, 'odcs', 'shop.yaml')]);
+    expect([alone.joins, alone.stderr]).toEqual([
+      [local],
+      expect.stringContaining('crm.yaml was not imported'),
+    ]);
+  });
+
   it('reads a folder of ODCS files, of either version, with a join from one to another', async () => {
     const cwd = folderWith({
       'odcs/orders.yaml': `apiVersion: v3.1.0

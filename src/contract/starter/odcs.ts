@@ -1,7 +1,8 @@
 // The Open Data Contract Standard, versions 2 and 3: tables, descriptions, classifications and foreign keys.
+import { dirname, resolve as resolvePath } from 'node:path';
 import type { JsonObject } from '../../common/json.js';
 import { readData } from '../../common/yaml/index.js';
-import { uniqueBy } from '../../semantic/collections.js';
+import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import { itemsOf, mapOf, mapsOf, textOf, textsOf } from '../../semantic/importing/loose.js';
 import { fileRefusal, readEach } from '../../semantic/importing/source-files.js';
 import { foldName, partsOf } from '../../semantic/names.js';
@@ -10,6 +11,8 @@ import { isClassified } from './odcs-classification.js';
 import type { Join, Outline, OutlineTable } from './outline.js';
 
 interface OdcsTable {
+  /** Absolute. */
+  readonly file: string;
   readonly definition: JsonObject;
   readonly properties: readonly JsonObject[];
   readonly stored: TableName;
@@ -19,6 +22,8 @@ interface End {
   readonly table: OdcsTable;
   readonly column: string;
 }
+
+type EndsByFile = ReadonlyMap<string, ReadonlyMap<string, End>>;
 
 const DEFAULT_SCHEMAS = new Map([
   ['duckdb', 'main'],
@@ -32,7 +37,12 @@ const physical = (element: JsonObject): string => textOf(element.physicalname) |
 export async function outlineOfOdcs(path: string, files: readonly string[]): Promise<Outline> {
   const warnings: string[] = [];
   const tables = (await readEach(path, files, warnings, (file) => readTables(file, warnings))).flat();
-  const ends = endsOf(tables);
+  const ends = new Map(
+    Array.from(
+      groupBy(tables, ({ file }) => [file]),
+      ([file, own]) => [file, endsOf(own)],
+    ),
+  );
   const outlined = tables.map((table) => outlineOfTable(table, ends, warnings));
   const parts = tables.flatMap(({ definition, properties }) => [definition, ...properties]);
   if (parts.some(({ quality }) => itemsOf(quality).length > 0))
@@ -59,6 +69,7 @@ async function readTables(file: string, warnings: string[]): Promise<OdcsTable[]
   return definitions.map((definition) => {
     const parts = partsOf(physical(definition));
     return {
+      file: resolvePath(file),
       definition,
       properties: named(mapsOf(definition.properties ?? definition.columns)),
       stored: { schema: parts.at(-2) ?? schema, name: parts.at(-1) ?? '' },
@@ -75,10 +86,9 @@ function schemaOf({ type, schema, dataset, database }: JsonObject): string | und
   return textOf(schema ?? dataset) || (isDatabaseTheSchema ? textOf(database) : DEFAULT_SCHEMAS.get(engine));
 }
 
-function outlineOfTable(table: OdcsTable, ends: ReadonlyMap<string, End>, warnings: string[]): OutlineTable {
+function outlineOfTable(table: OdcsTable, ends: EndsByFile, warnings: string[]): OutlineTable {
   const { definition, properties, stored } = table;
-  const resolve = (reference: string): End | undefined =>
-    ends.get(foldName(reference.replace(/^(?:.*#)?\/?/, '')));
+  const resolve = (reference: string): End | undefined => endOf(reference, table.file, ends);
   const joinOf = (from: readonly string[], to: readonly string[]): Join[] => {
     const [ours, theirs] = [from.map(resolve), to.map(resolve)];
     const target = theirs[0]?.table;
@@ -90,9 +100,13 @@ function outlineOfTable(table: OdcsTable, ends: ReadonlyMap<string, End>, warnin
       theirs.every((end) => end?.table === target)
     )
       return [{ columns: columnsOf(ours), references: target.stored, referencedColumns: columnsOf(theirs) }];
-    warnings.push(
-      `The relationship from ${from.join(', ')} to ${to.join(', ')} is left out: the file does not define both ends.`,
-    );
+    const missing = [...from, ...to]
+      .map(fileIn)
+      .find((other) => other && !ends.has(resolvePath(dirname(table.file), other)));
+    const reason = missing
+      ? `${missing} was not imported. Name a folder that holds both files`
+      : 'the file does not define both ends';
+    warnings.push(`The relationship from ${from.join(', ')} to ${to.join(', ')} is left out: ${reason}.`);
     return [];
   };
   const positionOf = (column: JsonObject): number => Number(column.primarykeyposition ?? -1);
@@ -119,6 +133,21 @@ function outlineOfTable(table: OdcsTable, ends: ReadonlyMap<string, End>, warnin
       ),
     ],
   };
+}
+
+const fileIn = (reference: string): string => reference.slice(0, Math.max(0, reference.lastIndexOf('#')));
+
+/** A reference can start with another file and `#`. Without one, its own file counts, or else the only other that fits. */
+function endOf(reference: string, file: string, ends: EndsByFile): End | undefined {
+  // A column's own name can hold a `#`.
+  const own = ends.get(file)?.get(foldName(reference));
+  if (own) return own;
+  const key = foldName(reference.slice(reference.lastIndexOf('#') + 1).replace(/^\//, ''));
+  const named = fileIn(reference);
+  const end = ends.get(named ? resolvePath(dirname(file), named) : file)?.get(key);
+  if (end || reference.includes('#')) return end;
+  const elsewhere = [...ends.values()].flatMap((each) => each.get(key) ?? []);
+  return elsewhere.length === 1 ? elsewhere[0] : undefined;
 }
 
 /** A reference is `table.column` by either name, or `schema/table/properties/column` by id. */
