@@ -29,4 +29,5 @@ export {
 } from './verify/passes/evaluate.js';
 export type { ValidationReport, ValidationResult } from './verify/passes/validate.js';
 export { summary } from './verify/reports/summary.js';
+export type { SensitivityReport, SensitivityResult } from './verify/sensitivity/check-sensitivity.js';
 export type { StaticVerifier, Verifier } from './verify/verifier.js';

@@ -2,6 +2,8 @@ import { messageOf } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
 import { createGuard } from '../guard/guard.js';
 import { MetricCompiler } from '../metrics/index.js';
+import { type CallerClaims, callerOf } from '../policy/caller.js';
+import type { Reader } from '../reads/reader.js';
 import type { DecomposedMetric } from '../semantic/attribution/identity.js';
 import type { Metric, SemanticModel } from '../semantic/model.js';
 import { findStale, type StaleFinding } from '../semantic/staleness.js';
@@ -19,6 +21,14 @@ import { type ReconciliationReport, reconcileDeclared } from './metrics/reconcil
 import { type AnswerOptions, type AnswerReport, checkAnswers } from './passes/check-answers.js';
 import type { Inspector } from './passes/judge-example.js';
 import { ValidationReport } from './passes/validate.js';
+import {
+  checkSensitivity,
+  type SensitiveMetric,
+  type SensitivityOptions,
+  type SensitivityReport,
+} from './sensitivity/check-sensitivity.js';
+import { checkDeclaredSensitivity } from './sensitivity/declared-sensitivity.js';
+import { shadowTableFaults } from './sensitivity/shadow-tables.js';
 import { checkWrites, type StartUpReport } from './start-up.js';
 import type { RunOptions, Target } from './target.js';
 
@@ -38,6 +48,8 @@ export interface StaticVerifier {
   findStale(options?: StaleOptions): StaleFinding[];
   /** A metric of the semantic layer, for reconciliation and attribution. Throws if there is none. */
   metric(name: string): Metric;
+  /** A sentence for each table of a `sensitivity` shadow that the caller cannot read. It runs nothing. */
+  validateSensitivityTables(metric?: SensitiveMetric | null, caller?: CallerClaims): string[];
 }
 
 /** One contract on one database. Close it when done. */
@@ -48,6 +60,14 @@ export interface Verifier extends StaticVerifier {
   reconcileDecomposition(metric: DecomposedMetric, options: ReconcileOptions): Promise<Reconciliation>;
   /** The same for each metric that has `reconcile`. */
   reconcileMetrics(options?: RunOptions): Promise<ReconciliationReport>;
+  /** Whether a query's result moves as each of the metric's `sensitivity` entries expects. */
+  checkSensitivity(
+    metric: SensitiveMetric,
+    sql: string,
+    options?: SensitivityOptions,
+  ): Promise<SensitivityReport>;
+  /** The same for each metric that has entries: on the valid examples that name it, or else on its total. */
+  checkMetricSensitivity(validation?: ValidationReport, options?: RunOptions): Promise<SensitivityReport>;
   checkSchemaDrift(): Promise<DriftReport>;
   /** Whether the declared writes fit the database, as a gateway checks at start. */
   checkStartUp(): Promise<StartUpReport>;
@@ -64,6 +84,7 @@ function inspecting(
   inspector: Inspector,
   { contract, model, warnings }: Subject,
   concurrency: number,
+  { dialect, cachedAccess }: Pick<Reader, 'dialect' | 'cachedAccess'>,
 ): StaticVerifier {
   return {
     warnings,
@@ -71,6 +92,12 @@ function inspecting(
       ValidationReport.of(examples, inspector, { ...options, concurrency, model }),
     findStale: ({ now = new Date(), staleAfterDays } = {}) =>
       findStale(contract.semantic.domains, model, now, staleAfterDays),
+    validateSensitivityTables(metric, claims) {
+      const access = cachedAccess(callerOf(contract, claims));
+      return (metric ? [metric] : model.metrics).flatMap((each) =>
+        shadowTableFaults(each, access, dialect, true),
+      );
+    },
     metric(name) {
       const metric = model.metrics.find((each) => each.name === name);
       if (!metric) throw new RangeError(`The semantic layer has no metric named ${name}.`);
@@ -99,7 +126,10 @@ export function createStaticVerifier(subject: Subject, dialect: Dialect, lenient
       return { ...verdict, query, engineChecked: false, engineError: null, plan: null };
     },
   };
-  return inspecting(inspector, { ...subject, warnings: [...subject.warnings, ...guard.startupWarnings] }, 1);
+  return inspecting(inspector, { ...subject, warnings: [...subject.warnings, ...guard.startupWarnings] }, 1, {
+    dialect,
+    cachedAccess: guard.access,
+  });
 }
 
 export function createVerifier(target: Target & Subject, close: () => Promise<void>): Verifier {
@@ -113,12 +143,23 @@ export function createVerifier(target: Target & Subject, close: () => Promise<vo
       compiler.compile(request, await standpointOf({ reader, caller })).query,
   };
   return {
-    ...inspecting(inspector, target, concurrency),
+    ...inspecting(inspector, target, concurrency, {
+      dialect: reader.dialect,
+      cachedAccess: (caller) => reader.cachedAccess(caller),
+    }),
     checkExampleAnswers: async (validation, options = {}) =>
       checkAnswers(target, ValidationReport.clearedBy(inspector, validation), options),
     reconcileDecomposition: async (metric, options) =>
       reconcile(target, await reconcilingGuard(target), metric, options),
     reconcileMetrics: (options = {}) => reconcileDeclared(target, options),
+    checkSensitivity: (metric, sql, options = {}) => checkSensitivity(target, metric, sql, options),
+    checkMetricSensitivity: async (validation, options = {}) =>
+      checkDeclaredSensitivity(
+        target,
+        inspector,
+        validation ? ValidationReport.clearedBy(inspector, validation) : [],
+        options,
+      ),
     checkStartUp: async () => checkWrites(contract, await reader.catalog()),
     checkSchemaDrift: () =>
       reader.catalog().then(

@@ -132,7 +132,7 @@ describe('pass 2', () => {
       { sql: 'SELECT COUNT(email) FROM shop.customers', expected: 4 },
       { sql: UNPARSEABLE, expected: 1 },
     ];
-    expect(await answer(verifier, ...others)).toEqual({ ok: false, results: [] });
+    expect(await answer(verifier, ...others)).toEqual({ ok: false, results: [], coveredMetrics: [] });
     expect((await answer(verifier, ...others, { sql: 'SELECT 1', expected: 1 })).results).toMatchObject([
       { label: '#3' },
     ]);

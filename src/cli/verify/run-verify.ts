@@ -11,6 +11,7 @@ import {
   answerSection,
   driftSection,
   reconciliationSection,
+  sensitivitySection,
   staleSection,
   startUpSection,
   validationSection,
@@ -46,6 +47,9 @@ export async function runVerify(flags: VerifyFlags): Promise<void> {
       verifier.checkExampleAnswers(validation, { ...run, relTol, absTol }),
     );
     const reconciliation = await withProgress('Reconciling', verifier.reconcileMetrics);
+    const sensitivity = await withProgress('Checking sensitivity', (run) =>
+      verifier.checkMetricSensitivity(validation, run),
+    );
     const drift = await verifier.checkSchemaDrift();
     const startUp = await verifier.checkStartUp();
     const stale = verifier.findStale({ staleAfterDays });
@@ -69,10 +73,19 @@ export async function runVerify(flags: VerifyFlags): Promise<void> {
             : validationSection(validation),
           accuracy,
           reconciliationSection(reconciliation),
+          ...(sensitivity.results.length > 0 ? [sensitivitySection(sensitivity)] : []),
           driftSection(drift),
           staleSection(stale, failOnStale),
         ],
-        json: { examples, details: detailsJson(validation, answers), startUp, reconciliation, drift, stale },
+        json: {
+          examples,
+          details: detailsJson(validation, answers),
+          startUp,
+          reconciliation,
+          sensitivity,
+          drift,
+          stale,
+        },
       },
       flags,
     );
@@ -107,5 +120,8 @@ function detailsJson(validation: ValidationReport, answers: AnswerReport): objec
     ok,
     results: results.map(({ example, label, ...result }) => ({ id: label, ...result })),
   });
-  return { validation: plain(validation), answers: plain(answers) };
+  return {
+    validation: plain(validation),
+    answers: { ...plain(answers), coveredMetrics: answers.coveredMetrics },
+  };
 }

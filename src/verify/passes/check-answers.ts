@@ -28,6 +28,8 @@ export interface AnswerReport {
   /** There is at least one result, and all match. It says nothing of rows that pass 1 rejected. */
   readonly ok: boolean;
   readonly results: readonly AnswerResult[];
+  /** The metrics that a matching example computes, by a placeholder or a request. Sorted. */
+  readonly coveredMetrics: readonly string[];
 }
 
 /** An example's own tolerances win over these. */
@@ -40,19 +42,23 @@ export async function checkAnswers(
   cleared: readonly ClearedExample[],
   options: AnswerOptions,
 ): Promise<AnswerReport> {
-  const results = await mapConcurrently(
-    cleared.filter(({ example }) => hasAssertion(example)),
-    { ...target, ...options },
-    async (row) => {
-      const { example, label } = row;
-      const tolerance = toleranceFor(example, options);
-      const grade = await gradeExample(target, row, tolerance).catch(
-        (error: unknown): Grade => ({ status: 'error', reason: messageOf(error) }),
-      );
-      return { example, label, ...blankFigures(example, tolerance), ...grade };
-    },
+  const certified = cleared.filter(({ example }) => hasAssertion(example));
+  const results = await mapConcurrently(certified, { ...target, ...options }, async (row) => {
+    const { example, label } = row;
+    const tolerance = toleranceFor(example, options);
+    const grade = await gradeExample(target, row, tolerance).catch(
+      (error: unknown): Grade => ({ status: 'error', reason: messageOf(error) }),
+    );
+    return { example, label, ...blankFigures(example, tolerance), ...grade };
+  });
+  const covered = certified.flatMap(({ metrics }, index) =>
+    results[index]?.status === 'match' ? metrics : [],
   );
-  return { ok: results.length > 0 && results.every(({ status }) => status === 'match'), results };
+  return {
+    ok: results.length > 0 && results.every(({ status }) => status === 'match'),
+    results,
+    coveredMetrics: [...new Set(covered)].sort(),
+  };
 }
 
 async function gradeExample(

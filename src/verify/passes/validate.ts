@@ -1,6 +1,7 @@
 import type { CheckedQuery } from '../../guard/verdict.js';
 import type { SemanticModel } from '../../semantic/model.js';
 import { type Example, labelOf } from '../corpus/example.js';
+import { expandPlaceholders } from '../corpus/placeholders.js';
 import { mapConcurrently, type RunOptions, type Target } from '../target.js';
 import { type Inspector, type Judgement, judgeExample } from './judge-example.js';
 
@@ -12,6 +13,8 @@ export interface ValidationResult extends Judgement {
 
 export interface ClearedExample extends Pick<ValidationResult, 'example' | 'label'> {
   readonly query: CheckedQuery;
+  /** Those that its placeholders or its request name. */
+  readonly metrics: readonly string[];
 }
 
 /** Pass 1's verdicts. Only `validateExamples` makes one, and only its valid rows can reach pass 2. */
@@ -38,15 +41,25 @@ export class ValidationReport {
     options: RunOptions & Pick<Target, 'concurrency' | 'model'>,
   ): Promise<ValidationReport> {
     const unknownMetrics = unknownMetricsIn(options.model);
-    const judged = await mapConcurrently(examples, options, async (example, index) => {
-      const { query, ...judgement } = await judgeExample(inspector, example);
+    const rows = examples.map((example, index) => {
+      const label = labelOf(example, index);
+      return { example, label, ...expandPlaceholders(example.sql, label, inspector.contract, options.model) };
+    });
+    const judged = await mapConcurrently(rows, options, async ({ example, label, sql, metrics }) => {
+      const { query, ...judgement } = await judgeExample(inspector, { ...example, sql });
       const warnings = [...judgement.warnings, ...unknownMetrics(example)];
-      return { query, result: { example, label: labelOf(example, index), ...judgement, warnings } };
+      return {
+        query,
+        metrics: example.request?.metrics ?? metrics,
+        result: { example, label, ...judgement, warnings },
+      };
     });
     return new ValidationReport(
       judged.map(({ result }) => result),
       inspector,
-      judged.flatMap(({ query, result: { example, label } }) => (query ? { example, label, query } : [])),
+      judged.flatMap(({ query, metrics, result: { example, label } }) =>
+        query ? { example, label, query, metrics } : [],
+      ),
     );
   }
 

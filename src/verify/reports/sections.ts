@@ -4,6 +4,7 @@ import type { ReconciliationReport } from '../metrics/reconcile-declared.js';
 import type { AnswerReport } from '../passes/check-answers.js';
 import type { ConformanceReport, PassRate } from '../passes/evaluate.js';
 import type { ValidationReport } from '../passes/validate.js';
+import type { SensitivityReport } from '../sensitivity/check-sensitivity.js';
 import type { StartUpReport } from '../start-up.js';
 import { counted, type Line, type Section, tally, verdictOf } from './section.js';
 
@@ -11,6 +12,8 @@ const OUTCOMES: Readonly<Record<string, Line['outcome']>> = {
   valid: 'pass',
   match: 'pass',
   reconciles: 'pass',
+  pass: 'pass',
+  not_applicable: 'skip',
   unchecked: 'error',
   error: 'error',
 };
@@ -47,6 +50,21 @@ export const reconciliationSection = ({ ok, results }: ReconciliationReport): Se
     line(decomposition === 0 ? metric : `${metric} (decomposition ${decomposition})`, status, reason),
   ),
 });
+
+export const sensitivitySection = ({ ok, results }: SensitivityReport): Section => {
+  const passing = new Set(results.filter(({ status }) => status === 'pass').map(({ metric }) => metric));
+  return {
+    title: 'Sensitivity',
+    verdict: results.length === 0 ? 'skipped' : verdictOf(ok),
+    headline: tally(results) || 'no metric has "sensitivity"',
+    columns: ['Check', 'Status'],
+    lines: results.map(({ metric, name, example, status, reason }) => ({
+      ...line(`${metric}: ${name}${example ? ` (${example})` : ''}`, status, reason),
+      // A metric to which nothing applies has not been checked at all.
+      ...(status === 'not_applicable' && !passing.has(metric) && { outcome: 'error' }),
+    })),
+  };
+};
 
 export const driftSection = ({
   ok,
