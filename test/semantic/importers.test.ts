@@ -120,9 +120,10 @@ describe('dbt', () => {
       derived('loop', 'loop + 1', ['loop']),
       simple('lost', 'nothing'),
       simple('jinja', 'amount', '{{ var("x") }}'),
+      simple('quoted', 'amount', `status = '{{ var("x") }}'`),
       ...doubling,
     );
-    for (const name of ['loop', 'lost', 'jinja', 'd39']) {
+    for (const name of ['loop', 'lost', 'jinja', 'quoted', 'd39']) {
       expect(metrics.map((metric) => metric.name)).not.toContain(name);
       expect(warnings.join()).toContain(`"${name}" was left out`);
     }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Policy } from '../../src/policy/policy.js';
 import { systemPrompt } from '../../src/tools/prompt/system-prompt.js';
 import { callerNamed } from '../support/caller.js';
-import { agentFor } from './helpers.js';
+import { agentFor, folderWith } from './helpers.js';
 
 const times = <T>(length: number, make: (index: number) => T) =>
   Array.from({ length }, (_, index) => make(index));
@@ -365,5 +365,28 @@ describe('the system prompt', () => {
       '<hints>\n- use: a&lt;b\n</hints>',
     );
     expect(() => systemPrompt(layer, access, { extraSections: ['hint'] })).toThrow('Did you mean "hints"');
+  });
+});
+
+it('withholds an expression that is wrong as it stands, from a source and from an old frozen model', async () => {
+  const window = { name: 'rolling', type: 'sum', sql: 'amount', rolling_window: { trailing: '7 day' } };
+  const measures = [window, { name: 'plain', type: 'sum', sql: 'amount' }];
+  const dimensions = [{ name: 'at', sql: 'at', type: 'time' }];
+  const path = folderWith({ 'a.yml': { cubes: [{ name: 'a', sql_table: 's.a', dimensions, measures }] } });
+  const cube = await agentFor({}, { source: { type: 'cube', path } });
+  const marked = {
+    sql_expression: 'SUM(amount) /* 1 month earlier */',
+    notes: ['The marked term is taken 1 month earlier.'],
+  };
+  const frozen = await agentFor({ metrics: [{ name: 'rolling', source_model: 's.a', ...marked }] });
+  for (const agent of [cube, frozen]) {
+    expect(await agent.json('lookup_metric', { metric_name: 'rolling' })).toMatchObject({
+      sql_expression: '',
+      notes: [expect.stringContaining('query_metrics'), expect.stringMatching(/7 day|1 month/)],
+    });
+    expect((await agent.call('lookup_metric', { metric_name: 'roling' })).text).not.toContain('/*');
+  }
+  expect(await cube.json('lookup_metric', { metric_name: 'plain' })).toMatchObject({
+    sql_expression: 'SUM(amount)',
   });
 });

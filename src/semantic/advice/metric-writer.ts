@@ -46,7 +46,9 @@ export class MetricWriter {
   /** The conditions on every row that a metric counts, if it is over one dataset. */
   filters(metric: MetricDefinition): string[] {
     if (metric.kind === 'simple') return this.#conditions(metric.measure, metric.filters);
-    return metric.kind === 'formula' && metric.inputs.length === 0 ? this.#formulaConditions(metric, metric.filters) : [];
+    return metric.kind === 'formula' && metric.inputs.length === 0
+      ? this.#formulaConditions(metric, metric.filters)
+      : [];
   }
 
   #write(metric: Exclude<MetricDefinition, { kind: 'unsupported' }>, filters: readonly string[]): string {

@@ -1,4 +1,5 @@
-import type { BoundDataset, BoundDimension } from '../binding/bound-dataset.js';
+import type { BoundDataset } from '../binding/bound-dataset.js';
+import type { BoundDimension } from '../binding/bound-dimension.js';
 import type { BoundModel } from '../binding/bound-model.js';
 import { meaningOf, type Scope } from '../binding/meaning.js';
 import type { Sql } from '../definitions.js';

@@ -1,17 +1,16 @@
-import { type ColumnType, fullName } from '../../sql/catalog.js';
+import { fullName } from '../../sql/catalog.js';
 import { quoteName } from '../../sql/print/quote.js';
 import { parse } from '../../sql/syntax/parse.js';
 import type { Identifier } from '../../sql/syntax/tree.js';
 import { groupBy, uniqueBy } from '../collections.js';
-import type { DatasetDefinition, DimensionDefinition, Sql } from '../definitions.js';
+import type { DatasetDefinition, Sql } from '../definitions.js';
 import { foldName, partsOf } from '../names.js';
-import { plainColumn, textFor } from '../sql/fragment.js';
 import { inDialect, orNull } from '../sql/tokens.js';
-import type { Dataset, Dimension } from '../typed/dataset.js';
+import type { Dataset } from '../typed/dataset.js';
 import type { Expression } from '../typed/expression.js';
 import { ModelError } from '../typed/model-error.js';
-import type { Grain } from '../typed/time.js';
 import type { BoundJoin } from './bind-joins.js';
+import { BoundDimension } from './bound-dimension.js';
 import type { BoundModel } from './bound-model.js';
 import type { KnownColumn } from './database.js';
 import { once } from './once.js';
@@ -129,55 +128,4 @@ export class BoundDataset implements Dataset {
   });
 
   readonly #dimensionsByName = once(() => groupBy(this.dimensions, ({ name }) => [foldName(name)]));
-}
-
-const TIMES = new Set(['date', 'timestamp', 'timestamptz']);
-
-export class BoundDimension implements Dimension {
-  readonly name: string;
-  readonly description: string;
-
-  constructor(
-    readonly definition: DimensionDefinition,
-    readonly dataset: BoundDataset,
-  ) {
-    this.name = definition.name;
-    this.description = definition.description ?? '';
-  }
-
-  get kind(): Dimension['kind'] {
-    const { kind } = this.definition;
-    const family = this.type?.family ?? 'other';
-    // Ossie calls a year's number a time dimension too.
-    if (kind === 'time' && family === 'integer') return 'categorical';
-    return kind ?? (TIMES.has(family) ? 'time' : 'categorical');
-  }
-
-  get grain(): Grain | null {
-    return this.definition.grain ?? (this.type?.family === 'date' ? 'day' : null);
-  }
-
-  get type(): ColumnType | null {
-    return this.#type();
-  }
-
-  get value(): Expression {
-    return this.#value();
-  }
-
-  readonly #type = once(() => {
-    const { columns, model } = this.dataset;
-    if (!columns || !plainColumn(textFor(this.definition.sql, model.database.dialect))) return null;
-    const [reference] = orNull(() => this.value)?.references.values() ?? [];
-    const isOwn = reference?.kind === 'column' && reference.dataset === this.dataset;
-    return (
-      (isOwn && this.value.tree.kind === 'column' && this.dataset.column(reference.column.name)?.type) || null
-    );
-  });
-
-  readonly #value = once(() => {
-    const { sql, unsupported } = this.definition;
-    if (unsupported) throw new ModelError(unsupported);
-    return this.dataset.model.nest(this, `${this.dataset.name}.${this.name}`, () => this.dataset.bind(sql));
-  });
 }

@@ -1,10 +1,11 @@
 import type { Identifier } from '../../sql/syntax/tree.js';
 import { foldName } from '../names.js';
-import { type Name, plainColumn, textFor } from '../sql/fragment.js';
+import { type Name, textFor } from '../sql/fragment.js';
 import { mentionsIn } from '../sql/mentions.js';
 import type { DimensionName } from '../typed/expression.js';
 import { ModelError } from '../typed/model-error.js';
-import type { BoundDataset, BoundDimension } from './bound-dataset.js';
+import type { BoundDataset } from './bound-dataset.js';
+import type { BoundDimension } from './bound-dimension.js';
 import type { BoundModel } from './bound-model.js';
 
 /** Where a piece of SQL stands. */
@@ -105,13 +106,13 @@ function inDataset(
   if (!dimension) return column;
   const sql = textFor(dimension.definition.sql, dataset.model.database.dialect);
   const isSame = (other: string | null | undefined): boolean => foldName(other ?? '') === foldName(name);
-  if (isSame(plainColumn(sql))) return column;
+  if (isSame(dimension.column)) return column;
   const isOwnDefinition = scope.ofColumns && dataset === scope.datasets[0];
   if (isOwnDefinition && dataset.column(name)) return column;
   // A field can be computed from the stored column of its own name.
   const isStored =
     (isOwnDefinition || !isQualified) && mentionsIn(sql).names.some((each) => isSame(each.at(-1)));
-  return isStored || (isOwnDefinition && !dataset.columns && plainColumn(sql))
+  return isStored || (isOwnDefinition && !dataset.columns && dimension.column)
     ? column
     : { kind: 'value', dimension };
 }

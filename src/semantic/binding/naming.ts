@@ -1,5 +1,6 @@
 import type { FoundDimension } from '../typed/dataset.js';
-import type { BoundDataset, BoundDimension } from './bound-dataset.js';
+import type { BoundDataset } from './bound-dataset.js';
+import type { BoundDimension } from './bound-dimension.js';
 
 export interface Found extends FoundDimension {
   readonly dimension: BoundDimension;

@@ -83,7 +83,8 @@ function addTable(cube: Cube, model: BoundModel, draft: Draft): void {
       }) ?? [],
   );
   if (!cube.rows?.table)
-    draft.warnings.push(`The cube "${cube.name}" is not one table's rows, so it is not described as a table.`);
-  else
-    draft.addTable(cube.rows.table, textOf(cube.own.description), [...stored, ...dimensions]);
+    draft.warnings.push(
+      `The cube "${cube.name}" is not one table's rows, so it is not described as a table.`,
+    );
+  else draft.addTable(cube.rows.table, textOf(cube.own.description), [...stored, ...dimensions]);
 }

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../../common/json.js';
 import type { MeasureDefinition } from '../definitions.js';
 import { isMap, itemsOf, mapOf, textOf, textsOf } from '../importing/loose.js';
 import { foldName } from '../names.js';
+import { orNull, tokensOf } from '../sql/tokens.js';
 import { ModelError } from '../typed/model-error.js';
 import { type DbtModel, type DbtProject, expressionOf } from './project.js';
 
@@ -24,7 +25,16 @@ export function templatesOf(filter: Json | undefined): string[] {
     .flatMap((each) =>
       isMap(each) ? templatesOf(each.where_filters ?? each.where_sql_template) : textOf(each),
     )
-    .filter(Boolean);
+    .filter(Boolean)
+    .map(withoutJinjaInStrings);
+}
+
+/** dbt would fill in a `'{{ var("country") }}'`, which SQL takes for text. */
+function withoutJinjaInStrings(template: string): string {
+  const tokens = orNull(() => tokensOf(template)) ?? [];
+  const string = tokens.find(({ type, text }) => type === 'string' && /\{[{%#]/.test(text));
+  if (string) throw new ModelError(`'${string.text}' is Jinja that only dbt can run`);
+  return template;
 }
 
 /** A reference to a measure or metric is its name, or a map that holds it. */

@@ -19,6 +19,7 @@ import type { SemanticView } from './semantic-view.js';
 
 const MOST_CANDIDATES = 5;
 const MOST_IMPACTS = 50;
+const NO_EXPRESSION = 'No one SQL expression gives this metric. Use query_metrics.';
 
 const filter = z.string().nullish();
 const listInput = z.object({ domain: filter, tier: filter, indicator_kind: filter, search: filter });
@@ -99,15 +100,16 @@ function describe(metric: Metric, view: SemanticView, context: LookupContext): J
     tier,
     indicator_kind,
   } = metric;
+  const faults = view.faultsOfExpression(metric);
   return {
     name,
     description,
-    sql_expression,
+    sql_expression: faults.length > 0 ? '' : sql_expression,
     source_model,
-    filters,
+    filters: faults.length > 0 ? [] : filters,
     ...whenSet<Json>({
       other_tables,
-      notes,
+      notes: faults.length > 0 ? [NO_EXPRESSION, ...faults] : notes,
       domains,
       tier,
       indicator_kind,

@@ -1,5 +1,6 @@
 import { FuzzyIndex } from '../../common/fuzzy/fuzzy-index.js';
 import type { Domain } from '../../contract/contract.js';
+import { faultsOfExpression } from '../../semantic/advice/sketch.js';
 import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import { MetricGraph } from '../../semantic/graph/metric-graph.js';
 import type { Metric, MetricImpact, Relationship, SemanticModel } from '../../semantic/model.js';
@@ -18,7 +19,7 @@ export class SemanticView {
   #fuzzy?: FuzzyIndex<Metric>;
 
   constructor(
-    model: SemanticModel,
+    private readonly model: SemanticModel,
     domains: readonly Domain[],
     readonly sight: Sight,
   ) {
@@ -53,6 +54,11 @@ export class SemanticView {
   get graph(): MetricGraph {
     this.#graph ??= new MetricGraph(this.metrics, this.impacts);
     return this.#graph;
+  }
+
+  /** Why its `sql_expression` would give a wrong number as it stands. */
+  faultsOfExpression(metric: Metric): string[] {
+    return faultsOfExpression(metric, this.model);
   }
 
   similarMetrics(query: string, limit: number): Metric[] {
