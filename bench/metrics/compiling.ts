@@ -74,32 +74,31 @@ export async function compareCompiling(folder: string): Promise<Comparison[]> {
   try {
     const session = orders.session();
     let turn = 0;
-    const { read, small, large } = await takeTurns(
-      {
-        async read() {
-          const sql = `SELECT id, amount, status FROM orders WHERE id > ${turn++ % 900} LIMIT 10`;
-          const reply = await session.call('run_query', { sql });
-          if (reply.refusal) throw new Error(reply.text);
-        },
-        small: compilingCases(await openCompiler(engine, 'main', manifest, folder), cases),
-        large: compilingCases(await openCompiler(engine, 'main', enlarged(manifest), folder), cases),
-      },
-      { warmUp: 3 * cases.length, rounds: 5 * cases.length },
-    );
+    const read = async () => {
+      const sql = `SELECT id, amount, status FROM orders WHERE id > ${turn++ % 900} LIMIT 10`;
+      const reply = await session.call('run_query', { sql });
+      if (reply.refusal) throw new Error(reply.text);
+    };
+    const small = compilingCases(await openCompiler(engine, 'main', manifest, folder), cases);
+    const large = compilingCases(await openCompiler(engine, 'main', enlarged(manifest), folder), cases);
+    const turns = { warmUp: 3 * cases.length, rounds: 5 * cases.length };
+    // Apart, since whatever follows a wait for the database runs slower.
+    const bySize = await takeTurns({ small, large }, turns);
+    const ms = await takeTurns({ read, compile: small }, turns);
     return [
       {
         name: `Compile one of ${cases.length} requests`,
-        ours: formatMs(small),
-        baseline: `${formatMs(read)} for ten rows from SQLite`,
-        target: `at most 1× (${(small / read).toFixed(2)}×)`,
-        met: small <= read,
+        ours: formatMs(ms.compile),
+        baseline: `${formatMs(ms.read)} for ten rows from SQLite`,
+        target: `at most 1× (${(ms.compile / ms.read).toFixed(2)}×)`,
+        met: ms.compile <= ms.read,
       },
       {
         name: 'The same in a model of 10,000 metrics',
-        ours: formatMs(large),
-        baseline: `${formatMs(small)} with ${manifest.metrics.length} metrics`,
-        target: `at most 2× (${(large / small).toFixed(2)}×)`,
-        met: large <= 2 * small,
+        ours: formatMs(bySize.large),
+        baseline: `${formatMs(bySize.small)} with ${manifest.metrics.length} metrics`,
+        target: `at most 2× (${(bySize.large / bySize.small).toFixed(2)}×)`,
+        met: bySize.large <= 2 * bySize.small,
       },
     ];
   } finally {

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { LONG, SEED } from '../support/long-run.js';
 import { describeWith } from '../support/needs.js';
 import { Random } from '../support/random.js';
 import { asking, databaseWith, ENGINES, plain, sorted } from './support/asking.js';
 import { evaluate } from './support/plain-evaluation.js';
 import { modelOf, randomWorld, requestOf, SHAPES, setupOf } from './support/random-world.js';
 
-const LONG = process.env.COUNTERSIGN_TEST_LONG === '1';
 const [WORLDS, QUESTIONS] = LONG ? [18, 40] : [6, 12];
 
 for (const [position, [engine, needs]] of ENGINES.entries())
   describeWith(needs, `random schemas on ${engine}`, () => {
-    const random = new Random(1500 + position);
+    const random = new Random(1500 * SEED + position);
     const worlds = Array.from({ length: WORLDS }, (_, at) =>
       randomWorld(random, `w${at}`, SHAPES[at % 3] ?? 'star', engine !== 'mysql'),
     );
