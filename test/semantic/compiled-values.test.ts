@@ -119,10 +119,43 @@ describe('Cube', () => {
     [{ type: 'sum', sql: 'amount', filters: [{ sql: "{users.regions.name} = 'north'" }] }, [], [[40]]],
     [{ type: 'sum', sql: 'amount', filters: [{ sql: "{placed.month} = DATE '2026-01-01'" }] }, [], [[15]]],
     [shifted('prior'), ['metric_time__month'], months(null, 15, 30, 55)],
+    [shifted('Next'), ['metric_time__month'], [['2025-12-01', 15], ...months(30, 55)]],
     [shifted('next'), ['orders.placed.month'], [['2025-12-01', 15], ...months(30, 55)]],
     [{ type: 'sum', sql: 'amount', rolling_window: { trailing: '7 day' } }, ['metric_time__month'], months(10)],
   ])('%j by %j', async (measure, groups, expected) => {
     expect(await (await cubes(measure)).by('m', ...groups)).toEqual(expected);
+  });
+
+  it.each(['One-to-many', 'hasMany', 'one_to_mny'])(
+    'counts a row once across a %s join',
+    async (relationship) => {
+      const model = await modelOf('cube', {
+        cubes: [
+          {
+            name: 'users',
+            sql_table: 's.users',
+            joins: [{ name: 'orders', relationship, sql: '{CUBE}.id = {orders}.user_id' }],
+            dimensions: [key],
+            measures: [{ name: 'credit', type: 'sum', sql: 'credit' }],
+          },
+          {
+            name: 'orders',
+            sql_table: 's.orders',
+            dimensions: [{ name: 'shop', sql: 'shop_id', type: 'number' }],
+          },
+        ],
+      });
+      expect(await model.rows({ metrics: ['credit'], where: 'orders.shop = 1' })).toEqual([[10]]);
+    },
+  );
+
+  it.each<object>([
+    shifted('later'),
+    { type: 'sum', sql: 'amount', rolling_window: { trailing: '7 day', offset: 'Start' } },
+  ])('takes no default for a word that it cannot follow, in %j', async (measure) => {
+    expect((await cubes(measure)).refusal({ metrics: ['m'], group_by: ['metric_time'] }).code).toBe(
+      'unsupported-metric',
+    );
   });
 
   it('rolls to the end of each period', async () => {

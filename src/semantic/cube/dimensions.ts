@@ -5,11 +5,12 @@ import { writeHole } from '../sql/holes.js';
 import { ModelError } from '../typed/model-error.js';
 import { isGrain } from '../typed/time.js';
 import type { Cube, Cubes } from './cubes.js';
+import { keywordOf } from './read-cube-file.js';
 import { References } from './references.js';
 
 /** What `metric_time` stands for: the cube's time dimension, if it has one only. */
 export function timeOf({ dimensions }: Cube): string | undefined {
-  const times = [...dimensions].filter(([, { type }]) => type === 'time');
+  const times = [...dimensions].filter(([, { type }]) => keywordOf(type) === 'time');
   return times.length === 1 ? times[0]?.[0] : undefined;
 }
 
@@ -25,9 +26,9 @@ export function datasetOf(cube: Cube, cubes: Cubes): DatasetDefinition {
       const described = {
         name,
         description: textOf(member.description) || undefined,
-        kind: member.type === 'time' ? ('time' as const) : ('categorical' as const),
+        kind: keywordOf(member.type) === 'time' ? ('time' as const) : ('categorical' as const),
       };
-      if (member.type === 'switch')
+      if (keywordOf(member.type) === 'switch')
         return {
           ...described,
           sql: name,
@@ -47,7 +48,7 @@ function sqlOf(dimension: JsonObject, cube: Cube, cubes: Cubes): string {
   const name = textOf(dimension.name);
   // Cube counts 0 for a row that nothing refers to.
   const references = new References(cube, cubes, (hole, { measure }) =>
-    textOf(measure.type).startsWith('count') ? `COALESCE(${hole}, 0)` : hole,
+    keywordOf(measure.type).startsWith('count') ? `COALESCE(${hole}, 0)` : hole,
   );
   const sql = references.member(dimension);
   if (sql === '') throw new ModelError(`"${name}" has no single SQL expression`);

@@ -12,14 +12,14 @@ import { plainColumn, readFragment, textFor } from '../sql/fragment.js';
 import { orNull } from '../sql/tokens.js';
 import { ModelError } from '../typed/model-error.js';
 import type { Cube, Cubes } from './cubes.js';
-import { snakeCase } from './read-cube-file.js';
+import { keywordOf } from './read-cube-file.js';
 import { References } from './references.js';
 
 const CARDINALITIES = new Map<string, JoinDefinition['type']>([
+  ['', 'many_to_one'],
+  ['belongs_to', 'many_to_one'],
   ['has_one', 'one_to_one'],
-  ['one_to_one', 'one_to_one'],
   ['has_many', 'one_to_many'],
-  ['one_to_many', 'one_to_many'],
 ]);
 
 export type CubeJoin = JoinDefinition & { readonly on: string };
@@ -32,12 +32,12 @@ export function joinOf(join: JsonObject, cube: Cube, cubes: Cubes): CubeJoin {
   const target = cubes.get(textOf(join.name));
   if (!target) throw new ModelError('there is no such cube');
   const meta = mapOf(join.meta);
-  const stated = textOf(meta.relationship_type).toLowerCase();
-  const relationship = snakeCase(textOf(join.relationship)).replace(/^has(?!_)/, 'has_');
+  const stated = keywordOf(meta.relationship_type);
+  const relationship = keywordOf(join.relationship).replace(/^(has|belongs)(?!_)/, '$1_');
   return {
     from: cube.name,
     to: target.name,
-    type: stated ? cardinalityOf(stated) : (CARDINALITIES.get(relationship) ?? 'many_to_one'),
+    type: stated ? cardinalityOf(stated) : (CARDINALITIES.get(relationship) ?? cardinalityOf(relationship)),
     on: new References(cube, cubes).sql(join.sql),
     label: [cube.name, target.name].sort().join(' and '),
     preferred: /^true$/i.test(textOf(meta.preferred)) || undefined,

@@ -6,7 +6,7 @@ import { asAggregateCall, holdsAggregate } from '../sql/aggregates.js';
 import { ModelError } from '../typed/model-error.js';
 import type { Cube, Cubes } from './cubes.js';
 import { timeOf } from './dimensions.js';
-import { snakeCase } from './read-cube-file.js';
+import { keywordOf } from './read-cube-file.js';
 import { References } from './references.js';
 import { regroupingsInWords, rollingWindowOf, shiftsInWords, timeShiftOf, windowInWords } from './stages.js';
 
@@ -27,7 +27,7 @@ const inWords = (...ways: string[]): string | undefined => ways.filter(Boolean).
 /** Throws `ModelError`. */
 export function metricOf(measure: JsonObject, cube: Cube, cubes: Cubes): MetricDefinition {
   const name = cube.metricName(textOf(measure.name));
-  const type = snakeCase(textOf(measure.type));
+  const type = keywordOf(measure.type);
   const declared = AGGREGATES.get(type);
   if (!declared && !CALCULATED.test(type)) throw new ModelError(`the type "${type}" is not known`);
   const references = new References(cube, cubes);

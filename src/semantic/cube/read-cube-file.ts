@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../common/json.js';
 import { parseYaml, readText, toJson } from '../../common/yaml/index.js';
-import { isMap, itemsOf, mapOf, mapsOf } from '../importing/loose.js';
+import { isMap, itemsOf, mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { fileRefusal } from '../importing/source-files.js';
 
 /** Stands where Jinja stood, so that the rest of the file can be read. */
@@ -14,7 +14,10 @@ export interface CubeFile {
   readonly views: readonly JsonObject[];
 }
 
-export const snakeCase = (name: string): string => name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase();
+const snakeCase = (name: string): string => name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase();
+
+/** One of Cube's own words, however it is typed: `hasMany`, `One-to-many`. */
+export const keywordOf = (value: Json | undefined): string => snakeCase(textOf(value)).replace(/[- ]/g, '_');
 
 export async function readCubeFile(file: string, warnings: string[]): Promise<CubeFile> {
   if (/\.[cm]?[jt]s$/i.test(file))

@@ -5,14 +5,14 @@ import { isMap, mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
 import { spanIn } from '../importing/span.js';
 import { orNull } from '../sql/tokens.js';
 import { isGrain, type Span } from '../typed/time.js';
-import { snakeCase } from './read-cube-file.js';
+import { keywordOf } from './read-cube-file.js';
 
 type Window = Pick<DefinitionOf<'cumulative'>, 'window' | 'grain_to_date'>;
 
-const isRunningTotal = ({ type }: JsonObject): boolean => snakeCase(textOf(type)) === 'running_total';
+const isRunningTotal = ({ type }: JsonObject): boolean => keywordOf(type) === 'running_total';
 
 const periodOf = ({ type, granularity }: JsonObject): string | undefined =>
-  textOf(granularity) || /^(\w+)_to_date$/.exec(snakeCase(textOf(type)))?.[1];
+  keywordOf(granularity) || /^(\w+)_to_date$/.exec(keywordOf(type))?.[1];
 
 function standardSpan(text: string): Span | null {
   const span = orNull(() => spanIn(text));
@@ -25,8 +25,8 @@ export function rollingWindowOf(measure: JsonObject): Window | null {
   if (!isMap(rolling)) return isRunningTotal(measure) ? {} : null;
   const period = periodOf(rolling);
   if (period) return isGrain(period) ? { grain_to_date: period } : null;
-  if (rolling.leading || textOf(rolling.offset) === 'start') return null;
-  if (textOf(rolling.trailing) === 'unbounded') return {};
+  if (rolling.leading || !['', 'end'].includes(keywordOf(rolling.offset))) return null;
+  if (keywordOf(rolling.trailing) === 'unbounded') return {};
   const window = standardSpan(textOf(rolling.trailing));
   return window && window.count > 0 ? { window } : null;
 }
@@ -39,7 +39,9 @@ export function timeShiftOf(measure: JsonObject, time: string): Span | null {
     .replace(/[{}]/g, '')
     .replace(/^CUBE\./, '');
   if (!span || (dimension !== '' && !`.${time}`.endsWith(`.${dimension}`))) return null;
-  return shift?.type === 'next' ? { ...span, count: -span.count } : span;
+  const direction = keywordOf(shift?.type) || 'prior';
+  if (direction === 'next') return { ...span, count: -span.count };
+  return direction === 'prior' ? span : null;
 }
 
 export function windowInWords(measure: JsonObject): string {
@@ -56,7 +58,7 @@ export function windowInWords(measure: JsonObject): string {
 export const shiftsInWords = (measure: JsonObject): string[] =>
   mapsOf(measure.time_shift).map(({ interval, type, name, time_dimension }) => {
     const shift = interval
-      ? `${textOf(interval)} ${type === 'next' ? 'later' : 'earlier'}`
+      ? `${textOf(interval)} ${keywordOf(type) === 'next' ? 'later' : 'earlier'}`
       : `shifted by ${textOf(name)}`;
     return time_dimension ? `${shift} by ${textOf(time_dimension)}` : shift;
   });
