@@ -67,8 +67,8 @@ export function* textsInAnnex(part: AnnexPart, annex: string): Generator<string>
     return;
   }
   if (part === 'result') return yield* leavesOf(keysIn(stored));
-  for (const [key, after, before, , more] of listIn(stored).flatMap(listIn).map(listIn)) {
-    yield* leavesOf([key, after, before]);
-    yield* shownIn(more);
-  }
+  const [values, rarities] = listIn(stored);
+  for (const step of listIn(values))
+    yield* leavesOf(['key', 'after', 'before'].map((name) => memberOf(step, name)));
+  yield* shownIn(rarities);
 }

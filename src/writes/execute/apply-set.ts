@@ -2,6 +2,7 @@ import { splitFrom } from '../../contract/declared-write.js';
 import { isSet, ruleOf } from '../attachment.js';
 import { findNamed, type Reference } from '../declarations/bound-write.js';
 import { APPLIED, type Outcome, type RowOutcome } from '../outcome.js';
+import { NONE } from '../rows/row.js';
 import { firstCascades } from '../target/cascade-graph.js';
 import { reachOf } from '../target/cascades.js';
 import { referencesToCheck } from '../target/named-rows.js';
@@ -110,7 +111,7 @@ async function applyStep(running: Running, planned: PlannedStep): Promise<Writte
   if (!isCreate) await updateRows(target, planned, given);
   const rows = isCreate
     ? await insertRows(target, planned, given, watched)
-    : given.map((row) => ({ ...row, cells: [] }));
+    : given.map(({ number, table, key }) => ({ number, table, key, cells: NONE }));
   if (isCreate)
     added.add(
       step.table,

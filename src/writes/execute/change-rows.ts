@@ -56,9 +56,9 @@ export function updateRows(
     const rows = group.map((row) =>
       row.key.concat((held.length > 0 ? row.cells?.filter((cell) => !isHeld(cell)) : row.cells) ?? []),
     );
-    return batchesOf(rows).map((given) =>
-      update(target.dialect, planned.step.table, given, key.length, held),
-    );
+    const set = (cells ?? []).filter((cell) => !isHeld(cell)).map(({ column }) => column);
+    const shape = { table: planned.step.table, keyLength: key.length, set, held };
+    return batchesOf(rows).map((given) => update(target.dialect, shape, given));
   });
   return run(target, planned, statements);
 }

@@ -8,6 +8,7 @@ import { writesSpec } from '../../sql/dialects/index.js';
 import { readAttachment, type WriteAttachment } from '../attachment.js';
 import type { WriteContext } from '../context.js';
 import { APPLIED, type Outcome, WriteFailure } from '../outcome.js';
+import { acceptedSteps, annexFor, checkAnnex } from '../rows/accepted.js';
 import { splitOutcome } from '../rows/results.js';
 import {
   addToLedger,
@@ -24,6 +25,7 @@ import { applySet } from './apply-set.js';
 import { callOnce, unlessAbandoned } from './call-once.js';
 import { failureOf } from './failure-of.js';
 import { checkAge, type Loaded, load, planWrite, storedCaller } from './plan.js';
+import { mayTakeShortcut, takeShortcut } from './shortcut.js';
 import { confirmStamp, freshCatalog, lastStamped, stampedCatalog } from './table-stamp.js';
 
 /**
@@ -53,6 +55,21 @@ async function settle(
       await setLedgerDetail(target, entryId, row.detail);
       return row;
     });
+
+  if (mayTakeShortcut(entry, attachment))
+    try {
+      checkAge(context, entry);
+      const [annex, catalog] = await Promise.all([
+        annexFor(context.gate, entry, attachment),
+        freshCatalog(reader),
+      ]);
+      checkAnnex(entry, attachment.steps, annex ?? '');
+      const steps = acceptedSteps(entry, attachment, null);
+      const plan = planWrite(context, { entry, attachment, steps, routines: undefined }, catalog);
+      return await claimAnd((target) => takeShortcut(target, plan, annex ?? ''));
+    } catch (error) {
+      failureOf(error);
+    }
 
   try {
     checkAge(context, entry);

@@ -46,8 +46,17 @@ export interface Loaded {
 export const boundsOf = ({ fields }: BoundStep, { stored }: ColumnSpec): Bounds | undefined =>
   fields.find(({ column }) => column.stored === stored)?.rule.bounds;
 
+/** Neither the column nor its bounds have changed since its values were checked. */
+export function isAsFiled({ step, filed }: PlannedStep, column: ColumnSpec): boolean {
+  const { name, dialect, currency } = column;
+  const stored = step.table.columns.find((each) => each.name === column.stored);
+  const live = [stored && specOf(stored, dialect, name, currency), boundsOf(step, column)];
+  return JSON.stringify(live) === JSON.stringify([column, ruleOf(filed, name).bounds]);
+}
+
 /** A column may have been narrowed since the proposal, and would now round or cut a value. So may its bounds. */
-function checkFit({ step, filed, rows }: PlannedStep, isUndo: boolean): void {
+function checkFit(planned: PlannedStep, isUndo: boolean): void {
+  const { step, filed, rows } = planned;
   for (const column of filed.fields) {
     const { name } = column;
     const cells = (): Cell[] =>
@@ -57,14 +66,13 @@ function checkFit({ step, filed, rows }: PlannedStep, isUndo: boolean): void {
     const rule = ruleOf(filed, name);
     if (!stored || rule.relative || isFilledLater(filed, name)) continue;
     const live = specOf(stored, column.dialect, name, column.currency);
-    // What an undo restores was never held to the bounds.
-    const bounds = isUndo ? rule.bounds : boundsOf(step, column);
-    if (filed.many && JSON.stringify([live, bounds]) === JSON.stringify([column, rule.bounds])) continue;
+    if (filed.many && isAsFiled(planned, column)) continue;
     for (const { value } of cells()) {
       const normal = tryNormalise(value, live);
       if (normal instanceof UnfitValue)
         throw new WriteFailure('schema-changed', `${name} ${normal.message}.`);
-      const breach = isUndo ? null : breachOf(value, column, bounds);
+      // What an undo restores was never held to the bounds.
+      const breach = isUndo ? null : breachOf(value, column, boundsOf(step, column));
       if (breach) throw new WriteFailure('out-of-bounds', `${name} ${breach}.`);
     }
   }

@@ -30,7 +30,7 @@ const NO_KEY =
 const numbersOf = (rows: readonly RowChange[]): number[] => rows.map(({ number }) => number);
 
 /** Reading many rows again costs as much as changing them did, and only a trigger could make it tell anything. */
-async function storesAsGiven(
+export async function storesAsGiven(
   target: Target,
   { catalog, steps }: Plan,
   { filed, step }: PlannedStep,
@@ -75,7 +75,9 @@ export async function readBack(
     ? filed.rowColumns
     : filed.fields.filter(({ stored }) => step.table.columns.some(({ name }) => name === stored));
   const keyed = rows.flatMap((row, index) =>
-    row.key.length > 0 ? [{ ...row, cells: given[index]?.cells ?? [] }] : [],
+    row.key.length > 0
+      ? [{ number: row.number, table: row.table, key: row.key, cells: given[index]?.cells ?? [] }]
+      : [],
   );
   const found = await findEach(
     target,

@@ -5,9 +5,10 @@ import { isSet, ruleOf, type SourceReading } from '../attachment.js';
 import { type ChangedValue, type RowOutcome, WriteFailure } from '../outcome.js';
 import { groupsOf, type Row, shapeOf } from '../rows/row.js';
 import { findEach, findPassing, type RawRow, type Target } from '../target/rows.js';
-import { type Cell, type ColumnSpec, identityOf, valuesOf } from '../values/column-spec.js';
+import { type Cell, type ColumnSpec, valuesOf } from '../values/column-spec.js';
 import { showBriefly } from '../values/show-value.js';
 import { at, differenceIn } from './differences.js';
+import { compare, lockOrder } from './lock-order.js';
 import type { Plan, PlannedStep } from './plan.js';
 
 const CAUSES = ['row-changed', 'row-missing', 'condition-failed', 'source-changed'] as const;
@@ -30,15 +31,8 @@ export const columnsRead = ({ filed, rows }: PlannedStep): readonly ColumnSpec[]
       ? filed.fields
       : (rows[0]?.cells ?? []).map(({ column }) => column);
 
-const compare = (left: string, right: string): number => Number(left > right) - Number(left < right);
-
-/** The places of the keys, in the one order in which every executor locks them. */
-function inLockOrder(keys: readonly (readonly Cell[])[]): number[] {
-  const names = keys.map((key) => (key.length === 1 ? String(key[0]?.value) : identityOf(key)));
-  // Shorter first, which puts whole numbers in the order of their index.
-  const order = (left: string, right: string): number => left.length - right.length || compare(left, right);
-  return keys.map((_, place) => place).sort((left, right) => order(names[left] ?? '', names[right] ?? ''));
-}
+const inLockOrder = (keys: readonly (readonly Cell[])[]): number[] =>
+  lockOrder((keys[0] ?? []).map((_, index) => keys.map((key) => key[index]?.value ?? null)));
 
 /** Every statement is sent before any answer is awaited, table by table in the order of their names. */
 export async function readRows(target: Target, { steps }: Plan, locks: boolean): Promise<Held> {

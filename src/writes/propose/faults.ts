@@ -88,7 +88,8 @@ export class Faults {
 
   /** Those with no fault so far. */
   sound<Row extends { readonly number: number }>(step: string | null, rows: readonly Row[]): Row[] {
-    return rows.filter(({ number }) => this.isEmpty || !this.#badRows.has(inStep(step, String(number))));
+    if (this.isEmpty) return [...rows];
+    return rows.filter(({ number }) => !this.#badRows.has(inStep(step, String(number))));
   }
 
   throwIfAny(): void {

@@ -110,9 +110,17 @@ export async function gatherStep(
         ...filled,
         ...ruled.filter(({ column }) => !cellStoredIn(row.values, column.stored)),
       ];
+      // Spelt out, since a spread here makes every later look at a row several times slower.
+      const { number, key, expect, evidence, warnings, vouched } = row;
+      const values = [...row.values, ...fromRules];
       return {
-        ...row,
-        values: [...row.values, ...fromRules],
+        number,
+        key,
+        expect,
+        evidence,
+        warnings,
+        vouched,
+        values,
         fromRules,
         current: NONE,
         sources: NONE,

@@ -3,9 +3,19 @@ import { foresee } from '../foresee/foresee.js';
 import type { PlannedStep } from '../foresee/plan.js';
 import type { RowLabels } from '../labels/named-row.js';
 import { labelRows } from '../labels/row-labels.js';
+import type { Row } from '../rows/row.js';
 import { conflictAlerts, strayAlerts } from './alerts.js';
 import { type GatheredStep, type Gathering, namingOf } from './draft.js';
 import { plannedSteps } from './planned-steps.js';
+
+const withNotes = ({ number, key, cells, held, sources }: Row, notes: Row['notes']): Row => ({
+  number,
+  key,
+  cells,
+  held,
+  sources,
+  notes,
+});
 
 function labelsOf(
   gathering: Gathering,
@@ -44,7 +54,7 @@ export async function lookAhead(
         });
     const rows = step.rows.map((row, index) => {
       const notes = labels[place]?.[index];
-      return notes?.label || notes?.labels ? { ...row, notes } : row;
+      return notes?.label || notes?.labels ? withNotes(row, notes) : row;
     });
     const alerts = [...strayAlerts({ ...step, rows }), ...conflictAlerts(step, own)];
     return { ...step, rows, filed: alerts.length > 0 ? { ...step.filed, alerts } : step.filed };

@@ -65,11 +65,16 @@ export function corrected(row: Row, values: JsonObject | undefined): Row {
   return { ...row, cells };
 }
 
+/** Throws a `WriteFailure` unless it is the one that the Affidavit swears to. */
+export function checkAnnex(entry: DocketEntry, steps: readonly FiledStep[], annex: string): void {
+  const digest = sha256(annex);
+  if (steps.some((filed) => filed.many && rowsValueOf(entry, filed)?.digest !== digest))
+    throw new WriteFailure('record-damaged');
+}
+
 /** Each step with all its rows, those that were left out too. Without the annex, a step of many has none. */
 export function correctedSteps(entry: DocketEntry, { steps }: WriteAttachment, annex: string | null): Step[] {
-  const digest = annex && sha256(annex);
-  if (annex !== null && steps.some((filed) => filed.many && rowsValueOf(entry, filed)?.digest !== digest))
-    throw new WriteFailure('record-damaged');
+  if (annex !== null) checkAnnex(entry, steps, annex);
   const stored = annex === null ? [] : rowsInAnnex(steps, annex);
   return steps.map((filed, index) => {
     const { many, key, row: held, sources, notes } = filed;

@@ -13,8 +13,15 @@ interface Rarities {
   readonly sources?: readonly (readonly Json[] | null)[] | undefined;
 }
 
-/** `before` is a deleted row's own columns. `grades` has a letter for each field, or a dash for one that is not set. */
-type StoredRow = readonly [key: Json[], after: Json[], before: Json[], grades: string, more?: Rarities];
+/** A step's values by column, which is quicker to read than by row, and is how an engine takes them. */
+export interface StoredColumns {
+  readonly key: readonly (readonly Json[])[];
+  readonly after: readonly (readonly Json[])[];
+  /** Of the fields; or for a delete, of the row's other columns. */
+  readonly before: readonly (readonly Json[])[];
+  /** For each field, a letter for each row: a dash where the row does not set it. */
+  readonly grades: readonly string[];
+}
 
 const LETTERS: Readonly<Record<Grade, string>> = {
   source: 's',
@@ -31,23 +38,30 @@ const GRADES = new Map(Object.entries(LETTERS).map(([grade, letter]) => [letter,
 
 const plain = (cells: readonly Cell[]): Json[] => cells.map(({ value }) => value);
 
-const withValues = (columns: readonly ColumnSpec[], values: readonly Json[]): Cell[] =>
-  columns.map((column, index) => ({ column, value: values[index] ?? null }));
+function storeColumns({ filed: { fields, operation }, rows }: Step): StoredColumns {
+  const across = (part: 'key' | 'held'): Json[][] =>
+    (rows[0]?.[part] ?? []).map((_, index) => rows.map((row) => row[part][index]?.value ?? null));
+  const cells = fields.map(({ name }) =>
+    rows.map((row) => row.cells.find(({ column }) => column.name === name)),
+  );
+  return {
+    key: across('key'),
+    after: cells.map((column) => column.map((cell) => cell?.value ?? null)),
+    before:
+      operation === 'update'
+        ? cells.map((column) => column.map((cell) => cell?.previous ?? null))
+        : across('held'),
+    grades: cells.map((column) => column.map((cell) => (cell ? LETTERS[cell.grade] : '-')).join('')),
+  };
+}
 
-function storeRow({ fields, operation, sources }: FiledStep, row: Row): StoredRow {
-  const cells = fields.map(({ name }) => row.cells.find(({ column }) => column.name === name));
-  const stored = [
-    plain(row.key),
-    cells.map((cell) => cell?.value ?? null),
-    operation === 'update' ? cells.map((cell) => cell?.previous ?? null) : plain(row.held),
-    cells.map((cell) => (cell ? LETTERS[cell.grade] : '-')).join(''),
-  ] as const;
-  if (!row.notes && sources.length === 0) return stored;
+function raritiesOf({ sources }: FiledStep, row: Row): Rarities | null {
+  if (!row.notes && sources.length === 0) return null;
   const readings = sources.map(({ field }) => {
     const reading = row.sources.find((each) => each.field === field);
     return reading ? plain([reading.found, ...reading.match]) : null;
   });
-  return [...stored, { notes: row.notes, sources: readings.length > 0 ? readings : undefined }];
+  return { notes: row.notes, sources: readings.length > 0 ? readings : undefined };
 }
 
 function readingsOf({ sources }: FiledStep, stored: NonNullable<Rarities['sources']>): SourceReading[] {
@@ -58,36 +72,51 @@ function readingsOf({ sources }: FiledStep, stored: NonNullable<Rarities['source
   });
 }
 
-function readRow(filed: FiledStep, [key, after, before, grades, more]: StoredRow, number: number): Row {
-  const { operation, fields } = filed;
+function readRow(
+  filed: FiledStep,
+  { key, after, before, grades }: StoredColumns,
+  place: number,
+  more: Rarities | null,
+): Row {
+  const cellsIn = (columns: readonly ColumnSpec[], values: StoredColumns['key']): Cell[] =>
+    columns.map((column, index) => ({ column, value: values[index]?.[place] ?? null }));
   const cells: RowCell[] = [];
-  for (let index = 0; index < fields.length; index++) {
-    const grade = GRADES.get(grades.charAt(index));
-    const column = fields[index] as ColumnSpec;
-    if (grade) cells.push({ column, value: after[index] ?? null, previous: before[index] ?? null, grade });
+  for (const [index, column] of filed.fields.entries()) {
+    const grade = GRADES.get(grades[index]?.charAt(place) ?? '');
+    if (grade)
+      cells.push({
+        column,
+        value: after[index]?.[place] ?? null,
+        previous: before[index]?.[place] ?? null,
+        grade,
+      });
   }
   return {
-    number,
-    key: key.length > 0 ? withValues(filed.keyColumns, key) : NONE,
+    number: place + 1,
+    key: key.length > 0 ? cellsIn(filed.keyColumns, key) : NONE,
     cells,
-    held: operation === 'delete' ? withValues(filed.rowColumns, before) : NONE,
+    held: filed.operation === 'delete' ? cellsIn(filed.rowColumns, before) : NONE,
     sources: more?.sources ? readingsOf(filed, more.sources) : NONE,
     notes: more?.notes,
   };
 }
 
-/** Undefined where every step has one row. */
+/** JSON on two lines, so that the values can be read alone. Undefined where every step has one row. */
 export function annexOf(steps: readonly Step[]): string | undefined {
   if (!steps.some(({ filed }) => filed.many)) return undefined;
-  return JSON.stringify(
-    steps.map(({ filed, rows }) => (filed.many ? rows.map((row) => storeRow(filed, row)) : [])),
-  );
+  const values = steps.map((step) => step.filed.many && storeColumns(step));
+  const rarities = steps.map(({ filed, rows }) => filed.many && rows.map((row) => raritiesOf(filed, row)));
+  return `[${JSON.stringify(values)},\n${JSON.stringify(rarities)}]`;
 }
+
+/** For each step. One of one row has null. */
+export const columnsInAnnex = (annex: string): (StoredColumns | null)[] =>
+  JSON.parse(annex.slice(1, annex.indexOf('\n') - 1));
 
 /** As proposed, for each step. One of one row has none here. */
 export function rowsInAnnex(steps: readonly FiledStep[], annex: string): Row[][] {
-  const stored: StoredRow[][] = JSON.parse(annex);
+  const [values, rarities]: [(StoredColumns | null)[], ((Rarities | null)[] | null)[]] = JSON.parse(annex);
   return steps.map((filed, index) =>
-    (stored[index] ?? []).map((row, place) => readRow(filed, row, place + 1)),
+    (rarities[index] ?? []).map((more, place) => readRow(filed, values[index] as StoredColumns, place, more)),
   );
 }

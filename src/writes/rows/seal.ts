@@ -3,7 +3,7 @@ import { type Origin, summaryOf } from './summary.js';
 
 /** The step as an entry keeps it, with its rows numbered from 1. `origin` is null for one row. */
 export function sealed({ filed, rows: given }: Step, origin: Origin | null): Step {
-  const rows = given.map((row, index) => ({ ...row, number: index + 1 }));
+  const rows = given.map((row, index) => (row.number === index + 1 ? row : { ...row, number: index + 1 }));
   if (!origin) {
     const { key = [], held = [], sources = [], notes } = rows[0] ?? {};
     return { filed: { ...filed, key, row: held, sources, ...(notes && { notes }), many: null }, rows };

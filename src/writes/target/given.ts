@@ -2,6 +2,7 @@
 import { codecOf } from '../../codecs/codecs.js';
 import { isSinglePrecision } from '../../codecs/float.js';
 import { printsAnyType } from '../../codecs/printed.js';
+import type { Json } from '../../common/json.js';
 import type { Parameter } from '../../engines/engine.js';
 import type { TableName } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
@@ -20,6 +21,9 @@ export interface Given {
   readonly first: number;
 }
 
+/** The same, by column. */
+export type GivenColumns = readonly { readonly column: ColumnSpec; readonly values: readonly Json[] }[];
+
 /** Well inside MariaDB's 16 MB for a statement, however its characters are escaped. */
 const MOST_CHARACTERS = 2_000_000;
 
@@ -32,6 +36,14 @@ export const quoteTable = ({ schema, name }: TableName, dialect: Dialect): strin
 export function parameterOf({ column, value: given }: Cell): Parameter {
   const value = withoutCurrency(given, column);
   return value === null ? null : (codecOf(column).parameter?.(value, column) ?? String(value));
+}
+
+function parametersOf(column: ColumnSpec, values: readonly Json[]): readonly Parameter[] {
+  const needNothing =
+    column.currency === null && (column.type.family === 'text' || column.type.family === 'integer');
+  return needNothing
+    ? (values as readonly Parameter[])
+    : values.map((value) => parameterOf({ column, value }));
 }
 
 const sizeOf = ({ value }: Cell): number =>
@@ -62,10 +74,13 @@ export class Builder {
 
   constructor(
     readonly dialect: Dialect,
-    private readonly given: Given,
+    private readonly given: Given | GivenColumns,
   ) {
-    this.isMany = given.rows.length > 1;
-    this.#first = given.rows[0] ?? [];
+    this.isMany = ('rows' in given ? given.rows : (given[0]?.values ?? [])).length > 1;
+    this.#first =
+      'rows' in given
+        ? (given.rows[0] ?? [])
+        : given.map(({ column, values }) => ({ column, value: values[0] ?? null }));
   }
 
   name({ stored }: ColumnSpec): string {
@@ -79,9 +94,13 @@ export class Builder {
   /** The given rows, for a FROM. */
   source(): string {
     if (!this.isMany) return `(SELECT 1 AS n) AS ${GIVEN}`;
-    const columns = this.#first.map(({ column: { type } }, index) => ({
-      type,
-      values: this.given.rows.map((row) => parameterOf(row[index] as Cell)),
+    const { given } = this;
+    const columns = this.#first.map(({ column }, index) => ({
+      type: column.type,
+      values: parametersOf(
+        column,
+        'rows' in given ? given.rows.map((row) => row[index]?.value ?? null) : (given[index]?.values ?? []),
+      ),
     }));
     return ROW_SOURCES[this.dialect].table(columns, (text) => this.place(text));
   }
@@ -109,6 +128,14 @@ export class Builder {
     const equal = ({ column }: Cell, index: number): string =>
       `${alias}.${this.name(column)} = ${this.comparand(column, index)}`;
     return this.#first.slice(0, count).map(equal).join(' AND ');
+  }
+
+  /** The column of the row named `alias` holds the given cell at `index`, to the byte, or both are NULL. */
+  holds(alias: string, index: number): string {
+    const { column } = this.#first[index] as Cell;
+    const isText = column.type.family === 'text' || column.type.family === 'enum';
+    const value = isText ? this.value(index) : this.comparand(column, index);
+    return ROW_SOURCES[this.dialect].same(`${alias}.${this.name(column)}`, value, isText);
   }
 
   /** `FROM … WHERE …`, for the rows of a table that the first `count` given cells name. */

@@ -18,6 +18,8 @@ export interface RowSource {
   readonly position: string;
   /** A column's value, which the engine then converts as it would a parameter. */
   value(index: number, type: ColumnType): string;
+  /** True only of two values that no collation could tell apart, or two NULLs. */
+  same(stored: string, given: string, isText: boolean): string;
   /** It keeps the given rows on the outside, so that the table is searched by its index. */
   readonly join: string;
   /** How an UPDATE or a DELETE names a second table. */
@@ -55,7 +57,7 @@ const builtIn = ({ family, comparesLoosely }: ColumnType): string | undefined =>
 
 function arrayLiteral(values: readonly Parameter[]): string {
   const element = (text: string | null): string =>
-    text === null ? 'NULL' : `"${text.replace(/["\\]/g, '\\$&')}"`;
+    text === null ? 'NULL' : `"${/["\\]/.test(text) ? text.replace(/["\\]/g, '\\$&') : text}"`;
   return `{${values.map((value) => element(asText(value))).join(',')}}`;
 }
 
@@ -72,6 +74,10 @@ const POSTGRES: RowSource = {
     if (type.family === 'binary') return `pg_catalog.decode(${value}, 'hex')`;
     return builtIn(type) ? value : `CAST(${value} AS ${type.name})`;
   },
+  same: (stored, given, isText) =>
+    [stored, given]
+      .map((value) => (isText ? `CAST(${value} AS text) COLLATE "C"` : value))
+      .join(' IS NOT DISTINCT FROM '),
   join: 'JOIN',
   changes: 'from',
 };
@@ -87,6 +93,10 @@ const DUCKDB: RowSource = {
   position: `${GIVEN}.n`,
   value: (index, type) =>
     type.family === 'binary' ? `unhex(${GIVEN}.c${index})` : `CAST(${GIVEN}.c${index} AS ${type.name})`,
+  same: (stored, given, isText) =>
+    [stored, given]
+      .map((value) => (isText ? `encode(CAST(${value} AS VARCHAR))` : value))
+      .join(' IS NOT DISTINCT FROM '),
   join: 'JOIN',
   changes: 'from',
 };
@@ -100,6 +110,10 @@ const MYSQL: RowSource = {
   },
   position: `${GIVEN}.n`,
   value: (index, { family }) => (family === 'binary' ? `UNHEX(${GIVEN}.c${index})` : `${GIVEN}.c${index}`),
+  same: (stored, given, isText) =>
+    [stored, given]
+      .map((value) => (isText ? `CAST(CONVERT(${value} USING utf8mb4) AS BINARY)` : value))
+      .join(' <=> '),
   join: 'STRAIGHT_JOIN',
   changes: 'join',
 };
@@ -130,6 +144,7 @@ const SQLITE: RowSource = {
       ? `coalesce(${at('[0]')} * pow(2, ${at('[1]')}), ${at('')})`
       : at('');
   },
+  same: (stored, given) => `${stored} IS ${given} COLLATE BINARY`,
   join: 'CROSS JOIN',
   changes: 'in',
 };

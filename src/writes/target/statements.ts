@@ -7,7 +7,7 @@ import { writesSpec } from '../../sql/dialects/index.js';
 import { printExpression } from '../../sql/print/print.js';
 import { quoteName } from '../../sql/print/quote.js';
 import type { ColumnSpec } from '../values/column-spec.js';
-import { Builder, type Given, parameterOf, quoteTable, type Statement } from './given.js';
+import { Builder, type Given, type GivenColumns, parameterOf, quoteTable, type Statement } from './given.js';
 import { ROW_SOURCES } from './row-sources.js';
 
 const ROW = 'countersign_target';
@@ -122,32 +122,47 @@ export function insert(
   ];
 }
 
-/**
- * Each given row is `keyLength` cells of a key, and then those to set. `held` are set to themselves, so that they
- * keep their spelling, such as the last zero of a numeric's 1.50.
- */
+export interface Update {
+  readonly table: TableName;
+  /** Each given row is this many cells of a key, and then a cell for each of `set`. */
+  readonly keyLength: number;
+  readonly set: readonly ColumnSpec[];
+  /** These are set to themselves, so that they keep their spelling, such as the last zero of a numeric's 1.50. */
+  readonly held?: readonly ColumnSpec[];
+  /** Each given row ends with what `set` must hold beforehand. A row that does not is passed over. */
+  readonly isGuarded?: boolean;
+}
+
 export function update(
   dialect: Dialect,
-  table: TableName,
-  given: Given,
-  keyLength: number,
-  held: readonly ColumnSpec[],
+  { table, keyLength, set, held = [], isGuarded }: Update,
+  given: Given | GivenColumns,
 ): Statement {
   const sql = new Builder(dialect, given);
   const { changes, join } = ROW_SOURCES[dialect];
   const named = `${quoteTable(table, dialect)} AS ${ROW}`;
   const assignments = (prefix = ''): string =>
     [
-      ...(given.rows[0] ?? []).flatMap(({ column }, index) =>
-        index < keyLength ? [] : `${prefix}${sql.name(column)} = ${sql.value(index)}`,
-      ),
+      ...set.map((column, index) => `${prefix}${sql.name(column)} = ${sql.value(keyLength + index)}`),
       ...held.map((column) => `${prefix}${sql.name(column)} = ${ROW}.${sql.name(column)}`),
     ].join(', ');
+  const condition = (): string =>
+    [
+      sql.matches(ROW, keyLength),
+      ...(isGuarded ? set : []).map((_, index) => sql.holds(ROW, keyLength + set.length + index)),
+    ].join(' AND ');
   const text =
     sql.isMany && changes === 'join'
-      ? `UPDATE ${sql.source()} ${join} ${named} ON ${sql.matches(ROW, keyLength)} SET ${assignments(`${ROW}.`)}`
-      : `UPDATE${onConflict(dialect)} ${named} SET ${assignments()}${sql.isMany ? ` FROM ${sql.source()}` : ''} WHERE ${sql.matches(ROW, keyLength)}`;
+      ? `UPDATE ${sql.source()} ${join} ${named} ON ${condition()} SET ${assignments(`${ROW}.`)}`
+      : `UPDATE${onConflict(dialect)} ${named} SET ${assignments()}${sql.isMany ? ` FROM ${sql.source()}` : ''} WHERE ${condition()}`;
   return [text, sql.parameters];
+}
+
+/** Locks the rows of these keys in their order, and reads none. */
+export function lockRows(dialect: Dialect, table: TableName, keys: GivenColumns): Statement {
+  const sql = new Builder(dialect, keys);
+  const locking = `SELECT 1 AS one ${sql.from(table, ROW)} ORDER BY ${sql.position()}${writesSpec(dialect).rowLocks?.exclusive ?? ''}`;
+  return [`SELECT count(*) FROM (${locking}) AS locked`, sql.parameters];
 }
 
 export function remove(dialect: Dialect, table: TableName, keys: Given): Statement {
