@@ -1,5 +1,5 @@
 // Stores a Docket of the current format under fixtures/, for every later release to open.
-// Run it once for each new format: npx tsx test/stores/make-stored-docket.ts
+// Run it once for each new format, after a build: npx tsx test/stores/make-stored-docket.ts
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,7 +7,9 @@ import { fileURLToPath } from 'node:url';
 import { createGate } from '../../src/gate/index.js';
 import { openStorage } from '../../src/stores/open-storage.js';
 import { MIGRATIONS } from '../../src/stores/sql/migrations.js';
+import { createDatabase } from '../support/databases.js';
 import { findProgram, startPostgres } from '../support/local-servers.js';
+import { fillWrites } from './fill-writes.js';
 import { AT, allowAll, fileOne, policyOf, proposalOf, turnOf } from './proposals.js';
 
 const HOUR = 3_600_000;
@@ -86,20 +88,35 @@ async function fill(url: string) {
   return `${JSON.stringify({ at: clock.now(), head, retired, halfApproved, token, agentToken, link, session, entries })}\n`;
 }
 
-const folder = fileURLToPath(new URL(`fixtures/format-${MIGRATIONS.length}`, import.meta.url));
-// This fails if the folder is there: a released format's fixture is never made again.
-mkdirSync(folder);
-writeFileSync(join(folder, 'sqlite.json'), await fill(`sqlite:${join(folder, 'docket.sqlite')}`));
-const server = await startPostgres();
-try {
-  writeFileSync(join(folder, 'postgres.json'), await fill(server.url));
+/** Fills a Docket on each store. `fillOne` returns what a reader must find there. */
+async function store(
+  folder: string,
+  serverUrl: string,
+  fillOne: (url: string, name: string) => Promise<string>,
+) {
+  // This fails if the folder is there: a released format's fixture is never made again.
+  mkdirSync(folder);
+  writeFileSync(
+    join(folder, 'sqlite.json'),
+    await fillOne(`sqlite:${join(folder, 'docket.sqlite')}`, 'sqlite'),
+  );
+  const url = await createDatabase(serverUrl);
+  writeFileSync(join(folder, 'postgres.json'), await fillOne(url, 'postgres'));
   const dump = execFileSync(
     findProgram('pg_dump') ?? 'pg_dump',
-    ['--inserts', '--no-owner', '--schema=countersign', server.url],
+    ['--inserts', '--no-owner', '--schema=countersign', url],
     { encoding: 'utf8' },
   );
   // Comments, blank lines and psql's own commands.
   writeFileSync(join(folder, 'docket.sql'), dump.replace(/^(--.*|\\.*)?\n/gm, ''));
+}
+
+const folder = fileURLToPath(new URL(`fixtures/format-${MIGRATIONS.length}`, import.meta.url));
+const writes = join(folder, 'writes');
+const server = await startPostgres();
+try {
+  await store(folder, server.url, fill);
+  await store(writes, server.url, (url, name) => fillWrites(url, join(writes, `${name}-shop.sqlite`)));
 } finally {
   await server.stop();
 }

@@ -1,27 +1,16 @@
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createGate } from '../../src/gate/index.js';
 import { MIGRATIONS } from '../../src/stores/sql/migrations.js';
-import { onPostgres } from '../support/databases.js';
-import { projectRoot } from '../support/needs.js';
 import { collect, describeOnEachStore, manualClock, openForTest } from '../support/storage.js';
 import { allowAll, fileOne, policyOf, proposalOf, turnOf } from './proposals.js';
-
-async function restore(format: number, url: string) {
-  const fixture = (name: string) => join(projectRoot, 'test', 'stores', 'fixtures', `format-${format}`, name);
-  const isSqlite = url.startsWith('sqlite:');
-  if (isSqlite) copyFileSync(fixture('docket.sqlite'), url.slice('sqlite:'.length));
-  else await onPostgres(url, readFileSync(fixture('docket.sql'), 'utf8'));
-  return JSON.parse(readFileSync(fixture(isSqlite ? 'sqlite.json' : 'postgres.json'), 'utf8'));
-}
+import { restore } from './restore.js';
 
 describeOnEachStore('a stored Docket', (freshUrl) => {
   it.each(MIGRATIONS.map((_, index) => index + 1))(
     'of format %i opens whole, and goes on working',
     async (format) => {
       const url = await freshUrl();
-      const stored = await restore(format, url);
+      const { stored } = await restore(`format-${format}`, url);
       const clock = manualClock(stored.at);
       const { docket, audit, tokens, signIns, budgets, outbox } = await openForTest(url, {
         create: false,
