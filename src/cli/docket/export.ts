@@ -26,19 +26,23 @@ export function addExportCommand(docket: Command): void {
       const { createGate } = await import('../../gate/index.js');
       const { printEach } = await import('../print-each.js');
       const { CSV_START, csvRowsOf } = await import('./csv.js');
+      const { withTheirRows } = await import('../../writes/rows/exported.js');
       const { tenant: tenantId, status } = flags;
       await withDocket(flags, { create: false }, async (storage) => {
-        const views = createGate({ docket: storage.docket }).export(
-          flags.allTenants ? { allTenants: true, status } : { tenantId, status },
-        );
+        const gate = createGate({ docket: storage.docket });
+        const entries = gate.export(flags.allTenants ? { allTenants: true, status } : { tenantId, status });
+        const views = withTheirRows(gate, entries, (entryId, why) => {
+          process.stderr.write(`Entry ${entryId} is exported without its rows. ${why}\n`);
+          process.exitCode = 1;
+        });
         if (flags.format === 'csv') {
           process.stdout.write(CSV_START);
           return printEach(views, csvRowsOf);
         }
         return printEach(
           views,
-          ({ entry, labels, links, attachment, result }) =>
-            `${JSON.stringify({ ...entry, labels, links, attachment, result })}\n`,
+          ({ entry, labels, links, attachment, result, rows }) =>
+            `${JSON.stringify({ ...entry, labels, links, attachment, result, rows })}\n`,
         );
       });
     });
