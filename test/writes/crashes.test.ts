@@ -9,6 +9,7 @@ import { onMysql } from '../support/databases.js';
 import { describeWith } from '../support/needs.js';
 import { freshPostgres } from '../support/servers.js';
 import { freshSqliteDocket, manualClock, openForTest } from '../support/storage.js';
+import { SERIAL } from './sets/market.js';
 import { describeShop, reviewer } from './shop.js';
 import { contractFor, schemaFor, schemaName } from './shop-definition.js';
 
@@ -24,21 +25,47 @@ async function live(settings: object) {
   return { output, exit };
 }
 
+const depotSchema = (engine: EngineName) => `
+  CREATE TABLE bin (id INTEGER PRIMARY KEY, stock INTEGER NOT NULL);
+  CREATE TABLE parcel (id ${SERIAL[engine]} PRIMARY KEY, number INTEGER NOT NULL);
+  CREATE TABLE part (id ${SERIAL[engine]} PRIMARY KEY, parcel_id INTEGER NOT NULL, bin_id INTEGER NOT NULL)`;
+
+const depotContract = (schema: string) => `
+version: "1.0"
+name: depot
+semantic: { allowed_tables: [{ schema: ${schema}, tables: [bin] }] }
+writes:
+  - { name: count_bins, table: ${schema}.bin, operation: update, key: [id], max_rows: 2, fields: { stock: {} } }
+  - name: ship
+    steps:
+      - { name: parcel, table: ${schema}.parcel, operation: create, key: [id], fields: { number: {} } }
+      - { name: parts, table: ${schema}.part, operation: create, max_rows: 2, fields: { parcel_id: { from: parcel.id }, bin_id: {} } }
+      - { name: bins, table: ${schema}.bin, operation: update, key: [id], max_rows: 2, fields: { stock: { relative: true } } }
+`;
+
+interface Ending {
+  entries: ReviewView[];
+  ledger: string[][];
+  refunds: string[];
+  notes: string[];
+  stock: number[];
+  parcels: number[][];
+}
+
 /** Kills a gateway at each step between approval and the report, and starts each of them again. */
 async function killAtEveryStep(engine: EngineName, scenario: string) {
-  const db = await createdWith(engine, schemaFor(engine));
+  const db = await createdWith(engine, `${schemaFor(engine)};${depotSchema(engine)}`);
   const schema = schemaName(engine, db);
   if (engine === 'mysql') onTestFinished(async () => void (await onMysql(db, `DROP DATABASE ${schema}`)));
-  const settings = { db, docket: await freshSqliteDocket(), contractText: contractFor(schema), scenario };
+  const contractText = (['rows', 'steps'].includes(scenario) ? depotContract : contractFor)(schema);
+  const settings = { db, docket: await freshSqliteDocket(), contractText, scenario };
   const first = await live({ ...settings, life: 'die' });
   expect(first.exit).toEqual([null, 'SIGKILL']);
   const gateways = Number(first.output);
   const second = await live({ ...settings, life: 'recover', gateways });
   expect(second.exit).toEqual([0, null]);
 
-  const end: { entries: ReviewView[]; ledger: string[][]; refunds: string[]; notes: string[] } = JSON.parse(
-    second.output,
-  );
+  const end: Ending = JSON.parse(second.output);
   const approved = end.entries.filter((entry) => entry.status === 'approved');
   expect(approved).toHaveLength(gateways);
   expect(end.ledger.toSorted()).toEqual(
@@ -56,6 +83,23 @@ for (const engine of ENGINES)
       for (const { execution, key } of approved)
         expect([execution, key]).toEqual(['executed', { id: expect.any(Number) }]);
     });
+
+    if (engine !== 'duckdb')
+      it('applies all the steps of each set, once', { timeout: LONG }, async () => {
+        const { approved, stock, parcels } = await killAtEveryStep(engine, 'steps');
+        expect(approved.length).toBeGreaterThan(12);
+        expect(approved.map(({ execution }) => execution)).toEqual(approved.map(() => 'executed'));
+        expect(parcels).toEqual(approved.map((_, index) => [index + 1, 2]));
+        expect(stock).toEqual(Array(2 * approved.length).fill(7));
+      });
+
+    if (engine === 'postgres')
+      it('never takes its own change of many rows for a stale one', { timeout: LONG }, async () => {
+        const { approved, stock } = await killAtEveryStep(engine, 'rows');
+        expect(approved.length).toBeGreaterThan(7);
+        expect(approved.map(({ execution }) => execution)).toEqual(approved.map(() => 'executed'));
+        expect(stock).toEqual(Array(2 * approved.length).fill(7));
+      });
 
     if (engine === 'postgres')
       it('never takes back a failure that reached the ledger', { timeout: LONG }, async () => {

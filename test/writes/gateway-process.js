@@ -2,7 +2,7 @@
 //
 // `die` runs one gateway after another. Each approves a write and freezes one step later than the last,
 // holding its transaction open, until one reaches the end. Then the process kills itself, and all of them.
-// `recover` starts each of them again. `serve` is one plain executor.
+// `recover` starts each of them again, twice at once. `serve` is one plain executor.
 import { copyFileSync } from 'node:fs';
 import { systemClock } from '../../dist/common/clock.js';
 import { parseContract } from '../../dist/contract/load.js';
@@ -73,6 +73,18 @@ async function file(number, { sql, reviews }, writes) {
     await sql(`UPDATE line SET note = 'stale' WHERE invoice_id = 500 AND place = ${number}`);
     return entryId;
   }
+  const bins = [2 * number, 2 * number + 1];
+  const rowsOf = (values) => ({ rows: bins.map((id) => ({ key: { id }, values })) });
+  if (scenario !== 'create') await sql(`INSERT INTO bin VALUES ${bins.map((id) => `(${id}, 10)`)}`);
+  if (scenario === 'rows') return propose('count_bins', rowsOf({ stock: 7 }));
+  if (scenario === 'steps')
+    return propose('ship', {
+      steps: {
+        parcel: { values: { number } },
+        parts: { rows: bins.map((bin_id) => ({ values: { bin_id } })) },
+        bins: rowsOf({ stock: { add: -3 } }),
+      },
+    });
   const refund = (kind) =>
     propose('refund_invoice', { values: { invoice_id: 99, kind: `${kind} ${number}` } });
   await refund('waits');
@@ -114,9 +126,9 @@ if (life === 'die') {
     opened.push(gateway);
     // A row that was stale is now as the reviewer saw it, which must not revive a failure.
     await gateway.sql("UPDATE line SET note = 'seen' WHERE note = 'stale'");
-    const writes = await gateway.start();
-    await writes.executeApproved();
-    await writes.close();
+    const rivals = await Promise.all([gateway.start(), gateway.start()]);
+    await Promise.all(rivals.map((writes) => writes.executeApproved()));
+    for (const writes of rivals) await writes.close();
   }
   const databases = [...new Map(opened.map((gateway) => [gateway.url, gateway])).values()];
   const rows = async (text) => (await Promise.all(databases.map(({ sql }) => sql(text)))).flat();
@@ -125,6 +137,10 @@ if (life === 'die') {
       entries: (await createReviews({ storage }).list(lead, { limit: 1000 })).items,
       ledger: await rows("SELECT entry_id, outcome FROM countersign_applied WHERE entry_id <> 'database'"),
       refunds: (await rows('SELECT kind FROM refund')).flat(),
+      stock: (await rows('SELECT stock FROM bin')).flat(),
+      parcels: await rows(
+        'SELECT number, count(bin_id) FROM parcel LEFT JOIN part ON parcel_id = parcel.id GROUP BY parcel.id, number ORDER BY number',
+      ),
       notes: (await rows('SELECT note FROM line WHERE invoice_id = 500 ORDER BY place')).flat(),
     }),
   );

@@ -4,7 +4,7 @@ import { ledgerDdl } from '../../../src/writes/target/ledger.js';
 import { describeEngine, ENGINES, type EngineName } from '../../engines/subjects.js';
 import { openShop, reviewer, type Shop, type ShopOptions } from '../shop.js';
 
-const SERIAL = {
+export const SERIAL = {
   sqlite: 'INTEGER',
   duckdb: "INTEGER DEFAULT nextval('ids')",
   postgres: 'INTEGER GENERATED ALWAYS AS IDENTITY',
