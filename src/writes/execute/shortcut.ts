@@ -12,6 +12,7 @@ import { isFilledLater } from '../rows/row.js';
 import { firstCascades } from '../target/cascade-graph.js';
 import type { GivenColumns } from '../target/given.js';
 import { referencesToCheck } from '../target/named-rows.js';
+import { ROW_SOURCES } from '../target/row-sources.js';
 import { actAs, type Target } from '../target/rows.js';
 import { askIn } from '../target/schema/index.js';
 import { lockRows, update } from '../target/statements.js';
@@ -103,8 +104,10 @@ export async function takeShortcut(target: Target, plan: Plan, annex: string): P
   const { table } = planned.step;
   const keys = given(keyColumns, key);
   const shape = { table, keyLength: keys.length, set: fields, isGuarded: true };
+  // A straight join meets the rows in the order given, so it locks them in that order itself.
+  const locksFirst = order && ROW_SOURCES[dialect].changes !== 'join';
   const [, { changed }] = await Promise.all([
-    order && target.execute(...lockRows(dialect, table, keys)),
+    locksFirst && target.execute(...lockRows(dialect, table, keys)),
     target.execute(...update(dialect, shape, [...keys, ...given(fields, after), ...given(fields, before)])),
   ]);
   if (changed !== many?.count) throw new WriteFailure('not-one-row');
