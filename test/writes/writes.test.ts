@@ -200,12 +200,14 @@ describeShop('a declared write', (open, engine) => {
 
   it("reports a broken constraint in plain words, and keeps the database's own from the agent", async () => {
     const shop = await open();
-    for (const [values, code] of [
-      [{ email: 'cy@example.com' }, 'duplicate-value'],
-      [{ credit: -1 }, 'check-failed'],
+    // Neither is refused at proposal: the first rests on a hidden row, and the second is a correction.
+    for (const [values, decision, code] of [
+      [{ email: 'cy@example.com' }, {}, 'duplicate-value'],
+      [{ credit: 1 }, { amendments: { credit: -1 } }, 'check-failed'],
     ] as const) {
       const { entryId, outcome } = await shop.approve(
         await shop.propose('update_customer', { key: { id: 1 }, values }),
+        decision,
       );
       expect(outcome).toMatchObject({ code, message: expect.stringContaining('The database said') });
       const { text } = await shop.call('get_write_status', { entryId });
