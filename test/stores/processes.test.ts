@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createGate } from '../../src/gate/index.js';
+import { MIGRATIONS } from '../../src/stores/sql/migrations.js';
 import type { EntryChange } from '../../src/stores/storage.js';
 import { collect, describeOnEachStore, manualClock, onDocket, openForTest } from '../support/storage.js';
 import { AT, fileOne, policyOf, proposalOf } from './proposals.js';
@@ -44,10 +45,9 @@ describeOnEachStore('several processes', (freshUrl) => {
   it('migrate once, and give each of 1,000 entries, raced by two deciders and the sweeper, one outcome', async () => {
     const url = await freshUrl();
     const [approver, rejecter, sweeper] = await workersOn(url);
-    expect(await onDocket(url, 'SELECT format FROM countersign.migrations ORDER BY 1')).toEqual([
-      { format: 1 },
-      { format: 2 },
-    ]);
+    expect(await onDocket(url, 'SELECT format FROM countersign.migrations ORDER BY 1')).toEqual(
+      MIGRATIONS.map((_, index) => ({ format: index + 1 })),
+    );
     const { docket, audit } = await openForTest(url);
     const gate = createGate({ docket, clock: manualClock(AT) });
 
