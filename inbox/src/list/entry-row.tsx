@@ -1,4 +1,4 @@
-import { TriangleAlert } from 'lucide-react';
+import { CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ReviewView } from '../api/types.js';
@@ -79,10 +79,16 @@ function Flags({ view }: { view: ReviewView }): ReactNode {
   return (
     <>
       {view.approvalsRequired > 1 && <span>{progressOf(view)}</span>}
+      {view.alerts.length > 0 && (
+        <span className="graded" data-tone="bad">
+          <CircleX />
+          Alert
+        </span>
+      )}
       {unvouched > 0 && (
         <span className="graded" data-tone="caution">
           <TriangleAlert />
-          {unvouched} unverified
+          {unvouched.toLocaleString('en')} unverified
         </span>
       )}
     </>

@@ -1,30 +1,29 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useWatchedEntry } from '../../api/entries.js';
-import type { Act, ReviewView } from '../../api/types.js';
+import type { ReviewView } from '../../api/types.js';
 import { progressOf } from '../../card/approvers.js';
 import { standingOf } from '../../card/standing.js';
 import { headlineOf, Subject } from '../../card/subject.js';
+import { Alerts, Warnings } from '../../card/warnings.js';
 import { Text } from '../../text/text.js';
 import { proposerName } from '../../text/words.js';
 import { Badge, Notice } from '../../ui/tone.js';
 import { ValueLines } from '../value-lines.js';
 import type { Result } from './use-verdicts.js';
 
-export const may = ({ actions }: ReviewView, act: Act): boolean =>
-  actions.some((each) => each.act === act && each.denied === null);
-
-/** Null if this summary shows all that approving the entry needs. */
-export function whyNotWithOthers(view: ReviewView): string | null {
-  if (!may(view, 'approve'))
-    return view.actions.find(({ act }) => act === 'approve')?.denied ?? 'It cannot be approved.';
-  return null;
+interface MemberProps {
+  readonly view: ReviewView;
+  readonly href: string;
+  /** Why it is left out of an approval. */
+  readonly obstacle: string | null;
+  readonly others: number;
+  readonly result: Result | undefined;
 }
 
-export function Member(props: { view: ReviewView; href: string; result: Result | undefined }): ReactNode {
-  const { view, href, result } = props;
-  const obstacle = whyNotWithOthers(view);
-  const warnings = [...new Set(view.warnings)].filter((warning) => warning !== obstacle);
+export function Member(props: MemberProps): ReactNode {
+  const { view, href, obstacle, others, result } = props;
+  const rivals = others > 1 ? `${others} other entries are` : 'Another entry is';
   return (
     <li className="panel">
       <div className="section-heading">
@@ -36,14 +35,19 @@ export function Member(props: { view: ReviewView; href: string; result: Result |
         {result && !(result instanceof Error) && <Decided answer={result} />}
       </div>
       <Subject view={view} />
-      {result instanceof Error && <Notice tone="bad" title={<Text>{result.message}</Text>} />}
-      {obstacle && <Notice tone="caution" title={<Text>{obstacle}</Text>} />}
-      <ValueLines view={view} isWhole />
-      {warnings.map((warning) => (
-        <p key={warning} className="graded" data-tone="caution">
-          <Text>{warning}</Text>
+      {view.description && !view.links.undoes && (
+        <p className="muted">
+          <Text>{view.description}</Text>
         </p>
-      ))}
+      )}
+      {result instanceof Error && <Notice tone="bad" title={<Text>{result.message}</Text>} />}
+      <Alerts view={view} />
+      {obstacle && !result && <Notice tone="info" title={<Text>{obstacle}</Text>} />}
+      <ValueLines view={view} isWhole />
+      {others > 0 && !result && (
+        <Notice tone="caution" title={`${rivals} waiting for the same ${view.isSet ? 'rows' : 'row'}`} />
+      )}
+      <Warnings view={view} />
       <p className="muted said">
         <Text>{`From ${proposerName(view.proposer)}${view.reason ? `, who says: ${view.reason}` : ''}`}</Text>
       </p>

@@ -3,8 +3,8 @@ import { useLocation, useSearchParams } from 'wouter';
 import type { ReviewView } from '../../api/types.js';
 import { ActButton } from '../../decide/act-button.js';
 
-/** As many as one page can show for a person to read. */
-const MOST_SELECTED = 100;
+/** A page of the list, which is as much as a person will read through. */
+const MOST_SELECTED = 50;
 
 export interface Selection {
   /** Those that are ticked and still listed. */

@@ -6,7 +6,8 @@ import { ApproveControl } from '../../decide/approve-button.js';
 import { ReasonForm } from '../../decide/reason-dialog.js';
 import { counted } from '../../text/words.js';
 import { useShortcut } from '../../ui/shortcuts.js';
-import { Member, may, whyNotWithOthers } from './member.js';
+import { may, useFitness } from './fitness.js';
+import { Member } from './member.js';
 import { useVerdicts } from './use-verdicts.js';
 
 const takeFocus = (element: HTMLElement | null): void => element?.focus({ preventScroll: true });
@@ -22,7 +23,9 @@ export function Together({ views, home, hrefOf }: TogetherProps): ReactNode {
   const [, navigate] = useLocation();
   const { results, busy, send } = useVerdicts();
   const [isAsking, setAsking] = useState(false);
-  const approvable = views.filter((view) => whyNotWithOthers(view) === null);
+  const { members, isKnown } = useFitness(views);
+  const approvable = members.flatMap(({ view, obstacle }) => (obstacle === null ? view : []));
+  const deletions = approvable.filter(({ operation }) => operation === 'delete').length;
   const rejectable = views.filter((view) => may(view, 'reject'));
   // One decision only: a second press must not reach whatever the first left.
   const isSent = busy || results.size > 0;
@@ -30,6 +33,10 @@ export function Together({ views, home, hrefOf }: TogetherProps): ReactNode {
   useShortcut('r', ask);
   const recorded = [...results.values()].filter((result) => !(result instanceof Error)).length;
   const left = views.length - approvable.length;
+  const cautions = [
+    left > 0 && `${counted(left, 'write')} cannot be approved from here.`,
+    deletions > 0 && `Approving deletes ${counted(deletions, 'row')}.`,
+  ];
   return (
     <article className="card" aria-labelledby="card-title" tabIndex={-1} ref={takeFocus}>
       <div className="card-body">
@@ -40,8 +47,14 @@ export function Together({ views, home, hrefOf }: TogetherProps): ReactNode {
           </div>
         </header>
         <ol className="members" aria-label="Selected writes">
-          {views.map((view) => (
-            <Member key={view.entryId} view={view} href={hrefOf(view)} result={results.get(view.entryId)} />
+          {members.map(({ view, ...fitness }) => (
+            <Member
+              key={view.entryId}
+              view={view}
+              {...fitness}
+              href={hrefOf(view)}
+              result={results.get(view.entryId)}
+            />
           ))}
         </ol>
       </div>
@@ -54,7 +67,7 @@ export function Together({ views, home, hrefOf }: TogetherProps): ReactNode {
             <span className="text">
               {isSent
                 ? `${recorded} of ${counted(views.length, 'write')} decided${busy ? ' so far…' : '.'}`
-                : left > 0 && `${counted(left, 'write')} cannot be approved from here.`}
+                : cautions.filter(Boolean).join(' ')}
             </span>
           </p>
           {ask && (
@@ -64,8 +77,9 @@ export function Together({ views, home, hrefOf }: TogetherProps): ReactNode {
           )}
           {!isSent && approvable.length > 0 && (
             <ApproveControl
-              subject={approvable.map(({ hash }) => hash).join()}
-              look={approvable.some(({ operation }) => operation === 'delete') ? 'danger' : 'primary'}
+              subject={JSON.stringify([isKnown, approvable.map(({ hash }) => hash)])}
+              disabled={!isKnown}
+              look={deletions > 0 ? 'danger' : 'primary'}
               onApprove={() => send(approvable, { act: 'approve' })}
             >
               Approve {counted(approvable.length, 'write')}
