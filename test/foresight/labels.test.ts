@@ -73,6 +73,27 @@ for (const engine of ENGINES)
       expect(created.view.fields.find(({ name }) => name === 'store_id')?.afterLabel).toBe('North');
     });
 
+    it('name a row that has no name by the rows that it refers to', async () => {
+      const { file } = await openFirm(
+        engine,
+        `${TABLES}
+        CREATE TABLE deliveries (id INTEGER PRIMARY KEY, parcel_id INTEGER, customer_id INTEGER,
+          FOREIGN KEY (parcel_id) REFERENCES parcels (id), FOREIGN KEY (customer_id) REFERENCES customers (id));
+        INSERT INTO deliveries VALUES (5, 1, 1), (6, NULL, NULL);`,
+        {
+          semantic: readable('customers', 'orders', 'parcels', 'deliveries'),
+          writes: [{ name: 'swap', ...many('update', 'deliveries', ['parcel_id']) }],
+        },
+      );
+      const rows = await (
+        await file('swap', changed({ id: 5, parcel_id: 2 }, { id: 6, parcel_id: 1 }))
+      ).rows();
+      expect(rows.map(({ label, labels }) => [label, labels.parcel_id])).toEqual([
+        ['delivery of Lamp · Ana Silva', { before: 'parcel of Lamp', after: 'parcel of Desk' }],
+        [null, { before: null, after: 'parcel of Lamp' }],
+      ]);
+    });
+
     it("say whose a cited row is, and another's vouches for nothing", async () => {
       const { file, call } = await openFirm(engine, TABLES, CONTRACT);
       const own = await file('prove', citing('Braga', 'SELECT city FROM orders WHERE id = 7'));

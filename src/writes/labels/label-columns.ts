@@ -48,12 +48,11 @@ function guess(table: CatalogTable, usable: readonly CatalogColumn[]): CatalogCo
   return [...person, ...likely, ...unique].slice(0, 1);
 }
 
-export function labelColumns(
-  { labels = {} }: Contract,
-  access: Access,
-  table: CatalogTable,
-): CatalogColumn[] {
-  const [, listed] = findNamed(Object.entries(labels), fullName(table), ([name]) => name) ?? [];
+export const listedFor = ({ labels = {} }: Contract, table: CatalogTable): readonly string[] | undefined =>
+  findNamed(Object.entries(labels), fullName(table), ([name]) => name)?.[1];
+
+export function labelColumns(contract: Contract, access: Access, table: CatalogTable): CatalogColumn[] {
+  const listed = listedFor(contract, table);
   if (listed) return listed.flatMap((name) => findNamed(table.columns, name, (column) => column.name) ?? []);
   const usable = table.columns.filter(
     ({ name, type, hidden }) =>

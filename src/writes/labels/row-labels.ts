@@ -3,10 +3,12 @@ import type { Contract } from '../../contract/contract.js';
 import type { Access } from '../../policy/access.js';
 import type { Catalog, CatalogTable } from '../../sql/catalog.js';
 import { quoteName } from '../../sql/print/quote.js';
-import type { Reference } from '../declarations/bound-write.js';
+import type { Reference, Referent } from '../declarations/bound-write.js';
+import { referencesOf } from '../declarations/references.js';
 import type { Looker } from '../looking/looker.js';
 import { isKnown, PLACE, type WouldBeRow, withInputs, wouldBe } from '../looking/would-be.js';
 import { quoteTable } from '../target/given.js';
+import { borrowedLabel, lenders } from './borrowed-labels.js';
 import { labelColumns, labelFrom } from './label-columns.js';
 import type { FieldLabels, RowLabels } from './named-row.js';
 
@@ -28,11 +30,6 @@ export interface LabelledStep {
 
 type Labels = ReadonlyMap<WouldBeRow, string | null>;
 
-async function labelsBy({ looker }: Naming, rows: readonly WouldBeRow[], query: string): Promise<Labels> {
-  const found = (await looker.forShowing(query)) ?? [];
-  return new Map(found.map(([place, ...values]) => [rows[Number(place)] as WouldBeRow, labelFrom(values)]));
-}
-
 async function ownLabels(
   naming: Naming,
   table: CatalogTable,
@@ -47,34 +44,60 @@ async function ownLabels(
     columns.map(({ expression, ...column }) => column),
     stored,
   );
-  return labelsBy(
-    naming,
-    stored,
+  const found = await naming.looker.forShowing(
     `SELECT ${PLACE}, ${columns.map(({ name }) => quoteName(name, dialect)).join(', ')} FROM ${from}`,
+  );
+  return new Map(
+    (found ?? []).map(([place, ...values]) => [stored[Number(place)] as WouldBeRow, labelFrom(values)]),
   );
 }
 
+/** The labels of the rows that a reference leads to. Those with no name of their own go by the rows that they name. */
 async function namedLabels(
   naming: Naming,
   table: CatalogTable,
-  { columns, referents: [referent] }: Reference,
+  reference: Reference,
   all: readonly WouldBeRow[],
+  isPart = false,
 ): Promise<Labels> {
   const { dialect } = naming.catalog;
-  const of = (alias: string, name = ''): string => `${quoteName(alias, dialect)}.${quoteName(name, dialect)}`;
-  const inputs = withInputs(table, columns);
+  const [referent] = reference.referents;
+  const inputs = withInputs(table, reference.columns);
   const rows = all.filter((row) => isKnown(row, inputs));
-  const outputs = referent ? labelColumns(naming.contract, naming.access, referent.table) : [];
-  if (!referent || outputs.length === 0 || rows.length === 0) return new Map();
+  if (!referent || rows.length === 0) return new Map();
+  const of = (alias: string, name = ''): string => `${quoteName(alias, dialect)}.${quoteName(name, dialect)}`;
+  const join = (from: string, columns: readonly string[], to: Referent, alias: string): string =>
+    `LEFT JOIN ${quoteTable(to.table, dialect)} AS ${alias} ON ${columns.map((name, index) => `${of(alias, to.columns[index])} = ${of(from, name)}`).join(' AND ')}`;
   const named = 'countersign_named';
-  const matches = columns.map(
-    (name, index) => `${of(named, referent.columns[index])} = ${of(table.name, name)}`,
-  );
-  return labelsBy(
+  const outputsOf = (source: CatalogTable, alias: string): string[] =>
+    labelColumns(naming.contract, naming.access, source).map(({ name }) => of(alias, name));
+  const further = lenders(
     naming,
-    rows,
-    `SELECT ${PLACE}, ${outputs.map(({ name }) => of(named, name)).join(', ')} FROM ${wouldBe({ dialect, table }, inputs, rows)}
-     LEFT JOIN ${quoteTable(referent.table, dialect)} AS ${named} ON ${matches.join(' AND ')}`,
+    referent.table,
+    referencesOf(referent.table, [], naming.catalog),
+    0,
+  ).flatMap(({ columns, referents: [to] }, index) =>
+    to ? { outputs: outputsOf(to.table, named + index), join: join(named, columns, to, named + index) } : [],
+  );
+  const parts =
+    further.length > 0 ? further.map(({ outputs }) => outputs) : [outputsOf(referent.table, named)];
+  if (parts.flat().length === 0) return new Map();
+  const found = await naming.looker.forShowing(
+    `SELECT ${PLACE}, ${parts
+      .flat()
+      .map((output, index) => `${output} AS label${index}`)
+      .join(', ')} FROM ${wouldBe({ dialect, table }, inputs, rows)}
+     ${join(table.name, reference.columns, referent, named)} ${further.map((each) => each.join).join(' ')}`,
+  );
+  const borrower = further.length > 0 && !isPart ? referent.table : null;
+  return new Map(
+    (found ?? []).map(([place, ...values]) => [
+      rows[Number(place)] as WouldBeRow,
+      borrowedLabel(
+        borrower,
+        parts.map(({ length }) => labelFrom(values.splice(0, length))),
+      ),
+    ]),
   );
 }
 
@@ -93,15 +116,14 @@ export async function labelRows(
   });
   const changing = ({ columns }: Reference): WouldBeRow[] =>
     rows.filter(({ set }) => columns.some((name) => set.has(name)));
-  // A row that only joins others, and has no name of its own, goes by theirs.
-  const joined =
-    labelColumns(naming.contract, naming.access, table).length > 0
-      ? []
-      : references.filter(({ columns }) => columns.every((name) => keyed.has(name)));
+  const lending = lenders(naming, table, references, 1);
+  // A row that only joins others is no more than they are.
+  const joined = lending.filter(({ columns }) => columns.every((name) => keyed.has(name)));
+  const borrower = lending.length > joined.length ? table : null;
   const [own, ...named] = await Promise.all([
     Promise.all([
       ownLabels(naming, table, existing),
-      ...joined.map((reference) => namedLabels(naming, table, reference, existing)),
+      ...lending.map((reference) => namedLabels(naming, table, reference, existing, true)),
     ]),
     ...shown.map(({ reference }) =>
       namedLabels(naming, table, reference, [...existing, ...changing(reference)]),
@@ -116,7 +138,10 @@ export async function labelRows(
       if ((before ?? after) !== null && (!labels.has(field) || reference.columns.length === 1))
         labels.set(field, { before, after });
     }
-    const label = own.flatMap((each) => each.get(former) ?? []).join(' · ');
+    const label = borrowedLabel(
+      borrower,
+      own.map((each) => each.get(former) ?? null),
+    );
     return { ...(label && { label }), ...(labels.size > 0 && { labels: Object.fromEntries(labels) }) };
   });
 }
