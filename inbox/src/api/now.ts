@@ -11,12 +11,12 @@ const FEW_ROWS = 100;
 /** How long Approve waits for the first answer. The executor makes the same check in any case. */
 const PATIENCE_MS = 3000;
 
-/** It is asked for apart from the entry, so that the card is drawn without waiting for the database. */
-export function useNow({ entryId, status, steps }: ReviewView): {
-  data: Now | undefined;
-  isAwaited: boolean;
-} {
-  const enabled = status === 'pending' && steps.length > 0;
+/** It is asked for once the card is drawn: for many rows it is work that would hold up their first page. */
+export function useNow(
+  { entryId, status, steps }: ReviewView,
+  isDrawn: boolean,
+): { data: Now | undefined; isAwaited: boolean } {
+  const enabled = isDrawn && status === 'pending' && steps.length > 0;
   const { data, isFetched } = useQuery({
     queryKey: [rowCountOf(steps) > FEW_ROWS ? 'now-of-many' : 'now', entryId],
     queryFn: () => get<Now>(`${pathOf(entryId)}/now`),
@@ -26,8 +26,9 @@ export function useNow({ entryId, status, steps }: ReviewView): {
   });
   const [isOverdue, setOverdue] = useState(false);
   useEffect(() => {
+    if (!isDrawn) return;
     const timer = setTimeout(() => setOverdue(true), PATIENCE_MS);
     return () => clearTimeout(timer);
-  }, []);
+  }, [isDrawn]);
   return { data: enabled ? data : undefined, isAwaited: enabled && !isFetched && !isOverdue };
 }

@@ -35,8 +35,8 @@ export function useReview(latest: ReviewView): Review {
   const [view, setView] = useState(latest);
   const [, navigate] = useLocation();
   const corrections = useCorrections(view);
-  const now = useNow(view);
   const hasRows = useHasRows(view);
+  const now = useNow(view, hasRows);
   const reviewer = useReviewer();
   const act = useAct(reviewer, view);
   useTellingOnCard(view.entryId, act.isError || view.execution === 'failed' || view.lateCorrections !== null);
