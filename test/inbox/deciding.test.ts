@@ -183,6 +183,8 @@ describeWith([chromiumProgram], 'deciding in the inbox', () => {
     await cardShows(page, 'Approved by dana, but the write failed');
     await cardShows(page, 'city was Porto on this card, but Faro when the write ran.');
     expect((await card(page).innerText()).match(/city was/g)).toHaveLength(1);
+    await button(page, 'File it again from the row as it is').click();
+    await cardShows(page, 'See the earlier entry that this replaces');
   });
 
   it('folds a long reason, so that the change stays on the screen with the buttons', async () => {

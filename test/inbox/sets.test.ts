@@ -67,7 +67,7 @@ describeWith([chromiumProgram, postgresServer], "a change set's card", () => {
     await input(page, 'phone in row 2').fill('1'.repeat(21));
     await button(page, 'Next rows').click();
     await input(page, 'Leave out row 30').check();
-    await input(page, 'Search the rows').fill('silva');
+    await input(page, 'Search the rows').fill('SÍLVA');
     await button(page, 'Leave out these 5 rows').click();
     await input(page, 'Search the rows').fill('');
     await button(page, 'Approve 54 rows with 1 correction').click();

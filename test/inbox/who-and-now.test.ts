@@ -25,6 +25,7 @@ describeWith([chromiumProgram, postgresServer], 'whose row a card changes, and h
     const text = await card(page).innerText();
     expect(text).toMatch(/Change to Ana Silva.*Bruno Costa.*Ana wrote that she has moved/s);
     expect(text).toContain('Nothing vouches for any of these values');
+    expect(text).not.toContain('proves nothing');
     await button(page, 'Approve anyway').waitFor();
     expect((await store.docket('show', entryId)).stdout).toMatch(/"Ana Silva".*\nALERT +.*Bruno Costa/s);
   });

@@ -17,7 +17,7 @@ function whatBecameOf({ status, execution, outcome, isSet }: ReviewView): string
   // The message has the changes too, but cut short, and the card draws them whole.
   if (outcome?.code === 'source-changed' && outcome.changes.length > 0)
     return 'A looked-up value changed after the write was proposed. Nothing was written.';
-  if (outcome?.staleCount)
+  if (outcome?.staleCount || outcome?.changes.length)
     return `${isSet ? counted(outcome.staleCount, 'row') : 'The row'} changed after the write was proposed. Nothing was written.`;
   return outcome?.message ?? (execution === 'failed' ? 'The write failed.' : 'The write was applied.');
 }

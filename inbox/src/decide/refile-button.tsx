@@ -6,8 +6,7 @@ import type { Review } from './use-review.js';
 /** Of a settled entry. An undo puts back only what is as its write left it, so none is filed again. */
 export const isRefilable = ({ outcome, links, isSet }: ReviewView): boolean =>
   outcome !== null &&
-  outcome.staleCount > 0 &&
-  (isSet || outcome.code !== 'row-missing') &&
+  (isSet ? outcome.staleCount : outcome.changes.length) > 0 &&
   links.supersededBy === null &&
   links.undoes === null;
 

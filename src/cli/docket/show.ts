@@ -29,8 +29,8 @@ function usageOf(act: string, { fields, steps }: ReviewView): string {
 
 function nextSteps(view: ReviewView, now: Now | undefined): string[] {
   const acts: string[] = view.actions.filter(({ denied }) => denied === null).map(({ act }) => act);
-  if ((now?.staleCount || view.outcome?.staleCount) && !view.links.supersededBy && !view.links.undoes)
-    acts.push('refile');
+  const isStale = now?.staleCount || view.outcome?.staleCount || view.outcome?.changes.length;
+  if (isStale && !view.links.supersededBy && !view.links.undoes) acts.push('refile');
   return acts.map((act) => `  countersign docket ${act} ${view.entryId} --token TOKEN${usageOf(act, view)}`);
 }
 

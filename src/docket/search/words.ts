@@ -20,7 +20,7 @@ const ASCII = /^[ -~]*$/;
 /** Letters whose stroke Unicode does not count as an accent, and the one whose lower case depends on its place. */
 const PLAIN: Readonly<Record<string, string>> = { ø: 'o', ł: 'l', đ: 'd', ß: 'ss', ς: 'σ' };
 
-function folded(text: string): string {
+export function folded(text: string): string {
   if (ASCII.test(text)) return text.toLowerCase();
   const bare = text.normalize('NFKD').replace(/[\p{M}\p{Cf}]/gu, '');
   return bare

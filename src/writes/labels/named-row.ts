@@ -31,6 +31,9 @@ export type RowLabels = {
   readonly labels?: Readonly<Record<string, FieldLabels>>;
 };
 
+/** How the agent is told that its evidence is another's. The reviewer has an alert instead, which says whose. */
+export const ANOTHERS_ROW = 'it comes from a row that belongs to another row';
+
 /** A row inside a sentence: `Ana Silva (public.customers id 2)`. */
 export function describeRow({ table, key, label }: NamedRow): string {
   const values = Object.entries(key).map(([name, value]) => `${name} ${showBriefly(value)}`);

@@ -4,7 +4,7 @@ import { fullName } from '../../sql/catalog.js';
 import type { Voucher } from '../attachment.js';
 import type { BoundStep } from '../declarations/bound-write.js';
 import { expectsAnothers, rowsLookedUp } from '../labels/cited-rows.js';
-import type { CitedRow } from '../labels/named-row.js';
+import { ANOTHERS_ROW, type CitedRow } from '../labels/named-row.js';
 import { areAnothers } from '../labels/own-values.js';
 import { pathsBetween } from '../labels/owner-paths.js';
 import type { Naming } from '../labels/row-labels.js';
@@ -23,7 +23,7 @@ export interface Stray {
 
 /** All that the agent is told. */
 export const anothersFlaw = ({ table }: BoundStep): string =>
-  `it comes from a row that belongs to another row of ${fullName(table)} than the one that you change`;
+  `${ANOTHERS_ROW} of ${fullName(table)} than the one that you change`;
 
 /** Names the rows that were looked up, and takes from those that are another's their say. */
 export async function checkSourceRows(

@@ -4,6 +4,7 @@ import { canonicalHash } from '../../protocol/canonical.js';
 import { type DocketEntry, executionDetailOf, multiPartyOf } from '../../protocol/entry.js';
 import { isSet, readAttachment, type WriteAttachment } from '../attachment.js';
 import { approversOf } from '../filing.js';
+import { ANOTHERS_ROW } from '../labels/named-row.js';
 import { outcomeOf } from '../outcome.js';
 import { type Act, type ReviewingMember, whyNotAllowed } from './authority.js';
 import { type Circumstances, obstacleTo, rulesFor, whyImpossible } from './circumstances.js';
@@ -106,7 +107,11 @@ export function buildView(
       populated: card.populatedConfidence,
       emptyFields: card.emptyFieldCount,
     },
-    warnings: [...(obstacle ? [obstacle] : []), ...twins.map(describeTwin), ...(card.warnings ?? [])],
+    warnings: [
+      ...(obstacle ? [obstacle] : []),
+      ...twins.map(describeTwin),
+      ...(card.warnings ?? []).filter((warning) => !attachment || !warning.includes(ANOTHERS_ROW)),
+    ],
     alerts: attachment?.steps.flatMap((step) => alertsOf(view, step)) ?? [],
     obstacle,
     twins: twins.map(({ entryId, status, execution, filedAt }) => ({ entryId, status, execution, filedAt })),

@@ -63,6 +63,8 @@ function wordingOf({ source, note, binding }: Tag, declared: Declared | null): W
           'Cited',
           `It is stored in ${binding.ref.recordId}. The agent chose the row: check that it is the right one.`,
         ];
+  if (source === 'Inferred' && step.many?.query)
+    return [label, "The agent's own query worked these out. Nothing else vouches for them."];
   const lookedUp = step.sources.find(({ match }) => match.some(({ column }) => column.name === name));
   return lookedUp && source === 'Inferred'
     ? ['Chosen by the agent', `The agent chose it, and ${lookedUp.field} was looked up by it.`]

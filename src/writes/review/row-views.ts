@@ -1,4 +1,5 @@
 import { inStep, MOST_ROWS } from '../../contract/declared-write.js';
+import { folded } from '../../docket/search/words.js';
 import type { EntryView } from '../../gate/requests.js';
 import { readAttachment } from '../attachment.js';
 import { uncorrected } from '../labels/named-row.js';
@@ -41,7 +42,7 @@ function rowViews({ filed, rows }: Step, leftOut: ReadonlySet<number>, outcome: 
 const holds = (value: unknown, text: string): boolean =>
   typeof value === 'object'
     ? Object.values(value ?? {}).some((each) => holds(each, text))
-    : value !== undefined && String(value).toLowerCase().includes(text);
+    : value !== undefined && folded(String(value)).includes(text);
 
 const KEEPS: Readonly<Record<NonNullable<RowsQuery['only']>, (row: RowView) => boolean>> = {
   stale: ({ stale }) => stale !== null,
@@ -64,7 +65,7 @@ export async function pageOfRows(gate: Annexes, view: EntryView, query: RowsQuer
   const leftOut = new Set(rowsValueOf(view.entry, filed)?.leftOut);
   const wanted = query.rows && new Set(query.rows);
   const rows = wanted ? step.rows.filter(({ number }) => wanted.has(number)) : step.rows;
-  const text = query.search?.trim().toLowerCase();
+  const text = folded(query.search?.trim() ?? '');
   if (!text && !only)
     return {
       rows: rowViews({ filed, rows: rows.slice(offset, offset + limit) }, leftOut, outcome),
