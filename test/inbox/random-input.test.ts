@@ -12,6 +12,7 @@ import {
   decisionsSent,
   expectEntries,
   launchBrowser,
+  PATIENCE,
   PHONE,
 } from './support/browser.js';
 import { type Shop, serveShop } from './support/shop.js';
@@ -125,9 +126,12 @@ async function tapAndRepeat(page: Page, { tap, x, y, againAfter }: Extract<Step,
 }
 
 /** Ticks two entries, taps "Decide together", and after `select` ms taps the same spot again. */
-async function selectAndOpen(page: Page, { select }: Extract<Step, { select: number }>) {
+async function selectAndOpen(
+  page: Page,
+  { select }: Extract<Step, { select: number }>,
+  attempt = { timeout: 1200 },
+) {
   // Whatever an earlier step has left in the way makes this one do nothing.
-  const attempt = { timeout: 1200 };
   try {
     if (await page.getByRole('dialog').isVisible()) await page.keyboard.press('Escape');
     if (await page.locator('.back').isVisible()) await page.locator('.back').click(attempt);
@@ -224,6 +228,8 @@ describeWith([chromiumProgram], 'input that is not the approving gesture', () =>
       const sent = decisionsSent(page);
       const someoneElseRejects = () =>
         shop.decideAs('omar', entryIds.shift() ?? '', { decision: 'reject' }, [200, 409]);
+      // On a busy machine every later selection may give up.
+      if (index === 0) await selectAndOpen(page, { select: LONG_PAUSE_MS }, PATIENCE);
       for (const [done, step] of steps.entries()) {
         await perform(page, step, someoneElseRejects);
         expect(approvalsIn(sent), JSON.stringify(steps.slice(0, done + 1).slice(-15))).toEqual([]);

@@ -105,8 +105,13 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await inspect(page, 'overtaken');
     await shop.decideAs('omar', await shop.proposeMove(2), { decision: 'reject', reason: 'A gift.' });
     await page.goto(`/entries/${entryId}?in=history`);
+    await expectEntries(page, 2);
     await cardShows(page, 'The write was applied.');
     await inspect(page, 'history');
+    await page.getByRole('link', { name: 'History', exact: true }).click();
+    await page.getByLabel('Search').fill('ines braga');
+    await expectEntries(page, 1);
+    await inspect(page, 'search');
   });
 
   it('passes axe on the other pages', async () => {
@@ -173,6 +178,15 @@ describeWith(
       await page.goto(`/entries/${misplaced}`);
       await cardShows(page, 'Bruno Costa');
       await inspect(page, 'misplaced');
+    });
+
+    it('passes axe on the contract, as a role sees it', async () => {
+      const page = await reviewer(await openStore(), 'dana');
+      await page.goto('/contract');
+      await shows(page, /email masked/);
+      await page.getByLabel('View as').selectOption('The role manager');
+      await page.getByText(/email masked/).waitFor({ state: 'detached' });
+      await inspect(page, 'view-as');
     });
   },
 );
