@@ -163,7 +163,8 @@ describeWith([...pagilaNeeds, chromiumProgram], 'change sets on Pagila', () => {
       expect(await stored('SELECT store_id FROM customer WHERE customer_id = 1')).toEqual([['2']]);
     });
 
-    const from_query = 'SELECT customer_id, lower(email) AS email FROM customer WHERE customer_id <= 500';
+    const from_query =
+      'SELECT customer_id, lower(email) AS email FROM customer WHERE customer_id <= 500 ORDER BY 1';
     await doAndUndo(
       'correct_emails',
       { from_query },
