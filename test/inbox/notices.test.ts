@@ -18,7 +18,9 @@ const notice = (page: Page, text: string | RegExp) =>
   page.locator('.notices').getByRole('alert').filter({ hasText: text });
 
 const expectNothingKept = (page: Page) =>
-  expect.poll(() => page.evaluate('Object.keys(localStorage)'), PATIENCE).toEqual(['countersign.csrf']);
+  expect
+    .poll(() => page.evaluate('Object.keys(localStorage).sort()'), PATIENCE)
+    .toEqual(['countersign.csrf', 'countersign.session-ends']);
 
 /** Resolves once the page has sent a decision, which then waits for the test. */
 const holdDecision = (page: Page) =>
