@@ -25,4 +25,5 @@ export type { AnswerReport } from './verify/passes/check-answers.js';
 export { type ConformanceReport, evaluateConformance } from './verify/passes/evaluate.js';
 export type { ValidationReport } from './verify/passes/validate.js';
 export { summary } from './verify/reports/summary.js';
+export type { SensitivityReport, SensitivityResult } from './verify/sensitivity/check-sensitivity.js';
 export type { StaticVerifier, Verifier } from './verify/verifier.js';

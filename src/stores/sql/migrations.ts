@@ -1,4 +1,5 @@
 import { conversationTables } from '../conversations/migration.js';
+import { pausedReceivers } from '../outbox/migration.js';
 import { searchIndex } from '../search/migration.js';
 import { keptContractsTable } from '../sql-kept-contracts.js';
 import type { Database } from './database.js';
@@ -209,7 +210,7 @@ const ANNEXES = `
 
 const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
-const FOURTH_PARTS: readonly Migration[] = [keptContractsTable, conversationTables];
+const FOURTH_PARTS: readonly Migration[] = [keptContractsTable, pausedReceivers, conversationTables];
 
 const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
 
