@@ -92,8 +92,15 @@ export class BoundDataset implements Dataset {
     if (unsupported) throw new ModelError(unsupported);
     if (query !== undefined)
       return { kind: 'query', query: inDialect(database.dialect, query, (dialect) => parse(query, dialect)) };
+    const namesakes = database
+      .namesakes(this.definition.table ?? '')
+      .map((each) => database.spelledOut(each));
+    if (namesakes.length > 1)
+      throw new ModelError(
+        `its table could be ${namesakes.join(' or ')}. Let the contract name the schema of only one`,
+      );
     const stored = this.#stored();
-    const parts = stored ? [stored.schema, stored.name] : partsOf(this.table ?? this.name);
+    const parts = stored ? database.pathOf(stored) : partsOf(this.table ?? this.name);
     return { kind: 'table', name: parts.map((part) => database.identifier(part)) };
   });
 

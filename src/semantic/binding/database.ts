@@ -1,11 +1,17 @@
 import { bind } from '../../sql/bind/bind.js';
 import { createSchema, type Schema } from '../../sql/bind/schema.js';
-import { type Catalog, type CatalogTable, type ColumnType, fullName } from '../../sql/catalog.js';
+import {
+  type Catalog,
+  type CatalogTable,
+  type ColumnType,
+  fullName,
+  splitCatalog,
+} from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { dialectSpec } from '../../sql/dialects/index.js';
 import type { Identifier, Query } from '../../sql/syntax/tree.js';
 import { groupBy } from '../collections.js';
-import { foldName, partsOf } from '../names.js';
+import { foldName, partsOf, tableNameOf } from '../names.js';
 
 export interface KnownColumn {
   readonly name: string;
@@ -28,7 +34,8 @@ export class Database {
 
   /** A model's names match in any case, unless the database has several that differ only in case. */
   table(written: string): CatalogTable | null {
-    const [name = '', schema] = partsOf(written).reverse();
+    const [name = '', given, catalog] = partsOf(written).reverse();
+    const schema = given !== undefined && this.#spansCatalogs ? this.#schemaIn(catalog, given, name) : given;
     const named = this.#byName.get(foldName(name)) ?? [];
     const inSchema = (wanted: string): CatalogTable[] =>
       named.filter((table) => foldName(table.schema) === foldName(wanted));
@@ -36,6 +43,43 @@ export class Database {
     const found = schema === undefined ? (onPath ?? named) : inSchema(schema);
     if (found.length === 1) return found[0] ?? null;
     return found.find((table) => fullName(table) === `${schema ?? onPath?.[0]?.schema}.${name}`) ?? null;
+  }
+
+  /** The parts of a table's name in a query. */
+  pathOf({ schema, name }: CatalogTable): string[] {
+    return [...(this.#spansCatalogs ? splitCatalog(schema) : [schema]), name];
+  }
+
+  /** With its catalog, where there can be several. */
+  spelledOut(table: CatalogTable): string {
+    const isImplied = this.#spansCatalogs && this.pathOf(table).length === 2;
+    return isImplied ? `${this.catalog?.database}.${fullName(table)}` : fullName(table);
+  }
+
+  /** The tables, of any catalog, that a `schema.table` could mean. */
+  namesakes(written: string): CatalogTable[] {
+    const [name = '', schema = '', catalog] = partsOf(foldName(written)).reverse();
+    if (!this.#spansCatalogs || catalog !== undefined) return [];
+    return (this.#byName.get(name) ?? []).filter(
+      (each) => foldName(this.pathOf(each).at(-2) ?? '') === schema,
+    );
+  }
+
+  /** The name of a table that was not found. It keeps its catalog, so as not to find another's. */
+  missing(written: string): string {
+    return foldName(this.#spansCatalogs ? partsOf(written).join('.') : tableNameOf(written));
+  }
+
+  get #spansCatalogs(): boolean {
+    return this.dialect !== null && dialectSpec(this.dialect).names.schemasHoldCatalogs;
+  }
+
+  /** dbt, Cube and Ossie are read without their database, so a name that one catalog alone has is that one's. */
+  #schemaIn(catalog: string | undefined, schema: string, name: string): string {
+    if (catalog !== undefined)
+      return foldName(catalog) === this.catalog?.database ? schema : `${catalog}.${schema}`;
+    const [only, another] = this.namesakes(`${schema}.${name}`);
+    return only && !another ? only.schema : schema;
   }
 
   /** A name that is spelt as the database stores it. */

@@ -5,7 +5,7 @@ import { groupBy, unique, uniqueBy } from '../collections.js';
 import type { DatasetDefinition, Definitions, JoinDefinition, MetricDefinition } from '../definitions.js';
 import { cardinalityOf, joinKey, labelOf } from '../joins.js';
 import type { Metric, SemanticModel } from '../model.js';
-import { foldName, splitLast, tableNameOf } from '../names.js';
+import { foldName, splitLast } from '../names.js';
 
 /** The yaml format names tables and columns, which only the database can tell apart: `orders` from `public.orders`. */
 export function definitionsOfYaml(model: SemanticModel, catalog: Catalog): Definitions {
@@ -14,7 +14,7 @@ export function definitionsOfYaml(model: SemanticModel, catalog: Catalog): Defin
   const resolved = new Map<string, string>();
   const tableOf = (written: string): string => {
     const stored = resolved.has(written) ? null : database.table(written);
-    const table = resolved.get(written) ?? (stored ? fullName(stored) : foldName(tableNameOf(written)));
+    const table = resolved.get(written) ?? (stored ? fullName(stored) : database.missing(written));
     resolved.set(written, table);
     return table;
   };
@@ -66,7 +66,8 @@ export function definitionsOfYaml(model: SemanticModel, catalog: Catalog): Defin
       !stored?.columns.find((each) => foldName(each.name) === foldName(key))?.nullable;
     const key = oneEnds.get(table)?.find(({ columns }) => columns.every(isFilled))?.columns ?? [];
     const dimensions = uniqueBy([...declared, ...timed], (each) => foldName(each.name));
-    return { name, table, open: true, key: key.map(quoted), dimensions };
+    const whole = stored ? database.spelledOut(stored) : table;
+    return { name, table: whole, open: true, key: key.map(quoted), dimensions };
   };
 
   const repeats = groupBy(relationships, ({ from, to }) => [joinKey(from, to)]);

@@ -69,7 +69,8 @@ const isInDispute = ({ tags }: Case) =>
 /** A query costs Trino most of a second. */
 const SLOW = { timeout: 3_600_000 };
 
-export function describeCases(engine: EngineName, needs: Need[]) {
+export function describeCases(engine: EngineName, needs: Need[], step = 1) {
+  const sampled = (cases: Case[]) => cases.filter((each, at) => at % step === 0 || isInDispute(each));
   describeWith([...metricflowNeeds, ...needs], `MetricFlow's cases on ${engine}`, () => {
     let opened: Awaited<ReturnType<typeof openMetricflow>>;
     beforeAll(async () => {
@@ -84,7 +85,7 @@ export function describeCases(engine: EngineName, needs: Need[]) {
           isInDispute(each) || (!['duckdb', 'trino'].includes(engine) && each.tags.includes('approximate')),
       );
       expect(refused.length / cases.length).toBeLessThan(0.01);
-      expect(await notRight(opened.withSpine, cases)).toEqual(
+      expect(await notRight(opened.withSpine, sampled(cases))).toEqual(
         Object.fromEntries(refused.map(({ id }) => [id, 'unsupported-metric'])),
       );
     });
@@ -99,7 +100,7 @@ export function describeCases(engine: EngineName, needs: Need[]) {
           (each.time_range || !/all_time|fill_nulls_with_0$|time_spine/.test(each.metrics.join())),
       );
       expect(cases.length).toBeGreaterThan(40);
-      expect(await notRight(opened.withoutSpine, cases)).toEqual({});
+      expect(await notRight(opened.withoutSpine, sampled(cases))).toEqual({});
     });
   });
 }
