@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { asking, databaseWith } from '../metrics/support/asking.js';
 import { describeCases } from '../metrics/support/cases.js';
-import { dbtSource, entity, label, simple, time } from '../metrics/support/dbt.js';
+import { dbtSource, entity, label, simple, time } from '../metrics/support/dbt-project.js';
 import { onTrino } from '../support/local-trino.js';
 import { LONG } from '../support/long-run.js';
 import { describeWith } from '../support/needs.js';
@@ -72,7 +72,9 @@ describeWith([trinoServer], "metrics across Trino's catalogs", () => {
       "CREATE TABLE IF NOT EXISTS nation AS SELECT 1 n_nationkey, 'x' n_name",
     );
     const both = ['tpch.tiny', 'tiny'];
-    expect((await open(dbt, both)).refusal({ metrics: ['nations'] }).message).toMatch(
+    const torn = await open(dbt, both);
+    expect(torn.refusal({ metrics: ['nations'] }).code).toBe('unknown-metric');
+    expect(torn.warnings().join()).toMatch(
       /memory.tiny.nation or tpch.tiny.nation/,
     );
     const named = await (await open(yaml, both)).rows({ metrics: ['seen'], group_by: ['nation.n_name'] });

@@ -6,6 +6,7 @@ import { openDatabase } from '../../../src/engines/open-database.js';
 import { MetricCompiler, MetricRefusal, type MetricRequest } from '../../../src/metrics/index.js';
 import { callerOf } from '../../../src/policy/caller.js';
 import { openReader } from '../../../src/reads/open-reader.js';
+import { bindingWarnings } from '../../../src/semantic/binding/binding-warnings.js';
 import { onMysql, onPostgres } from '../../support/databases.js';
 import type { Need } from '../../support/needs.js';
 import { freshMysql, freshPostgres, freshTrino, mysqlServer, postgresServer } from '../../support/servers.js';
@@ -54,6 +55,7 @@ export async function asking({ engine }: Pick<Database, 'engine'>, written: obje
   const run = (request: MetricRequest, who: Who = {}) =>
     reader.run({ sql: compile(request, who).query, caller: callerOf(contract, who) });
   return {
+    warnings: () => bindingWarnings(model, catalog),
     compile,
     run,
     async rows(request: MetricRequest, who: Who = {}) {
