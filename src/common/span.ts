@@ -1,4 +1,12 @@
-import { type Attributes, type Span, SpanStatusCode, type Tracer, trace } from '@opentelemetry/api';
+import {
+  type Attributes,
+  context,
+  ROOT_CONTEXT,
+  type Span,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from '@opentelemetry/api';
 
 export const tracer: Tracer = trace.getTracer('countersign');
 
@@ -19,6 +27,9 @@ export function inSpan<Result>(
     }
   });
 }
+
+/** For work that outlives the request that starts it, whose trace would otherwise collect all that follows. */
+export const outsideTrace = <Result>(work: () => Result): Result => context.with(ROOT_CONTEXT, work);
 
 export function errorType(error: unknown): string {
   if (!(error instanceof Error)) return '_OTHER';

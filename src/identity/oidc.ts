@@ -3,7 +3,7 @@ import type { Clock } from '../common/clock.js';
 import { secureUrl } from '../common/secure-url.js';
 import { messageOf, SetupError } from '../common/setup-error.js';
 import type { CallersSection } from '../contract/access-section.js';
-import { exactClaims, rolesAndAttributes } from './claims.js';
+import { exactClaims, rolesAndAttributes, valuesAt } from './claims.js';
 import { CredentialRefused, quoted } from './credential-refused.js';
 import { discover } from './discovery.js';
 import type { Identity } from './identity.js';
@@ -80,7 +80,13 @@ function keysOf(issuer: string, url: string): JWTVerifyGetKey {
 function mayReview(claims: JWTPayload, options: OidcOptions, mcpUrl: string | undefined): boolean {
   const audiences = [claims.aud].flat();
   const isForApi = audiences.includes(options.audience) && !audiences.includes(mcpUrl);
-  return !options.client && isForApi && isReviewer(claims, options);
+  return !options.client && isForApi && !hasAgentScope(claims, options) && isReviewer(claims, options);
+}
+
+/** Entra is asked for `RESOURCE/NAME`, and puts the name alone in a token whose audience is not that resource. */
+function hasAgentScope(claims: JWTPayload, { scopes = [] }: OidcOptions): boolean {
+  const granted = [...valuesAt(claims, 'scope'), ...valuesAt(claims, 'scp')];
+  return granted.some((name) => scopes.some((scope) => scope === name || scope.endsWith(`/${name}`)));
 }
 
 /** Claims are checked after the signature, so those that are quoted are the issuer's own. */

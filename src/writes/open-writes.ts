@@ -1,5 +1,6 @@
 import type { Clock } from '../common/clock.js';
 import { SetupError } from '../common/setup-error.js';
+import { outsideTrace } from '../common/span.js';
 import type { Contract } from '../contract/contract.js';
 import type { Engine, WriteEngine } from '../engines/engine.js';
 import { EngineError } from '../engines/engine-error.js';
@@ -124,7 +125,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const { succession = new Succession() } = options;
   const { watch } = succession;
   const unsubscribe = await storage.subscribe(({ entryId, execution }, row) => {
-    if (execution === 'unexecuted') void executor.wake(row);
+    if (execution === 'unexecuted') void outsideTrace(() => executor.wake(row));
     watch.notify(entryId);
   });
   succession.takeOver(() => {

@@ -93,6 +93,9 @@ describe('JWTs from an OIDC issuer', () => {
     for (const aud of [`${ORIGIN}/mcp`, ORIGIN, `${ORIGIN}/`, ['countersign', `${ORIGIN}/mcp`]])
       expect(await identify({ groups, aud }), String(aud)).toMatchObject({ role: 'agent' });
     await expect(identify({ aud: `${ORIGIN}/other` })).rejects.toThrow("The JWT's aud");
+    const scoped = await trusting({ reviewer, scopes: [`${ORIGIN}/mcp/query`] });
+    expect(await scoped.identify({ groups, scp: 'profile query' })).toMatchObject({ role: 'agent' });
+    expect(await scoped.identify({ groups, scp: 'profile' })).toMatchObject({ role: 'reviewer' });
     const withSignIn = await trusting({ reviewer, client: { id: 'inbox' } });
     expect(await withSignIn.identify({ groups })).toMatchObject({ role: 'agent' });
   });

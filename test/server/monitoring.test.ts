@@ -141,7 +141,7 @@ describeWith([{ present: prometheus !== undefined, remedy: 'install prometheus' 
     expect(
       await figureOf('histogram_quantile(0.5, countersign_tool_duration_seconds_bucket)'),
     ).toBeGreaterThan(0);
-    expect(await figureOf('sum(countersign_up)')).toBe(2);
+    await eventually(async () => expect(await figureOf('sum(countersign_up)')).toBe(2));
   });
 });
 
@@ -202,7 +202,7 @@ describeWith([postgresServer], '/readyz', () => {
       await agent.callTool(call, { signal: stopping.signal }).catch(() => {});
     });
     await eventually(async () => expect((await onPostgres(target, locked))[0].n).toBeGreaterThanOrEqual(9));
-    expect(await readiness()).toBe('ready');
+    await eventually(async () => expect(await readiness()).toBe('ready'));
     stopping.abort();
     await Promise.all(calls);
     const cancelled = 'countersign_tool_calls_total{tool="run_query",outcome="error",code="cancelled"}';

@@ -1,16 +1,19 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { countersign } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 import { startServe } from '../support/serve.js';
 import { makeShop } from './shop.js';
-import { mockServer } from './site.js';
+import { eventually, mockServer } from './site.js';
 
 const TRACE_ID = '4bf92f3577b34da6a3ce929d0e0e4736';
 const PARENT_ID = '00f067aa0ba902b7';
 
 /** Makes one refused call of a `serve` that has these variables, and stops it. */
-async function traced(variables: Record<string, string>, { isSilent = false } = {}) {
+async function traced(variables: Record<string, string>, { isSilent = false, awaited = '' } = {}) {
   const posts: { path?: string; type?: string; key: unknown; body: Buffer }[] = [];
   const collector = await mockServer(async (request, response) => {
     const { url: path, headers } = request;
@@ -41,16 +44,21 @@ async function traced(variables: Record<string, string>, { isSilent = false } = 
     body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }),
   });
   expect(await response.text()).toContain('"isError":true');
+  await eventually(() => expect(posts.map(({ body }) => body).join()).toContain(awaited));
   const status = await stop();
   return { posts, status, log: log() };
 }
 
 it("sends a call's spans, under the caller's trace and with none of its text", async () => {
-  const { posts } = await traced({
-    OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json',
-    OTEL_EXPORTER_OTLP_HEADERS: 'x-key=secret',
-    OTEL_SERVICE_NAME: 'gateway-eu',
-  });
+  const { posts } = await traced(
+    {
+      OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json',
+      OTEL_EXPORTER_OTLP_HEADERS: 'x-key=secret',
+      OTEL_SERVICE_NAME: 'gateway-eu',
+      OTEL_BSP_SCHEDULE_DELAY: '10',
+    },
+    { awaited: 'POST /mcp' },
+  );
   expect(posts[0]).toMatchObject({ path: '/v1/traces', key: 'secret' });
   const batches = posts.flatMap(({ body }) => JSON.parse(String(body)).resourceSpans);
   expect(batches[0].resource.attributes).toContainEqual({
@@ -67,11 +75,12 @@ it("sends a call's spans, under the caller's trace and with none of its text", a
   expect(JSON.stringify(batches)).not.toMatch(/Porto|email|cst_/);
 });
 
-it('speaks protobuf by default, and stops although the collector is silent', async () => {
-  const { posts, status, log } = await traced({}, { isSilent: true });
+it('sends its last spans as it stops, in protobuf by default, and leaves a collector that is silent', async () => {
+  const { posts, status, log } = await traced({ OTEL_BSP_SCHEDULE_DELAY: '600000' }, { isSilent: true });
   expect(posts[0]?.type).toBe('application/x-protobuf');
   expect(posts[0]?.body.includes(Buffer.from(TRACE_ID, 'hex'))).toBe(true);
   expect(log).toContain('Traces were not exported');
+  expect(log).not.toContain('still waiting');
   expect(status).toBe(0);
 });
 
@@ -83,4 +92,23 @@ it.each([
   const { posts, log } = await traced(variables);
   expect(posts).toEqual([]);
   expect(log.includes('Traces are not exported')).toBe(warns);
+});
+
+it('loads no SDK for traces, metrics or signing in unless it is asked to', async () => {
+  const folder = scratchFolder();
+  const [hooks, list] = [join(folder, 'hooks.mjs'), join(folder, 'loaded')];
+  writeFileSync(
+    hooks,
+    `import { appendFileSync } from 'node:fs';
+     export const load = (url, context, next) => (appendFileSync(${JSON.stringify(list)}, url + '\\n'), next(url, context));`,
+  );
+  const preload = `import { register } from 'node:module'; register(${JSON.stringify(pathToFileURL(hooks))});`;
+  const { stop } = await startServe((await makeShop(folder)).flags, [
+    '--import',
+    `data:text/javascript,${preload}`,
+  ]);
+  await stop();
+  const loaded = readFileSync(list, 'utf8');
+  expect(loaded).toContain('/@opentelemetry/api/');
+  expect(loaded).not.toMatch(/@opentelemetry\/(?!api\/)|openid-client/);
 });

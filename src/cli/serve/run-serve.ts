@@ -25,6 +25,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   setFlagsFromString('--heap-growing-percent=50');
   const log = createLog(flags.logLevel);
   const tracing = await startTracing(log);
+  let isTracingOver: boolean | undefined;
   let origin: string | null = null;
   const reloader = await reloadOnHangup(flags.contract);
   const runtime = await openRuntime({
@@ -77,8 +78,10 @@ export async function runServe(flags: ServeFlags): Promise<void> {
       await Promise.all([server.close(), webhook?.stop(), reloader.stop()]);
     }
   } finally {
-    await Promise.all([runtime.close(), tracing?.stop()]);
+    [isTracingOver] = await Promise.all([tracing?.stop(), runtime.close()]);
   }
+  // An exporter cannot be told to give up, and all else is closed.
+  if (isTracingOver === false) process.exit();
 }
 
 /** A secret that is read from a file often ends in a line break. */

@@ -19,7 +19,7 @@ import { VERSION } from '../../common/package.js';
 import { messageOf } from '../../common/setup-error.js';
 import type { Exporter, Tracing } from './tracing.js';
 
-const LAST_EXPORT_MS = 1000;
+const LAST_EXPORT_MS = 2000;
 
 // Each reads its own variables: the endpoint, headers, compression, certificates and timeout.
 const OPEN: Readonly<Record<Exporter, () => Promise<SpanExporter>>> = {
@@ -52,6 +52,7 @@ export async function exportTraces(exporters: readonly Exporter[], log: Logger):
         sleep(LAST_EXPORT_MS, true, { ref: false }),
       ]);
       if (isLate) report('the collector did not take the last ones in time.');
+      return !isLate;
     },
   };
 }

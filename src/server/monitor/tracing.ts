@@ -17,8 +17,8 @@ function wantedExporters(): string[] {
 }
 
 export interface Tracing {
-  /** Sends the spans that are left, if the collector takes them promptly. */
-  stop(): Promise<void>;
+  /** Sends the spans that are left. False if the collector is slow, and its request is still open. */
+  stop(): Promise<boolean>;
 }
 
 /** A platform may set these variables for every program, so one that cannot be met does not stop the server. */
