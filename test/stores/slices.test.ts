@@ -115,10 +115,13 @@ it('finishes a removal of audit records that was stopped', async () => {
 it('indexes, expires and retires large entries, their annexes and their words in slices', async () => {
   const { url, clock, storage, gate } = await open();
   for (let n = 0; n < 30; n++) await fileOne(gate, proposalOf(n, {}, { city: '.'.repeat(100_000) }));
-  const annex = JSON.stringify([Array.from({ length: MANY }, (_, n) => [[n], [], []])]);
+  const step = { key: [Array.from({ length: MANY }, (_, n) => `]"[\\ w${n}`)] };
+  const annex = `[${JSON.stringify([step])},\n[[]]]`;
   await fileOne(gate, proposalOf('set', { annex }));
   await storage.audit.flush();
   expect(await inSlices(() => storage.indexEntries())).toBeGreaterThan(MANY);
+  const search = { text: `w${MANY - 1}` };
+  expect((await gate.list({ tenantId: 'acme' }, { limit: 9, search })).items).toHaveLength(1);
   clock.advance(DAY);
   await inSlices(async () =>
     expect((await gate.expireDue({ allTenants: true }, 100)).expired).toHaveLength(31),

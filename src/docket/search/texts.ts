@@ -4,6 +4,7 @@ import { isPlainObject } from '../../common/json.js';
 import { executionDetailOf } from '../../protocol/entry.js';
 import type { AnnexPart } from '../docket.js';
 import type { NewRow } from '../row.js';
+import { nestedIn } from './nested-json.js';
 
 export const ANNEX_PARTS: readonly AnnexPart[] = ['filing', 'result'];
 
@@ -58,17 +59,23 @@ export function* textsOf(row: NewRow): Generator<string> {
   yield* leavesOf(keysIn(resultOf(row)));
 }
 
-export function* textsInAnnex(part: AnnexPart, annex: string): Generator<string> {
-  let stored: unknown;
+/** A host's own annex may be any text. */
+function parsed(text: string): unknown {
   try {
-    stored = JSON.parse(annex);
+    return JSON.parse(text);
   } catch {
-    // A host's own annex may be any text.
+    return null;
+  }
+}
+
+/** It is parsed a row or a column at a time, since the whole would hold the event loop. */
+export function* textsInAnnex(part: AnnexPart, annex: string): Generator<string> {
+  if (part === 'result') {
+    for (const row of nestedIn(annex, 3)) yield* leavesOf(memberOf(parsed(row), 'key'));
     return;
   }
-  if (part === 'result') return yield* leavesOf(keysIn(stored));
-  const [values, rarities] = listIn(stored);
-  for (const step of listIn(values))
-    yield* leavesOf(['key', 'after', 'before'].map((name) => memberOf(step, name)));
-  yield* shownIn(rarities);
+  // The first line opens the whole, and holds each step's columns. The second holds the rest of each row.
+  const [values = '', rarities = ''] = annex.split('\n', 2);
+  for (const column of nestedIn(values, 5)) yield* leavesOf(parsed(column));
+  for (const row of nestedIn(rarities, 3)) yield* shownIn(parsed(row));
 }

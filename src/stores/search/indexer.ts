@@ -13,6 +13,7 @@ import { postingOf, WordBuffer } from './word-buffer.js';
 import { addWords, lockWords } from './word-writes.js';
 
 const ENTRIES_AT_ONCE = 100;
+const CHARACTERS_AT_ONCE = 30_000;
 
 const queuedWith = (expression: string, name: string): string => `
   SELECT place, (SELECT ${expression} FROM countersign.entries
@@ -24,6 +25,19 @@ const QUEUED = queuedWith("seq || ' ' || body", 'stored');
 function rowIn(stored: string): DocketRow {
   const gap = stored.indexOf(' ');
   return rowOf({ seq: Number(stored.slice(0, gap)), revision: 0, body: stored.slice(gap) });
+}
+
+/** Texts that repeat give no new words, and so would never fill the buffer and let the event loop turn. */
+function* inRuns(texts: Iterable<string>): Generator<Set<string>> {
+  let [run, characters] = [new Set<string>(), 0];
+  for (const text of texts) {
+    run.add(text);
+    characters += text.length + 1;
+    if (characters < CHARACTERS_AT_ONCE) continue;
+    yield run;
+    [run, characters] = [new Set(), 0];
+  }
+  yield run;
 }
 
 /** Brings the words of queued entries into the index. Any number of processes may do so at once. */
@@ -92,8 +106,10 @@ export class Indexer {
       for (const { part } of unread.filter(({ seq }) => seq === row.sequence)) {
         await nextTurn();
         const annex = await this.docket.annex?.(row.entry.tenantId, row.entry.entryId, part);
-        await nextTurn();
-        await buffer.add(row, wordsOf(textsInAnnex(part, annex ?? '')));
+        for (const texts of inRuns(textsInAnnex(part, annex ?? ''))) {
+          await nextTurn();
+          await buffer.add(row, wordsOf(texts));
+        }
         await buffer.add(row, [ANNEX_DONE + part]);
       }
     }
