@@ -182,10 +182,10 @@ describeWith([postgresServer], 'a PostgreSQL Docket that reports a full disk', (
 it('keeps the budget of mcp in the Docket, so that a restart does not renew it', async () => {
   const { contract, flags } = await makeShop(scratchFolder());
   appendFileSync(contract, 'resources: { max_retries: 1 }\n');
-  const first = await connectMcp([...flags, '--no-inbox']);
+  const first = await connectMcp([...flags, '--no-inbox', '--principal', 'support']);
   await first.call('run_query', { sql: 'DELETE FROM customers' });
   await first.kill();
-  const second = await connectMcp([...flags, '--no-inbox']);
+  const second = await connectMcp([...flags, '--no-inbox', '--principal', 'support']);
   expect((await second.call('run_query', READ)).data).toMatchObject({ code: 'budget-exceeded' });
 });
 

@@ -27,8 +27,8 @@ export async function openSqlite(givenPath: string, create: boolean): Promise<Da
     // What is purged is overwritten, not only unlinked.
     await database.all('PRAGMA secure_delete = ON');
     await database.all('PRAGMA temp_store = MEMORY');
-    // Most commits touch the same few index pages, so rarer checkpoints copy less.
-    await database.all('PRAGMA wal_autocheckpoint = 4000');
+    // Most commits touch the same few index pages, so rarer checkpoints copy less. But each holds the event loop.
+    await database.all('PRAGMA wal_autocheckpoint = 2000');
     await database.all('PRAGMA journal_size_limit = 33554432');
     return database;
   } catch (error) {
