@@ -42,6 +42,7 @@ describeOnEachStore('a clock that jumps', (freshUrl) => {
     ['a first record of a day yet to come', [900, 12, 80], [70], [80]],
     ['records of a day that has come since', [10, 11, 90, 90.01, 12, 13, 80], [70], [80]],
     ['such a record just after the last cut', [10, 90, 12, 80], [11, 70], [80]],
+    ['a record of today among old ones', [10, 100, 11], [70], [100, 11]],
     ['a clock that was far behind', [10, 80, 80.001, -9000, 81], [70], [80, 80.001, -9000, 81]],
     ['the same just after the last cut', [10, 80, -9000, 81], [70, 71], [80, -9000, 81]],
     ['the same in a new log', [80, -9000, 81], [70], [80, -9000, 81]],

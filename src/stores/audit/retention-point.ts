@@ -37,6 +37,8 @@ export async function retentionPoint(
     if (Number.isNaN(at) || at > now + CLOCK_SKEW_MS) continue;
     const lastOldAt: number = point?.at ?? lastRemovedAt ?? Number.POSITIVE_INFINITY;
     if (at >= cutoff) {
+      // A wrong clock is unlikely to have hit on today, so this one is believed for now.
+      if (at > now - LONGEST_SPELL_MS) break;
       spell ??= { from: at, lasted: 0, records: 0 };
       spell.lasted = Math.max(spell.lasted, at - spell.from);
       if (spell.lasted > LONGEST_SPELL_MS || ++spell.records > MOST_RECORDS_IN_A_SPELL) break;
