@@ -173,6 +173,16 @@ for (const engine of ENGINES)
       }
     });
 
+    it('is refused alike whether or not a given value is the hidden one that the row holds', async () => {
+      const { file, faultsOf } = await openFirm(engine, tables(engine), RULED);
+      for (const pay of [9, 10])
+        expect(await faultsOf('set_people', changed({ id: 1, pay, bonus: 11 })), `pay ${pay}`).toEqual([
+          '1 bonus check-failed',
+        ]);
+      const { view } = await file('set_people', changed({ id: 1, pay: 10, bonus: 1 }));
+      expect(view.alerts).toEqual([]);
+    });
+
     it('is found among 10,000 rows', async () => {
       const { faultsOf } = await openFirm(engine, tables(engine), { ...OPEN, writes: WRITES.slice(0, 1) });
       const people = Array.from({ length: 10_000 }, (_, index) => ({

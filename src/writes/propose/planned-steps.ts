@@ -2,7 +2,7 @@
 import { UnfitValue } from '../../codecs/codec.js';
 import { splitFrom } from '../../contract/declared-write.js';
 import { ruleOf } from '../attachment.js';
-import { findNamed } from '../declarations/bound-write.js';
+import { findNamed, mayRead } from '../declarations/bound-write.js';
 import type { PlannedStep, PlannedValue } from '../foresee/plan.js';
 import type { RowCell } from '../rows/row.js';
 import { resultOf } from '../values/amounts.js';
@@ -28,9 +28,9 @@ function takenFrom(from: string, { column }: RowCell, steps: readonly GatheredSt
   return stored && (isKey || !stored.nullable) ? { value: undefined, isGiven: true, sameAs: from } : UNKNOWN;
 }
 
-/** Null for a value that the row holds already. */
+/** Null for a value that the row holds already, unless a different answer would confirm a guess at a hidden one. */
 function knownOf(
-  { at }: Gathering,
+  { at, access }: Gathering,
   { filed, step }: GatheredStep,
   cell: RowCell,
   earlier: readonly GatheredStep[],
@@ -49,7 +49,8 @@ function knownOf(
     other.step.table === step.table &&
     other.filed.fields.some(({ stored }) => stored === column.stored);
   if (value instanceof UnfitValue || (relative && earlier.some(addsToo))) return UNKNOWN;
-  if (filed.operation === 'update' && sameValue(value, previous)) return null;
+  const isHeld = filed.operation === 'update' && sameValue(value, previous);
+  if (isHeld && mayRead(access, step.table, column.stored)) return null;
   return { value: withoutCurrency(value, column), isGiven: !relative };
 }
 
