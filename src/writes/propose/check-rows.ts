@@ -99,8 +99,9 @@ export async function checkRows(
   const refuse = refuserFor(gathering, step);
   const dropped = new Set<Pick<Draft, 'number'>>();
   const sound = (): Draft[] => faults.sound(name, drafts).filter((row) => !dropped.has(row));
-  // A set that is filed again goes on without the rows that it can no longer change.
-  const onGone: Refuse = gathering.carry && drafts.length > 1 ? (row) => void dropped.add(row) : refuse;
+  // A set that is filed again goes on without the rows that it can no longer change. Steps belong together, though.
+  const mayThin = gathering.carry && drafts.length > 1 && setting.tables.length === 1;
+  const onGone: Refuse = mayThin ? (row) => void dropped.add(row) : refuse;
   const inTransaction = <Result>(work: (target: Target) => Promise<Result>): Promise<Result> =>
     inTarget(
       context.writer,
