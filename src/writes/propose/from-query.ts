@@ -1,6 +1,8 @@
 // A query's rows are frozen at proposal: a reviewer approves values, and the query is never run again.
+import type { Json } from '../../common/json.js';
 import { LIMITS } from '../../gate/input/limits.js';
 import type { StoredOrigin } from '../../guard/verdict.js';
+import { canonicalNumber } from '../../protocol/canonical.js';
 import { fullName } from '../../sql/catalog.js';
 import type { Voucher } from '../attachment.js';
 import { type BoundField, type BoundStep, findNamed, isFilled } from '../declarations/bound-write.js';
@@ -30,6 +32,12 @@ function outputsOf(step: BoundStep, names: readonly string[]): string[] {
   const fault = missing ? `lacks ${missing.name}` : `has a column ${JSON.stringify(stray)} too many`;
   const message = `The query ${fault}. Name each of its columns, with AS, after one of ${known.map(({ name }) => name).join(', ')}.`;
   throw new WriteRefusal('error', 'invalid-arguments', message);
+}
+
+/** A query gives a bare amount where an argument has Money, or `{ add }`. */
+function asArgument(shown: Json, field: BoundField | undefined): Json {
+  const value = field?.column.currency && typeof shown === 'number' ? canonicalNumber(shown) : shown;
+  return field?.rule.relative ? { add: value } : value;
 }
 
 export async function rowsOfQuery(
@@ -64,10 +72,7 @@ export async function rowsOfQuery(
   const fields = outputs.map((name) => step.fields.find(({ column }) => column.name === name));
   const reading = { access, faults };
   const rows = result.rows.map((row, index) => {
-    const cells = outputs.map((name, place) => [
-      name,
-      fields[place]?.rule.relative ? { add: row[place] } : row[place],
-    ]);
+    const cells = outputs.map((name, place) => [name, asArgument(row[place] ?? null, fields[place])]);
     const key = Object.fromEntries(cells.filter((_, place) => !fields[place]));
     return readRow(
       step,

@@ -44,6 +44,17 @@ describeMarket('many rows', (open) => {
     expect((await market.call('fix_clients', CLEAN_PHONES)).refusal?.code).toBe('sent-before');
   });
 
+  it('take Money from a query as a bare amount', async () => {
+    const market = await open({
+      edit: (text) => text.replace('price: { relative: true }', 'price: { relative: true, currency: EUR }'),
+    });
+    const query = { from_query: 'SELECT id, 2 AS price FROM product WHERE id < 3' };
+    await market.approve(await market.propose('restock', query));
+    expect((await market.sql('SELECT price FROM product ORDER BY id')).flat().map(Number)).toEqual([
+      4.5, 2.1, 9.99, 1,
+    ]);
+  });
+
   it('are refused with every bad one named, and nothing is filed', async () => {
     const market = await open();
     const rows = [
