@@ -71,28 +71,30 @@ export function expectable({ key, table, fields }: BoundStep, access: Access): C
 
 const slotsOf = (columns: readonly ColumnSpec[]): Slot[] => columns.map((column) => ({ column, rule: {} }));
 
-const known = new WeakMap<Reading, Map<BoundStep, Record<'key' | 'values' | 'expect', readonly Slot[]>>>();
+type Part = 'key' | 'values' | 'expect';
 
-function partsOf(step: BoundStep, reading: Reading): Record<'key' | 'values' | 'expect', readonly Slot[]> {
+const known = new WeakMap<Reading, Map<BoundStep, Partial<Record<Part, readonly Slot[]>>>>();
+
+/** Worked out once for all of a step's rows, and only for a part that one of them has. */
+function slotsIn(part: Part, step: BoundStep, reading: Reading): readonly Slot[] {
+  if (part === 'values') return step.fields;
   const steps = known.get(reading) ?? new Map();
-  const parts = steps.get(step) ?? {
-    key: slotsOf(step.key),
-    values: step.fields,
-    expect: slotsOf(expectable(step, reading.access)),
-  };
-  known.set(reading, steps.set(step, parts));
-  return parts;
+  const parts = steps.get(step) ?? {};
+  if (!parts[part]) {
+    parts[part] = slotsOf(part === 'key' ? step.key : expectable(step, reading.access));
+    known.set(reading, steps.set(step, parts));
+  }
+  return parts[part];
 }
 
 /** The row's values in their normal forms and in declared order. Those that are unfit go to `faults`. */
 export function readRow(step: BoundStep, request: RowRequest, number: number, reading: Reading): GivenRow {
-  const parts = partsOf(step, reading);
   const fault = (field: string, message: string): void =>
     reading.faults.add({ step: step.declaration.name, row: number, field, code: 'invalid-value', message });
 
-  function cellsIn(part: keyof typeof parts, entries: readonly [string, unknown][]): readonly Cell[] {
-    const slots = parts[part];
+  function cellsIn(part: Part, entries: readonly [string, unknown][]): readonly Cell[] {
     if (entries.length === 0 && part !== 'key') return NONE;
+    const slots = slotsIn(part, step, reading);
     const given = new Map<Slot, unknown>();
     for (const [name, value] of entries) {
       const slot =
