@@ -7,8 +7,8 @@ import { LONG } from '../support/long-run.js';
 import { describeWith, sharedData } from '../support/needs.js';
 import { trinoServer, trinoUrl } from '../support/servers.js';
 
-/** The corpora are written for DuckDB, which takes a string for a date. */
-const forTrino = (sql: string) => sql.replace(/(?<!date |cast\()'\d{4}-\d\d-\d\d'/gi, 'DATE $&');
+/** The corpora are written for DuckDB, which takes a string for a date, and an alias in GROUP BY. */
+const forTrino = (sql: string) => sql.replace(/(?<!date |cast\()'\d{4}-\d\d-\d\d'/gi, 'DATE $&').replace(/(?<=GROUP BY\s+)supplier_no/, 'l_suppkey');
 
 const LIMITS = { maxRows: 100_000, maxBytes: 2 ** 26, timeoutMs: 600_000 };
 
@@ -34,18 +34,27 @@ describeWith([trinoServer, sharedData('corpora')], "the benchmarks, on Trino's o
     onTestFinished(() => database.close());
     const queries = corpus(name).filter((_, index) => index % step === 0);
     let withRows = 0;
+    const notTrinos: string[] = [];
     for (const { id, sql: written } of queries) {
       const sql = forTrino(written);
       const [original, governed] = await Promise.all([
-        database.engine.read(sql, LIMITS).catch((error) => expect.fail(`${id}: ${error.message}`)),
+        database.engine.read(sql, LIMITS).catch((error) => {
+          if (error.fault !== 'invalid') throw error;
+          notTrinos.push(`${id}: ${error.message}`);
+        }),
         reader.run({ sql, caller: ANONYMOUS }),
       ]);
+      if (!original) {
+        expect.soft(governed.kind, id).not.toBe('rows');
+        continue;
+      }
       expect.soft(governed, id).toMatchObject({ kind: 'rows', result: { columns: original.columns } });
       if (governed.kind === 'rows')
         expect.soft(comparable(governed.result.rows), id).toEqual(comparable(original.rows));
       if (original.rows.length > 0) withRows++;
     }
-    console.info(`${name}: ${queries.length} compared, ${withRows} with rows`);
+    console.info(`${name}: ${queries.length} compared, ${withRows} with rows`, notTrinos);
+    expect(notTrinos.length, notTrinos.join('\n')).toBeLessThanOrEqual(name === 'tpch' ? 0 : queries.length / 10);
     expect(withRows).toBeGreaterThan(queries.length / 2);
   });
 });
