@@ -15,7 +15,9 @@ const markdownIn = (folder: string) =>
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name));
 
-const pages = [...markdownIn(projectRoot), ...markdownIn(join(projectRoot, 'docs'))].map((path) => ({
+const folders = ['.', 'docs', 'docs/guides'].map((folder) => join(projectRoot, folder));
+
+const pages = folders.flatMap(markdownIn).map((path) => ({
   path,
   name: basename(path, '.md'),
   text: readFileSync(path, 'utf8'),
@@ -56,17 +58,22 @@ it('compiles every TypeScript example against the built package', () => {
   }
 });
 
-it.each(blocksIn('yaml'))('loads the YAML example $name', async ({ code }) => {
-  const path = join(scratchFolder(), 'example.yml');
-  writeFileSync(path, code);
-  if (/^- /m.test(code)) expect(await loadExamples(path)).not.toHaveLength(0);
-  else if (/^semantic:/m.test(code)) expect((await loadContract(path)).name).not.toBe('');
-  else expect((await loadSemanticSource({ type: 'yaml', path, expected_extras: [] })).warnings).toEqual([]);
-});
+const isWorkflow = ({ code }: { code: string }) => /^jobs:/m.test(code);
+
+it.each(blocksIn('yaml').filter((block) => !isWorkflow(block)))(
+  'loads the YAML example $name',
+  async ({ code }) => {
+    const path = join(scratchFolder(), 'example.yml');
+    writeFileSync(path, code);
+    if (/^- /m.test(code)) expect(await loadExamples(path)).not.toHaveLength(0);
+    else if (/^semantic:/m.test(code)) expect((await loadContract(path)).name).not.toBe('');
+    else expect((await loadSemanticSource({ type: 'yaml', path, expected_extras: [] })).warnings).toEqual([]);
+  },
+);
 
 it('shows only commands and flags that exist', () => {
-  const lines = blocksIn('sh').flatMap(
-    ({ code }) => code.replaceAll('\\\n', ' ').match(/(?<=^|npx |\$\()countersign [^#|>)\n]*/gm) ?? [],
+  const lines = [...blocksIn('sh'), ...blocksIn('yaml').filter(isWorkflow)].flatMap(
+    ({ code }) => code.replaceAll('\\\n', ' ').match(/(?<=^|npx |run: |\$\()countersign [^#|>)\n]*/gm) ?? [],
   );
   expect(lines.length).toBeGreaterThan(20);
   for (const line of lines) {
