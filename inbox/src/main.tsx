@@ -8,6 +8,7 @@ import './styles/together.css';
 import './styles/card.css';
 import './styles/set.css';
 import './styles/pages.css';
+import './styles/summary.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/query-client.js';

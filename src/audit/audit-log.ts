@@ -41,17 +41,20 @@ export interface CallEvent {
   readonly detail: JsonObject;
 }
 
-export interface AuditQuery {
-  readonly tenant: string;
+export interface RecordFilter {
   readonly kinds?: readonly AuditKind[] | undefined;
   readonly principal?: string | undefined;
+  /** The first is included, and the second is not. */
+  readonly from?: Date | undefined;
+  readonly until?: Date | undefined;
+}
+
+export interface AuditQuery extends RecordFilter {
+  readonly tenant: string;
   /** These three in any letter case. A table may lack its schema, and a rule may be a finding's code. */
   readonly tool?: string | undefined;
   readonly table?: string | undefined;
   readonly rule?: string | undefined;
-  /** The first is included, and the second is not. */
-  readonly from?: Date | undefined;
-  readonly until?: Date | undefined;
   readonly limit: number;
   /** The `next` of the page before. */
   readonly before?: number | undefined;
@@ -98,8 +101,8 @@ export interface AuditLog {
   flush(): Promise<void>;
   /** One tenant's records, newest first. */
   list(query: AuditQuery): Promise<AuditPage>;
-  /** The chain in order, or one tenant's part of it. */
-  export(tenant?: string): AsyncIterable<AuditRecord | ErasedRecord>;
+  /** The chain in order, or one tenant's part of it. An erased record passes no filter. */
+  export(tenant?: string, filter?: RecordFilter): AsyncIterable<AuditRecord | ErasedRecord>;
   /** `head` is the hash of any earlier head: the chain must still pass through it. */
   verify(options?: { readonly head?: string | undefined }): Promise<Verification>;
   /** Removes the records from before `olderThan`, and returns how many. It throws rather than remove a fault. */

@@ -2,7 +2,6 @@ import type { JsonObject } from '../common/json.js';
 import type { Finding, Findings } from '../guard/verdict.js';
 import type { Caller } from '../policy/caller.js';
 import type { ReadOrigin } from '../reads/read-outcome.js';
-import { fullName, type TableName } from '../sql/catalog.js';
 import type { AuditLog } from './audit-log.js';
 import { claimsDetail } from './claims-detail.js';
 
@@ -18,8 +17,10 @@ export interface RecordedRefusal {
 export interface Call extends Partial<ReadOrigin> {
   readonly caller: Caller;
   readonly sql?: string | undefined;
-  /** Those that the database was asked to read. */
-  readonly tables?: readonly TableName[] | undefined;
+  /** The gateway wrote `sql`, and from nothing that the record holds. */
+  readonly built?: boolean | undefined;
+  /** Those that the database was asked to read, or that a refused query names. */
+  readonly tables?: readonly string[] | undefined;
   readonly findings?: Findings | undefined;
   readonly rowCount?: number | null | undefined;
   readonly refusal?: RecordedRefusal | undefined;
@@ -32,11 +33,11 @@ const LONGEST_TEXT = 20_000;
 const LONGEST_MESSAGE = 500;
 const WITHHELD = 'The message is left out, since it may quote a value.';
 
-export function callLog(audit: AuditLog, contractDigest: string): CallLog {
+export function callLog(audit: AuditLog, contractDigest: string, database: string): CallLog {
   return (call) => {
     const { tenant, principal } = call.caller;
     const kind = call.refusal ? 'refusal' : 'read';
-    return audit.record({ kind, tenant, principal, contractDigest, detail: detailOf(call) });
+    return audit.record({ kind, tenant, principal, contractDigest, detail: { ...detailOf(call), database } });
   };
 }
 
@@ -47,6 +48,7 @@ function detailOf({
   schema,
   table,
   request,
+  built,
   tables,
   findings,
   rowCount,
@@ -55,9 +57,10 @@ function detailOf({
   const found = findings ? findingsDetail(findings) : [];
   return {
     ...textDetail({ tool, sql, schema, table, request }),
+    ...(built && { built }),
     ...(refusal && refusalDetail(refusal)),
     ...(rowCount !== undefined && { rowCount }),
-    ...(tables && { tables: tables.map(fullName) }),
+    ...(tables && { tables }),
     ...(found.length > 0 && { findings: found }),
     ...claimsDetail(caller),
   };

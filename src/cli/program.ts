@@ -15,6 +15,7 @@ import { addMcpCommand } from './commands/mcp.js';
 import { addMetricsCommand } from './commands/metrics.js';
 import { addPromptCommand } from './commands/prompt.js';
 import { addQueryCommand } from './commands/query.js';
+import { addReplayCommand } from './commands/replay.js';
 import { addSemanticCommand } from './commands/semantic.js';
 import { addServeCommand } from './commands/serve.js';
 import { addTokenCommand } from './commands/token.js';
@@ -39,6 +40,7 @@ const COMMANDS = [
   addDocketCommand,
   addLedgerCommand,
   addAuditCommand,
+  addReplayCommand,
   addConformanceCommand,
 ];
 

@@ -13,6 +13,9 @@ export interface Labels {
   readonly likeness?: string;
   /** The rules under which it was proposed, for an audit log. */
   readonly contractDigest: string | null;
+  /** What it changes, for the same. */
+  readonly database?: string;
+  readonly tables?: readonly string[];
 }
 
 export interface Links {

@@ -30,3 +30,11 @@ export function whereaboutsOf(url: string, catalog: Catalog): Whereabouts | null
   const project = /\.pooler\.supabase\.com$/.test(server) ? `${location.user.split('.')[1]}@` : '';
   return { isFile: false, address: `${project}${server}/${catalog.database ?? catalog.searchPath[0]}` };
 }
+
+const LONGEST_ADDRESS = 200;
+
+/** What audit records call a database, such as `postgres:db.example/shop`. It holds no credential. */
+export function databaseName(url: string, catalog: Catalog): string {
+  const address = whereaboutsOf(url, catalog)?.address ?? ':memory:';
+  return `${catalog.dialect}:${address.slice(-LONGEST_ADDRESS).replace(/^\p{Surrogate}/u, '')}`;
+}

@@ -3,6 +3,7 @@ import { recordedReader } from '../audit/recorded-reader.js';
 import { SetupError } from '../common/setup-error.js';
 import { canonicalContract, digestOfCanonical } from '../contract/digest.js';
 import type { WriteEngine } from '../engines/engine.js';
+import { databaseName } from '../engines/whereabouts.js';
 import { SemanticLayer } from '../tools/semantic/semantic-layer.js';
 import { hasOpenEntries } from '../writes/leftover-entries.js';
 import type { Reading } from './open-reading.js';
@@ -20,7 +21,9 @@ export async function putInForce(lasting: Lasting, reading: Reading): Promise<Ru
   const digest = digestOfCanonical(canonical);
   const keep = (): Promise<void> =>
     storage.contracts.keep({ digest, name: contract.name, version: contract.version, canonical });
-  const log: CallLog = settings.auditReads === false ? async () => {} : callLog(storage.audit, digest);
+  const database = databaseName(settings.db, await reading.reader.catalog());
+  const log: CallLog =
+    settings.auditReads === false ? async () => {} : callLog(storage.audit, digest, database);
   const reader = recordedReader(reading.reader, log);
   const layer = new SemanticLayer(contract, model);
   const parts = { ...lasting, contract, digest, warnings, reader, log, layer };
@@ -46,6 +49,7 @@ export async function putInForce(lasting: Lasting, reading: Reading): Promise<Ru
   const writes = await openWrites({
     contract,
     contractDigest: digest,
+    database,
     reader,
     engine: target.engine,
     writer,

@@ -5,6 +5,7 @@ import type { Role, SessionEnd } from '../identity/identity.js';
 import type { EntryChange } from '../stores/storage.js';
 import type { ReviewView } from '../writes/review/review-view.js';
 
+export type * from '../audit/summary/summary.js';
 export type { Now, OtherEntry } from '../writes/review/now.js';
 export type { DecisionView, FieldView, OutcomeView } from '../writes/review/review-view.js';
 

@@ -1,11 +1,13 @@
 // The guard in front of a host's own SQL tool.
 import { z } from 'zod';
+import { tablesNamedIn } from '../audit/recorded-reader.js';
 import { messageOf } from '../common/setup-error.js';
 import { EngineError } from '../engines/engine-error.js';
 import type { CheckedQuery, Finding } from '../guard/verdict.js';
 import type { Access } from '../policy/access.js';
 import type { Remaining } from '../reads/budget.js';
 import { scrubbedMessage } from '../reads/scrub.js';
+import { fullName } from '../sql/catalog.js';
 import { defineTool, refuse } from './define-tool.js';
 import { blockedRead, budgetRefusal, failedRead } from './reads/budgeted-read.js';
 import { noticesJson, noticesText } from './reads/findings-text.js';
@@ -47,13 +49,13 @@ export function guardedTool(host: SqlTool, { reader, log, budget, caller }: Read
       const access = await reader.access(caller);
       const inspection = await reader.inspect({ sql, caller, signal: context.signal });
       const { query, engineError } = inspection;
-      const asked = { caller, tool: host.name, sql, findings: inspection };
+      const tables = query ? query.tables.map(fullName) : tablesNamedIn(sql, reader, caller);
+      const asked = { caller, tool: host.name, sql, tables, findings: inspection };
       const afterARetry = async (): Promise<Remaining> =>
         budget.told((await budget.charge({ retries: 1 })).remaining, context.overMcp);
       const failed = async (message: string): Promise<ToolResult> => {
         await log({
           ...asked,
-          tables: query?.tables,
           refusal: { kind: 'error', code: 'query-failed', message: null },
         });
         return alreadyRecorded(failedRead('query-failed', message, await afterARetry()));
@@ -77,7 +79,7 @@ export function guardedTool(host: SqlTool, { reader, log, budget, caller }: Read
         return failed(scrubbedMessage(new EngineError('runtime', messageOf(error)), access));
       }
       const rowCount = Array.isArray(output) ? output.length : null;
-      await log({ ...asked, tables: query.tables, rowCount });
+      await log({ ...asked, rowCount });
       await budget.charge({ costUsd: inspection.plan?.costUsd ?? 0 });
       const text = typeof output === 'string' ? output : JSON.stringify(output ?? null, exact);
       const filtered = filteredJson(query);

@@ -11,6 +11,8 @@ import type { WriteTerms } from './declarations/terms.js';
 export interface WriteContext {
   readonly contract: Contract;
   readonly contractDigest: string;
+  /** What audit records call the database. */
+  readonly database?: string | undefined;
   readonly reader: Reader;
   /** The reader's own, for look-ups that no agent sees. */
   readonly engine: Engine;

@@ -33,6 +33,8 @@ import { statusForAgent, type WriteStatus } from './write-status.js';
 export interface WritesOptions {
   readonly contract: Contract;
   readonly contractDigest: string;
+  /** What audit records call the database. */
+  readonly database?: string | undefined;
   readonly reader: Reader;
   readonly engine: Engine;
   readonly writer: WriteEngine;
@@ -111,6 +113,7 @@ export async function openWrites(options: WritesOptions): Promise<Writes> {
   const context: WriteContext = {
     contract,
     contractDigest,
+    database: options.database,
     reader,
     engine,
     writer,

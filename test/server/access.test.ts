@@ -25,6 +25,7 @@ const TABLE: [line: string, statuses: number[], body?: object][] = [
   ['GET /api/entries/:id/rows.csv', [401, 403, 401, 404, 200]],
   ['GET /api/events', [401, 403, 401, 200, 200]],
   ['GET /api/log', [401, 403, 401, 200, 200]],
+  ['GET /api/summary', [401, 403, 401, 200, 200]],
   ['GET /api/contract', [401, 403, 401, 200, 200]],
   ['POST /mcp', [401, 200, 401, 403, 403], PING],
   ['GET /mcp', [401, 405, 401, 403, 403]],

@@ -5,4 +5,6 @@ export function setServerTime(iso: string): void {
   skewMs = Date.parse(iso) - Date.now();
 }
 
-export const msUntil = (iso: string): number => Date.parse(iso) - Date.now() - skewMs;
+export const serverNow = (): number => Date.now() + skewMs;
+
+export const msUntil = (iso: string): number => Date.parse(iso) - serverNow();

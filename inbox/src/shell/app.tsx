@@ -9,6 +9,7 @@ import { ActButton } from '../decide/act-button.js';
 import { EntriesPage } from '../list/entries-page.js';
 import { LogPage } from '../log/log-page.js';
 import { Notices } from '../notices/notices.js';
+import { SummaryPage } from '../summary/summary-page.js';
 import { Text } from '../text/text.js';
 import { Empty, Waiting } from '../ui/states.js';
 import { Notice } from '../ui/tone.js';
@@ -85,6 +86,7 @@ function Inbox({ reviewer, children }: { reviewer: WhoAmI; children: ReactNode }
 function Section({ path }: { path: string }): ReactNode {
   if (path === '/' || path === '/history') return <EntriesPage key={path} isHistory={path === '/history'} />;
   if (path === '/log') return <LogPage />;
+  if (path === '/summary') return <SummaryPage />;
   if (path === '/contract') return <ContractPage />;
   if (path === '/sign-in') return <Redirect to="/" replace />;
   return (

@@ -15,6 +15,7 @@ const SECTIONS = new Map([
   ['/', 'Queue'],
   ['/history', 'History'],
   ['/log', 'Log'],
+  ['/summary', 'Summary'],
   ['/contract', 'Contract'],
 ]);
 

@@ -1,11 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Verification } from '../../audit/audit-log.js';
+import { AUDIT_KINDS, type AuditKind, type Verification } from '../../audit/audit-log.js';
+import { type PeriodFlags, periodOf, withPeriodFlags } from '../audit/period.js';
 import { BLOCKED_OR_FAILED } from '../exit-status.js';
 import { type DocketFlags, withDocket, withDocketFlags } from '../open-docket.js';
 import { flag, jsonFlag } from '../options.js';
 
+interface LogFlags extends DocketFlags, PeriodFlags {
+  readonly tenant?: string;
+  readonly json?: boolean;
+}
+
 export function addAuditCommand(program: Command): void {
-  const audit = program.command('audit').description('check or print the hash-chained log');
+  const audit = program.command('audit').description('check, print or summarise the hash-chained log');
 
   withDocketFlags(audit.command('verify'))
     .description('check the chain, and name the first altered or missing record')
@@ -21,16 +27,55 @@ export function addAuditCommand(program: Command): void {
       if (!verification.ok) process.exitCode = BLOCKED_OR_FAILED;
     });
 
-  withDocketFlags(audit.command('export'))
+  withPeriodFlags(withDocketFlags(audit.command('export')))
     .description('print the log as JSON Lines')
     .addOption(flag('--tenant <name>', "only this tenant's records (default: the whole chain)"))
+    .option('--principal <name>', "only this agent's or reviewer's records")
+    .option('--kind <kinds>', `only these, with commas between: ${AUDIT_KINDS.join(', ')}`, parseKinds)
     .addOption(new Option('--json').hideHelp())
-    .action(async (flags: DocketFlags & { tenant?: string }) => {
+    .action(async (flags: LogFlags & { principal?: string; kind?: AuditKind[] }) => {
       const { printEach } = await import('../print-each.js');
+      const filter = { ...(await periodOf(flags)), principal: flags.principal, kinds: flags.kind };
       await withDocket(flags, { create: false }, (storage) =>
-        printEach(storage.audit.export(flags.tenant), (record) => `${JSON.stringify(record)}\n`),
+        printEach(storage.audit.export(flags.tenant, filter), (record) => `${JSON.stringify(record)}\n`),
       );
     });
+
+  withPeriodFlags(withDocketFlags(audit.command('summary')))
+    .description('who read what, what was refused, how long approvals took, and how each write fared')
+    .addOption(flag('--tenant <name>', "only this tenant's records (default: every tenant's)"))
+    .addOption(jsonFlag())
+    .action(async (flags: LogFlags) => {
+      const { summarise } = await import('../../audit/summary/summarise.js');
+      const { summaryText } = await import('../audit/summary-text.js');
+      const scope = { ...(await periodOf(flags)), tenant: flags.tenant };
+      const summary = await withDocket(flags, { create: false }, (storage) =>
+        summarise(storage.audit, scope),
+      );
+      console.log(flags.json ? JSON.stringify(summary) : summaryText(summary));
+    });
+
+  withDocketFlags(audit.command('contracts'))
+    .description('list the contracts that were in force, or print the one with this digest')
+    .argument('[digest]', "a record's contractDigest, or its start")
+    .addOption(jsonFlag())
+    .action(async (digest: string | undefined, flags: DocketFlags & { json?: boolean }) => {
+      const { keptContract, listContracts } = await import('../audit/kept-contracts.js');
+      await withDocket(flags, { create: false }, async ({ contracts }) => {
+        if (digest === undefined) console.log(await listContracts(contracts, flags.json ?? false));
+        // With no final newline, the output hashes to the digest.
+        else process.stdout.write(await keptContract(contracts, digest));
+      });
+    });
+}
+
+function parseKinds(text: string, earlier: readonly AuditKind[] = []): AuditKind[] {
+  const kinds = text.split(',').map((given) => {
+    const kind = AUDIT_KINDS.find((each) => each === given.trim().toLowerCase());
+    if (kind) return kind;
+    throw new InvalidArgumentError(`The kinds are ${AUDIT_KINDS.join(', ')}.`);
+  });
+  return [...earlier, ...kinds];
 }
 
 function parseHash(text: string): string {

@@ -32,6 +32,8 @@ export function newRow(call: Call, filing: Filing, ruling: Ruling): NewRow {
       ...(labels.claims && { claims: labels.claims }),
       ...(labels.likeness && { likeness: labels.likeness }),
       contractDigest: labels.contractDigest ?? null,
+      ...(labels.database && { database: labels.database }),
+      ...(labels.tables && { tables: [...labels.tables] }),
     },
     links: { undoes, undos: [] },
     onceKeys: checkOnceKeys([...onceKeys, ...(ruling.claims?.once ?? [])]),

@@ -44,7 +44,10 @@ export function checkProposal(proposal: Proposal): void {
   if (compositeRef !== undefined) checkName(compositeRef, 'compositeRef');
   if (createdAt !== undefined) checkInstant(createdAt, 'createdAt');
   if (maxPending !== undefined) checkCount(maxPending, 'maxPending', 0);
-  for (const [label, value] of Object.entries(labels ?? {}))
+  const { tables = [], ...names } = labels ?? {};
+  demand(Array.isArray(tables), 'labels.tables must be a list of names.');
+  for (const table of tables) checkText(table, 'Each of labels.tables');
+  for (const [label, value] of Object.entries(names))
     if ((value ?? null) !== null) checkName(value, `labels.${label}`);
   for (const warning of proposal.warnings ?? []) checkText(warning, 'A warning');
   for (const { name, kind } of proposal.schema?.fields ?? [])

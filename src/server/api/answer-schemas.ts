@@ -4,6 +4,7 @@ import { AUDIT_KINDS } from '../../audit/audit-log.js';
 import { STATUSES } from '../../protocol/entry.js';
 import type { RowsPage, RowView, StaleRow } from '../../writes/review/set-view.js';
 import type * as Api from '../api-types.js';
+import { auditSummary } from './summary-schema.js';
 
 /** The compiler checks that a schema names every property of its type, and no other. */
 const shape = <Type>(properties: Record<keyof Type, z.ZodType>): z.ZodObject => z.looseObject(properties);
@@ -208,6 +209,7 @@ export const ANSWERS = {
   SignInWays: shape<Api.SignInWays>({ issuer: maybeText, origin: text }),
   SignInStart: shape<Api.SignInStart>({ url: text, verifier: text }),
   LogPage: pageOf(LogRecord),
+  AuditSummary: auditSummary,
   ContractSummary,
   OpenApi: z.looseObject({ openapi: text }),
   Health: z.looseObject({ status: z.literal('ok'), proof: text.optional() }),

@@ -8,6 +8,7 @@ import { LIST_ROUTES } from './list-routes.js';
 import { LOG_ROUTE } from './log-route.js';
 import { type Route, route } from './route.js';
 import { SESSION_ROUTES } from './session-routes.js';
+import { SUMMARY_ROUTE } from './summary-route.js';
 
 export const ROUTES: readonly Route[] = [
   ...SESSION_ROUTES,
@@ -29,6 +30,7 @@ export const ROUTES: readonly Route[] = [
     },
   }),
   LOG_ROUTE,
+  SUMMARY_ROUTE,
   CONTRACT_ROUTE,
   route({
     method: 'GET',

@@ -6,7 +6,7 @@ import { packagePath } from '../../common/package.js';
 import type { Env, Exchange } from '../http/context.js';
 
 const ROOT = packagePath('dist', 'inbox');
-const PAGES = ['/', '/entries/:id', '/history', '/log', '/contract', '/sign-in'];
+const PAGES = ['/', '/entries/:id', '/history', '/log', '/summary', '/contract', '/sign-in'];
 
 /** The page holds no data, so it needs no credential. */
 export function addPages(app: Hono<Env>): void {

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AUDIT_KINDS, type AuditPage, type AuditQuery, type AuditRecord } from '../../audit/audit-log.js';
-import { AFTER_TIME, principalPart, TIME_IN_TEXT } from '../../audit/chain.js';
+import { AFTER_TIME, principalPart } from '../../audit/chain.js';
 import { hasNames, tracesOf } from '../../audit/record-filter.js';
 import { Parameters } from '../docket/selection.js';
 import type { Database, Query } from '../sql/database.js';
 import { keyOf } from '../sql/key-of.js';
+import { timeOfRecord } from './time-index.js';
 
 /** How much of the chain one statement sifts, so that a rare match holds up nothing else. */
 const WINDOW = 20_000;
@@ -13,7 +14,7 @@ function selectionOf({ dialect }: Database, query: AuditQuery, after: number, be
   const { tenant, kinds = AUDIT_KINDS, principal, from, until, limit } = query;
   const parameters = new Parameters();
   const text = (value: string): string => `CAST(${parameters.add(value)} AS text)`;
-  const time = `substr(content, ${TIME_IN_TEXT})${dialect === 'postgres' ? ' COLLATE "C"' : ''}`;
+  const time = timeOfRecord(dialect);
   const folded = `lower(content${dialect === 'postgres' ? ' COLLATE "C"' : ''})`;
   const conditions = [
     `tenant = ${parameters.add(keyOf(tenant))} AND seq > ${parameters.add(after)} AND seq < ${parameters.add(before)}`,

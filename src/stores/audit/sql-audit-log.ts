@@ -5,10 +5,12 @@ import type {
   AuditRecord,
   CallEvent,
   ErasedRecord,
+  RecordFilter,
   Verification,
 } from '../../audit/audit-log.js';
 import { Batcher } from '../../audit/batcher.js';
 import { recordsLost } from '../../audit/records-lost.js';
+import { matcherOf } from '../../audit/record-filter.js';
 import { verifyChain } from '../../audit/verify-chain.js';
 import type { Clock } from '../../common/clock.js';
 import type { Database } from '../sql/database.js';
@@ -18,6 +20,7 @@ import { listRecords } from './list-records.js';
 import { eraseTenant } from './removal.js';
 import { StoredChain } from './stored-chain.js';
 import { trim } from './trim.js';
+import { spanOf } from './time-index.js';
 
 const LARGEST_PAGE = 1000;
 const WITHHOLDING = 'The audit log cannot be written, so rows are withheld until it can.';
@@ -77,11 +80,16 @@ export class SqlAuditLog implements AuditLog {
     return listRecords(this.database, query);
   }
 
-  async *export(tenant?: string): AsyncIterable<AuditRecord | ErasedRecord> {
+  async *export(tenant?: string, filter: RecordFilter = {}): AsyncIterable<AuditRecord | ErasedRecord> {
     await this.flush();
     const { start, lastStored } = await this.#chain.ends();
-    for await (const { seq, hash, digest, event, erasedBy } of this.#chain.links(start.seq, lastStored)) {
-      if (tenant !== undefined && event?.tenant !== tenant) continue;
+    const span =
+      filter.from || filter.until ? await spanOf(this.database, filter) : { first: 1, last: lastStored };
+    if (!span) return;
+    const links = this.#chain.links(Math.max(start.seq, span.first - 1), span.last);
+    const matches = matcherOf(tenant, filter);
+    for await (const { seq, hash, digest, event, erasedBy } of links) {
+      if (!matches(event)) continue;
       if (event) yield { seq, ...event, hash };
       else if (erasedBy !== null) yield { seq, erasedBy, digest, hash };
       else throw new Error(`Record ${seq} of the audit log cannot be read. Run "countersign audit verify".`);

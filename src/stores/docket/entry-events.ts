@@ -63,6 +63,14 @@ function eventOf(
   more: JsonObject,
 ): string {
   const { tenantId: tenant, entryId, toolName: tool, status, execution } = entry;
-  const detail = { tool, status, execution, ...more };
+  const { database, tables } = labels;
+  const detail = {
+    tool,
+    status,
+    execution,
+    ...more,
+    ...(tables && { tables }),
+    ...(database && { database }),
+  };
   return contentOf({ at, kind, tenant, principal, contractDigest: labels.contractDigest, entryId, detail });
 }

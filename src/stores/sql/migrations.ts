@@ -1,4 +1,5 @@
 import { pausedReceivers } from '../outbox/migration.js';
+import { auditTimeIndex } from '../audit/time-index.js';
 import { searchIndex } from '../search/migration.js';
 import { keptContractsTable } from '../sql-kept-contracts.js';
 import type { Database } from './database.js';
@@ -209,7 +210,7 @@ const ANNEXES = `
 
 const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
-const FOURTH_PARTS: readonly Migration[] = [keptContractsTable, pausedReceivers];
+const FOURTH_PARTS: readonly Migration[] = [keptContractsTable, pausedReceivers, auditTimeIndex];
 
 const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
 

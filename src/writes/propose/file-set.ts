@@ -1,4 +1,5 @@
 import type { Filed, Proposal } from '../../gate/requests.js';
+import { fullName } from '../../sql/catalog.js';
 import { ATTACHMENT_FORMAT, type FiledStep, storeAttachment, type WriteAttachment } from '../attachment.js';
 import type { BoundWrite } from '../declarations/bound-write.js';
 import { reviewTermsOf } from '../declarations/terms.js';
@@ -26,7 +27,7 @@ export function prepareFiling(
   { steps, warnings }: Gathered,
   { entryId, conversationId, reason, replaces }: Filing,
 ): () => Promise<Filed> {
-  const { contract, contractDigest, gate, queue } = context;
+  const { contract, contractDigest, database, gate, queue } = context;
   const { principal, roles, tenant } = caller;
   const attachment: WriteAttachment = {
     ...ATTACHMENT_FORMAT,
@@ -63,6 +64,8 @@ export function prepareFiling(
       queue,
       proposer: principal,
       contractDigest,
+      ...(database && { database }),
+      tables: [...new Set(attachment.steps.map(({ table }) => fullName(table)))],
       likeness: likenessOf(queue, steps),
       ...(claims && { claims }),
     },
