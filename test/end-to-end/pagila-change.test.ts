@@ -63,7 +63,7 @@ callers:`;
 }
 
 const tally = (keys: string[]) =>
-  keys.reduce((all, key) => ({ ...all, [key]: (all[key] ?? 0) + 1 }), {} as Record<string, number>);
+  Object.fromEntries(keys.map((key) => [key, keys.filter((other) => other === key).length]));
 
 describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', () => {
   const { visitor } = launchBrowser();

@@ -128,6 +128,10 @@ describeWith([chromiumProgram], 'every view, at both widths, in light and dark',
     await page.goto('/log');
     await shows(page, 'blocked-column');
     await inspect(page, 'log');
+    await shop.decideAs('omar', await shop.proposeMove(1), { decision: 'reject', reason: 'Not hers.' });
+    await page.goto('/summary');
+    await shows(page, '1 rejected');
+    await inspect(page, 'summary');
     await page.goto('/contract');
     await shows(page, 'Writes');
     await inspect(page, 'contract');
