@@ -95,7 +95,7 @@ it('judges each query as the caller that sent it', async () => {
       callers: { attributes: { region: { type } } },
     } as object);
   expect((await replayUnder(byRegion('integer'))).newly_refused).toMatchObject([
-    { roles: ['boss'], code: 'unfit-credential' },
+    { roles: ['boss'], code: 'caller-invalid' },
   ]);
   expect((await replayUnder(contractOf({ callers: {} } as object))).newly_refused).toEqual([]);
 

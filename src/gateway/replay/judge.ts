@@ -34,7 +34,7 @@ export async function judge(
     caller = callerUnder(contract, query);
   } catch (error) {
     if (!(error instanceof CallerError)) throw error;
-    return { code: 'unfit-credential', rule: null, message: error.message };
+    return { code: 'caller-invalid', rule: null, message: error.message };
   }
   if (before?.code === 'result-check' && keepsResultCheck(court.reader, caller, before.rule)) return before;
 
