@@ -47,18 +47,25 @@ const OTHERS = [
   'SELECT title FROM film JOIN inventory USING (film_id) JOIN rental USING (inventory_id) LIMIT 5',
 ];
 const REFUSED = [
-  'SELECT special_features FROM film',
-  'SELECT film_id FROM film WHERE special_features IS NULL',
+  'SELECT username FROM staff',
+  'SELECT staff_id FROM staff WHERE username IS NULL',
   'DELETE FROM film',
 ];
 const QUERIES = [...READ_THE_COST, ...LOOK_ALIKE, ...OTHERS, ...REFUSED];
 
 function contractBlocking(path: string, columns: string[]) {
   const base = readFileSync(new URL('pagila-contract.yml', import.meta.url), 'utf8');
-  const rule = `  rules:
-    - { name: trade_secrets, description: Not for agents., enforcement: block, table: public.film, query_check: { blocked_columns: [${columns}] } }
-callers:`;
-  writeFileSync(path, base.slice(0, base.indexOf('writes:')).replace('callers:', rule));
+  const rules = columns
+    .map((column) => column.split('.'))
+    .map(([table, column]) => ({
+      name: `no_${column}`,
+      description: 'Not for agents.',
+      enforcement: 'block',
+      table: `public.${table}`,
+      query_check: { blocked_columns: [column] },
+    }));
+  const reading = base.slice(0, base.indexOf('writes:'));
+  writeFileSync(path, reading.replace('callers:', `  rules: ${JSON.stringify(rules)}\ncallers:`));
   return path;
 }
 
@@ -72,9 +79,9 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
     const folder = scratchFolder();
     const db = await pagilaReader(await pagilaOnPostgres());
     const docket = `sqlite:${join(folder, 'docket.sqlite')}`;
-    const looser = ['special_features'];
+    const looser = ['staff.username'];
     const contract = contractBlocking(join(folder, 'contract.yml'), looser);
-    const stricter = contractBlocking(join(folder, 'stricter.yml'), [...looser, 'replacement_cost']);
+    const stricter = contractBlocking(join(folder, 'stricter.yml'), [...looser, 'film.replacement_cost']);
     async function refusedUnder(file: string, url: string) {
       const gateway = await openGateway({ contract: file, db, docket: url });
       const refused: string[] = [];
@@ -99,7 +106,7 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
         sql,
         ...CALLERS[place % 2],
         attributes: {},
-        rule: 'trade_secrets',
+        rule: 'no_replacement_cost',
       })),
       newly_allowed: [],
     });
@@ -120,7 +127,7 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
       reads: 47,
       refusals: 3,
       refused: [
-        { code: 'blocked-column', rule: 'trade_secrets', count: 2, callers: 2 },
+        { code: 'blocked-column', rule: 'no_username', count: 2, callers: 2 },
         { rule: null, count: 1 },
       ],
     });
@@ -149,14 +156,14 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
     expect(Object.fromEntries(shown.map(([, table, count]) => [`public.${table}`, Number(count)]))).toEqual(
       tally(reads.flatMap(tablesOf)),
     );
-    expect(await rowsOf('Refusals').first().textContent()).toMatch(/^Rule trade_secrets.*2 refusals/);
+    expect(await rowsOf('Refusals').first().textContent()).toMatch(/^Rule no_username.*2 refusals/);
     const sum = async (name: string) =>
       (await rowsOf(name).locator('.column-count').allTextContents()).reduce(
         (all, each) => all + Number(each),
         0,
       );
     expect([await sum('Reads by day'), await sum('Refusals by day')]).toEqual([47, 3]);
-    await page.getByRole('link', { name: 'Rule trade_secrets' }).click();
+    await page.getByRole('link', { name: 'Rule no_username' }).click();
     await expect.poll(() => rowsOf('Records').count(), { timeout: 30_000 }).toBe(2);
 
     await openSummaryAs('another');

@@ -10,7 +10,7 @@ import { scratchFolder } from '../support/scratch.js';
 import { startServe } from '../support/serve.js';
 import { freshSqliteDocket, openForTest } from '../support/storage.js';
 import { makeShop } from './shop.js';
-import { ask, move } from './site.js';
+import { move } from './site.js';
 
 const until = (check: () => void) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 const CITIES = { name: 'run_query', arguments: { sql: 'SELECT city FROM customers' } };
@@ -69,9 +69,7 @@ it('serve reloads under load, tells clients of both protocols, and takes SIGHUP'
   const { digest } = JSON.parse(
     (await countersign(['digest', '--contract', shop.contract, '--json'])).stdout,
   );
-  expect(JSON.stringify((await ask(server.origin, 'GET /.well-known/ai-catalog.json')).body)).toContain(
-    digest,
-  );
+  expect(await (await fetch(`${server.origin}/.well-known/ai-catalog.json`)).text()).toContain(digest);
 
   process.kill(server.pid as number, 'SIGHUP');
   await until(() => expect(server.log()).toContain(`${digest}, unchanged`));

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 
-const FIRST_SHOWN = 8;
+const FIRST_SHOWN = 5;
 
 export interface Ranked {
   readonly key: string;

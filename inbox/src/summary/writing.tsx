@@ -17,15 +17,17 @@ const ENDINGS = [
 export const waitOf = (seconds: number | null): string =>
   seconds === null ? '–' : roughDuration(seconds * 1000);
 
-const boundOf = (seconds: number): string => (seconds < 3600 ? `${seconds / 60} min` : `${seconds / 3600} h`);
+/** Such as `1–5 min`, in the unit of the upper bound. */
+function rangeOf(least: number, under: number | null): string {
+  const [unit, size] = (under ?? least) > 3600 ? ['h', 3600] : ['min', 60];
+  if (under === null) return `>${least / size} ${unit}`;
+  return least === 0 ? `<${under / size} ${unit}` : `${least / size}–\u2060${under / size} ${unit}`;
+}
 
 export function Approvals({ times }: { times: ApprovalTimes }): ReactNode {
   const { count, median_seconds, p90_seconds, longest_seconds, histogram } = times;
   const columns = histogram.map((bucket, place) => ({
-    label:
-      bucket.under_seconds === null
-        ? `over ${boundOf(histogram[place - 1]?.under_seconds ?? 0)}`
-        : `under ${boundOf(bucket.under_seconds)}`,
+    label: rangeOf(histogram[place - 1]?.under_seconds ?? 0, bucket.under_seconds),
     count: bucket.count,
   }));
   return (
@@ -37,8 +39,8 @@ export function Approvals({ times }: { times: ApprovalTimes }): ReactNode {
         <>
           <Columns title="From proposal to approval" tone="info" columns={columns} />
           <p className="muted">
-            Of {counted(count, 'approval')}, half took {waitOf(median_seconds)} or less, and nine in ten{' '}
-            {waitOf(p90_seconds)} or less. The longest took {waitOf(longest_seconds)}.
+            Of {counted(count, 'approval')}, half came within about {waitOf(median_seconds)}, and nine in ten
+            within {waitOf(p90_seconds)}. The longest took {waitOf(longest_seconds)}.
           </p>
         </>
       )}
