@@ -84,7 +84,7 @@ it('records the roles and attributes of each read and refusal, in a chain that v
     .map((line) => JSON.parse(line));
   const detail = { roles: ['manager'], attributes: { store_ids: ['1', '2'] } };
   expect(records).toMatchObject([{ kind: 'read', detail }, { kind: 'refusal', detail }, { kind: 'read' }]);
-  expect(Object.keys(records[2].detail)).toEqual(['tool', 'sql', 'rowCount', 'tables']);
+  expect(Object.keys(records[2].detail)).toEqual(['tool', 'sql', 'rowCount', 'tables', 'database']);
   expect((await countersign(['audit', 'verify', '--docket', docket])).status).toBe(0);
 });
 
