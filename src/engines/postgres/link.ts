@@ -54,6 +54,16 @@ export class PostgresLink implements Link, Line {
     return new PostgresLink(await connectPostgres(address), address);
   }
 
+  /** `identity` is what `WHO_AM_I` gave a session at this address. */
+  static async witnessOf(address: PostgresAddress, identity: (string | null)[]): Promise<Witness> {
+    const other = await PostgresLink.connect({
+      ...address,
+      signal: undefined,
+      connectTimeoutMs: CANCEL_TIMEOUT_MS,
+    });
+    return postgresWitness(other, identity);
+  }
+
   get socket(): Socket {
     return this.client.connection.stream as Socket;
   }
@@ -171,9 +181,7 @@ export class PostgresLink implements Link, Line {
   }
 
   async witness(): Promise<Witness | null> {
-    if (!this.identity) return null;
-    const address = { ...this.address, signal: undefined, connectTimeoutMs: CANCEL_TIMEOUT_MS };
-    return postgresWitness(await PostgresLink.connect(address), this.identity);
+    return this.identity ? PostgresLink.witnessOf(this.address, this.identity) : null;
   }
 
   cut(): void {

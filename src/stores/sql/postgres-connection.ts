@@ -3,6 +3,9 @@ import pg from 'pg';
 import { connectPostgres } from '../../engines/connect/postgres.js';
 import type { PostgresAddress } from '../../engines/connect/postgres-address.js';
 import type { Link } from '../../engines/pool.js';
+import { PostgresLink } from '../../engines/postgres/link.js';
+import { WHO_AM_I } from '../../engines/postgres/witness.js';
+import type { Line, Witness } from '../../engines/silence.js';
 import type { Statement } from './database.js';
 
 export const STATEMENT_TIMEOUT_MS = 60_000;
@@ -22,12 +25,18 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
 /** One connection to a Docket. Behind a pooler the session is not ours, so nothing outlives a transaction. */
-export class PostgresConnection implements Link {
+export class PostgresConnection implements Link, Line {
   usable = true;
+  readonly line: Line = this;
+  askedAt: number | null = null;
+  #identity: string[] | undefined;
   #isDirect = false;
   readonly #statementNames = new Map<string, string>();
 
-  private constructor(private readonly client: pg.Client) {
+  private constructor(
+    private readonly client: pg.Client,
+    private readonly address: PostgresAddress,
+  ) {
     client.on('error', () => void this.close());
   }
 
@@ -36,10 +45,15 @@ export class PostgresConnection implements Link {
       types,
       query_timeout: STATEMENT_TIMEOUT_MS,
     });
-    const connection = new PostgresConnection(client);
+    const connection = new PostgresConnection(client, address);
     try {
       connection.#isDirect = await isDirect();
-      if (connection.#isDirect) await client.query(SESSION_SETTINGS);
+      if (connection.#isDirect) {
+        await client.query(SESSION_SETTINGS);
+        // A server that only speaks PostgreSQL's protocol may not know it.
+        const found = await client.query({ text: WHO_AM_I, rowMode: 'array' }).catch(() => null);
+        connection.#identity = found?.rows[0]?.map(String);
+      }
       return connection;
     } catch (error) {
       await connection.close();
@@ -49,17 +63,34 @@ export class PostgresConnection implements Link {
 
   /** An idle connection does not keep the process alive. */
   setBusy(isBusy: boolean): void {
-    const socket = this.client.connection.stream as Socket;
-    if (isBusy) socket.ref();
-    else socket.unref();
+    if (isBusy) this.socket.ref();
+    else this.socket.unref();
+  }
+
+  get socket(): Socket {
+    return this.client.connection.stream as Socket;
+  }
+
+  async witness(): Promise<Witness | null> {
+    return this.#identity ? PostgresLink.witnessOf(this.address, this.#identity) : null;
+  }
+
+  cut(): void {
+    this.usable = false;
+    this.socket.destroy(new Error('The connection went silent.'));
   }
 
   async begin(): Promise<void> {
-    await this.client.query(this.#isDirect ? 'BEGIN' : BEGIN_WITH_SETTINGS);
+    await this.run({ script: this.#isDirect ? 'BEGIN' : BEGIN_WITH_SETTINGS });
   }
 
   async run(statement: Statement): Promise<unknown[]> {
-    return (await this.client.query(this.#configOf(statement))).rows;
+    this.askedAt = this.socket.bytesWritten;
+    try {
+      return (await this.client.query(this.#configOf(statement))).rows;
+    } finally {
+      this.askedAt = null;
+    }
   }
 
   /** Runs a statement as a transaction of its own. */
