@@ -93,14 +93,24 @@ export interface WriteTransaction {
   ): Promise<StatementResult>;
 }
 
+export interface TransactionOptions {
+  /** How long a statement waits for another session's lock, as nearly as a server allows. 10 s by default. */
+  readonly lockWaitMs?: number;
+}
+
 /** The writing side of one database, on connections of its own. */
 export interface WriteEngine {
   readonly dialect: Dialect;
+  /** How many transactions run at once. 1 by default. */
+  readonly concurrency?: number;
   /**
    * Commits durably when `work` resolves, and rolls back when it rejects. If the connection turns out to
    * have been dead before the first statement, `work` is run again on a new one.
    */
-  transaction<T>(work: (transaction: WriteTransaction) => Promise<T>): Promise<T>;
+  transaction<T>(
+    work: (transaction: WriteTransaction) => Promise<T>,
+    options?: TransactionOptions,
+  ): Promise<T>;
   close(): Promise<void>;
 }
 

@@ -44,7 +44,7 @@ export class Pool<L extends Link> {
   private readonly closing = new AbortController();
 
   constructor(
-    private readonly size: number,
+    readonly size: number,
     private readonly connect: (giveUp: AbortSignal) => Promise<L>,
     private readonly options: PoolOptions = {},
   ) {

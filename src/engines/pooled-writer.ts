@@ -9,6 +9,7 @@ import type {
   WriteTransaction,
 } from './engine.js';
 import { EngineError, StaleConnectionError } from './engine-error.js';
+import { LOCK_TIMEOUT_MS } from './limits.js';
 import type { Link, Pool } from './pool.js';
 
 export interface WriteStatement extends StatementOptions {
@@ -24,12 +25,16 @@ export type WriteSteps<L> = {
   rollback(link: L): Promise<unknown>;
 } & (
   | {
-      begin(link: L): Promise<unknown>;
+      begin(link: L, lockWaitMs: number): Promise<unknown>;
       execute(link: L, sql: string, parameters: readonly Parameter[]): Promise<StatementResult>;
     }
   | {
-      /** Sends the statements in one round trip. The first of a transaction's also begins it. */
-      pipeline(link: L, statements: readonly WriteStatement[], isFirst: boolean): Promise<StatementResult[]>;
+      /** Sends the statements in one round trip. The first of a transaction's has `opening`, and also begins it. */
+      pipeline(
+        link: L,
+        statements: readonly WriteStatement[],
+        opening: { readonly lockWaitMs: number } | null,
+      ): Promise<StatementResult[]>;
     }
 );
 
@@ -50,9 +55,10 @@ export async function pooledWriter<L extends Link>(
   }
   return {
     dialect,
-    transaction: (work) =>
+    concurrency: pool.size,
+    transaction: (work, { lockWaitMs = LOCK_TIMEOUT_MS } = {}) =>
       pool.use(options, (link) =>
-        transact(link, steps, work).catch(async (error: unknown) => {
+        transact(link, steps, lockWaitMs, work).catch(async (error: unknown) => {
           // After a failover the address leads to the new primary, but this connection still leads to the old.
           if (error instanceof EngineError && error.fault === 'read-only' && writesSpec(dialect).failsOver)
             await link.close();
@@ -66,9 +72,10 @@ export async function pooledWriter<L extends Link>(
 async function transact<L extends Link, T>(
   link: L,
   steps: WriteSteps<L>,
+  lockWaitMs: number,
   work: (transaction: WriteTransaction) => Promise<T>,
 ): Promise<T> {
-  if ('begin' in steps) await steps.begin(link);
+  if ('begin' in steps) await steps.begin(link, lockWaitMs);
   let hasBegun = 'begin' in steps;
   let ended: unknown = null;
   let queue: Promise<unknown> = Promise.resolve();
@@ -102,7 +109,7 @@ async function transact<L extends Link, T>(
       statements,
       results: step((isFirst) => {
         unsent = null;
-        return steps.pipeline(link, statements, isFirst);
+        return steps.pipeline(link, statements, isFirst ? { lockWaitMs } : null);
       }),
     };
     return (await unsent.results)[position] as StatementResult;

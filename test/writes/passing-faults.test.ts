@@ -53,11 +53,12 @@ describeShop('an approved write', (open, engine) => {
   }
 
   if (engine !== 'duckdb')
-    it.each(Object.entries(FAULTS[engine] ?? {}))('is tried again after %s', async (_, statements) => {
+    it.each(Object.entries(FAULTS[engine] ?? {}))('is tried again after %s', async (fault, statements) => {
       const { shop, outcome } = await interruptedBy(statements);
       if (engine === 'sqlite') await shop.sql('PRAGMA max_page_count = 1000000');
       expect(outcome?.code).toBe('applied');
-      expect(shop.errors).toHaveLength(1);
+      // A lock that passes at once is not worth a line.
+      if (!/lock|in use/.test(fault)) expect(shop.errors.join()).toContain('EngineError');
     });
 
   if (engine === 'duckdb')

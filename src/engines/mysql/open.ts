@@ -134,12 +134,23 @@ async function openReader(address: MysqlAddress): Promise<Engine> {
   };
 }
 
+const lockWaits = new WeakMap<MysqlLink, number>();
+
+/** It is set in whole seconds, and only MariaDB takes none. */
+async function setLockWait(link: MysqlLink, ms: number): Promise<void> {
+  if (ms === (lockWaits.get(link) ?? LOCK_TIMEOUT_MS)) return;
+  const seconds = Math.max(link.mariadb ? 0 : 1, Math.round(ms / 1000));
+  await link.command(`SET innodb_lock_wait_timeout = ${seconds}, lock_wait_timeout = ${seconds}`);
+  lockWaits.set(link, ms);
+}
+
 const openWriter = (address: MysqlAddress): Promise<WriteEngine> =>
   pooledWriter('mysql', poolOf(address, SERVER_WRITERS, WRITE_SESSION), {
     isReadOnly: async (link) =>
       (await link.command(READ_ONLY_SWITCHES)).some(([, value]) => String(value) !== 'OFF'),
-    begin: async (link) => {
+    begin: async (link, lockWaitMs) => {
       await link.start('SET TRANSACTION ISOLATION LEVEL READ COMMITTED');
+      await setLockWait(link, lockWaitMs);
       await link.command('START TRANSACTION');
     },
     execute: (link, sql, parameters) => link.execute(sql, parameters),

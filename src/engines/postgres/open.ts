@@ -20,7 +20,7 @@ import { readCatalog } from './catalog.js';
 import { type Answer, PostgresLink, type Statement } from './link.js';
 import { rowsScanned, scansOf, TABLE_SIZES } from './plan.js';
 import { SchemaVersions } from './schema-versions.js';
-import { BEGIN_WRITE, CATALOG_SETTINGS, NOTICE_VANISHING, pinSession, readSettings } from './settings.js';
+import { beginWrite, CATALOG_SETTINGS, NOTICE_VANISHING, pinSession, readSettings } from './settings.js';
 import { ResultDecoder } from './values.js';
 import { ViewDefinitions } from './view-definitions.js';
 
@@ -172,9 +172,9 @@ function openWriter(address: PostgresAddress): Promise<WriteEngine> {
   return pooledWriter('postgres', pool, {
     isReadOnly: async (link) =>
       (await link.send([{ text: 'SHOW transaction_read_only' }])).rows[0]?.[0] === 'on',
-    pipeline: async (link, statements, isFirst) => {
-      if (isFirst && !link.pinned) await ping(link);
-      const opening = isFirst ? BEGIN_WRITE : [];
+    pipeline: async (link, statements, first) => {
+      if (first && !link.pinned) await ping(link);
+      const opening = first ? beginWrite(first.lockWaitMs) : [];
       const own = statements.map(({ sql, parameters, keepPlan }) => ({
         text: sql,
         values: parameters.map(onWire),

@@ -1,5 +1,5 @@
 import type { CallOptions } from '../engine.js';
-import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL, VANISHED_MS } from '../limits.js';
+import { backstopMs, OWN_CALL, VANISHED_MS } from '../limits.js';
 import type { PostgresLink, Statement } from './link.js';
 
 /** How SQL is read and values are written, whatever the server, database or role prefers. */
@@ -66,17 +66,19 @@ export const NOTICE_VANISHING: Statement = set('session', {
   tcp_user_timeout: String(VANISHED_MS),
 });
 
-export const BEGIN_WRITE: readonly Statement[] = [
-  { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
-  set('local', {
-    ...PINNED,
-    lock_timeout: String(LOCK_TIMEOUT_MS),
-    statement_timeout: String(OWN_CALL.timeoutMs),
-    // A gateway that vanishes must not keep its row locks.
-    idle_in_transaction_session_timeout: String(VANISHED_MS),
-  }),
-  {
-    text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)
+export const beginWrite = (lockWaitMs: number): Statement[] =>
+  [
+    { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
+    set('local', {
+      ...PINNED,
+      // Zero would be no limit.
+      lock_timeout: String(Math.max(1, lockWaitMs)),
+      statement_timeout: String(OWN_CALL.timeoutMs),
+      // A gateway that vanishes must not keep its row locks.
+      idle_in_transaction_session_timeout: String(VANISHED_MS),
+    }),
+    {
+      text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)
            WHERE pg_catalog.current_setting('synchronous_commit') = 'off'`,
-  },
-].map((statement) => ({ ...statement, keepPlan: true }));
+    },
+  ].map((statement) => ({ ...statement, keepPlan: true }));

@@ -1,4 +1,5 @@
 import type { Json } from '../../common/json.js';
+import type { TransactionOptions } from '../../engines/engine.js';
 import type { EntryView } from '../../gate/requests.js';
 import { canonicalHash } from '../../protocol/canonical.js';
 import type { DocketEntry } from '../../protocol/entry.js';
@@ -37,6 +38,7 @@ async function settle(
   entry: DocketEntry,
   attachment: WriteAttachment,
   recordHash: string,
+  options: TransactionOptions,
 ): Promise<LedgerRow> {
   const { reader, writer, databaseId } = context;
   const { entryId } = entry;
@@ -46,15 +48,19 @@ async function settle(
   const change = async (target: Target, catalog: Catalog): Promise<Outcome> =>
     applySet(target, planWrite(context, loaded, catalog), context.clock.now());
   const claimAnd = (work: (target: Target) => Promise<Outcome>): Promise<LedgerRow> =>
-    inTarget(writer, async (target) => {
-      const claim = rowFor(APPLIED);
-      // Not awaited first, so that it shares a round trip. If it fails, the work is rolled back with it.
-      const [, outcome] = await Promise.all([addToLedger(target, databaseId, claim), work(target)]);
-      if (outcome === APPLIED) return claim;
-      const row = rowFor(outcome);
-      await setLedgerDetail(target, entryId, row.detail);
-      return row;
-    });
+    inTarget(
+      writer,
+      async (target) => {
+        const claim = rowFor(APPLIED);
+        // Not awaited first, so that it shares a round trip. If it fails, the work is rolled back with it.
+        const [, outcome] = await Promise.all([addToLedger(target, databaseId, claim), work(target)]);
+        if (outcome === APPLIED) return claim;
+        const row = rowFor(outcome);
+        await setLedgerDetail(target, entryId, row.detail);
+        return row;
+      },
+      options,
+    );
 
   if (mayTakeShortcut(entry, attachment))
     try {
@@ -111,12 +117,16 @@ async function settle(
 export type Approved = Pick<EntryView, 'entry' | 'attachment'>;
 
 /** Carries out an approved entry at most once, and reports what the ledger says. A throw means "try again". */
-export async function executeEntry(context: WriteContext, { entry, attachment }: Approved): Promise<void> {
+export async function executeEntry(
+  context: WriteContext,
+  { entry, attachment }: Approved,
+  options: TransactionOptions,
+): Promise<void> {
   const declared = readAttachment(attachment);
   if (!declared || entry.status !== 'approved' || !entry.attestation)
     throw new Error(`Entry ${entry.entryId} is not an approved, declared write.`);
   const recordHash = canonicalHash(entry);
-  const row = await unlessAbandoned(context, await settle(context, entry, declared, recordHash));
+  const row = await unlessAbandoned(context, await settle(context, entry, declared, recordHash, options));
   // The Docket was purged or replaced, and the same call was then filed and approved anew.
   const outcome: Outcome =
     row.recordHash === recordHash

@@ -1,5 +1,10 @@
 import type { Json } from '../../common/json.js';
-import type { StatementResult, WriteEngine, WriteTransaction } from '../../engines/engine.js';
+import type {
+  StatementResult,
+  TransactionOptions,
+  WriteEngine,
+  WriteTransaction,
+} from '../../engines/engine.js';
 import type { TablePolicy } from '../../policy/table-policy.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { writesSpec } from '../../sql/dialects/index.js';
@@ -16,9 +21,12 @@ export interface Target extends WriteTransaction {
 export function inTarget<Result>(
   writer: WriteEngine,
   work: (target: Target) => Promise<Result>,
+  options?: TransactionOptions,
 ): Promise<Result> {
-  return writer.transaction((transaction) =>
-    work({ dialect: writer.dialect, execute: (...statement) => transaction.execute(...statement) }),
+  return writer.transaction(
+    (transaction) =>
+      work({ dialect: writer.dialect, execute: (...statement) => transaction.execute(...statement) }),
+    options,
   );
 }
 
