@@ -9,6 +9,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { createDatabase, onPostgres } from '../test/support/databases.js';
 import { startPostgres } from '../test/support/local-servers.js';
+import { readParts } from './mcp/read-parts.js';
 import { type Comparison, formatMs, median, takeTurns } from './measure.js';
 
 const PROGRAM = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
@@ -127,6 +128,8 @@ export default async function mcp(): Promise<Comparison[]> {
     tool: 'execute_sql',
     filter: "tenant = 'acme' AND ",
   });
+  const parts = (engine: string, schema: string, db: string) =>
+    readParts(engine, db, contractOn(schema), sqlOf);
   const postgres = await startPostgres();
   try {
     const file = join(folder, 'shop.sqlite');
@@ -140,7 +143,9 @@ export default async function mcp(): Promise<Comparison[]> {
     const starts = await takeTurns({ check: node(check), bare: node(['-e', '']) }, { warmUp: 3, rounds: 21 });
     return [
       ...(await againstDbhub('PostgreSQL', ours('public', url), theirs(`${url}?sslmode=disable`), 1)),
+      ...(await parts('PostgreSQL', 'public', url)),
       ...(await againstDbhub('SQLite', ours('main', `sqlite:${file}`), theirs(`sqlite://${file}`), 1.25)),
+      ...(await parts('SQLite', 'main', `sqlite:${file}`)),
       compare('`check` with no database', starts.check, starts.bare, 'bare `node`', 3),
     ];
   } finally {

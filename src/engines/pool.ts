@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/setup-error.js';
 import type { CallOptions } from './engine.js';
 import { cancelled, EngineError, StaleConnectionError } from './engine-error.js';
+import { firstToOpen } from './opening.js';
 import { FIRST_LOOK_MS, type Line } from './silence.js';
 import { supervised } from './supervised.js';
 
@@ -26,6 +27,8 @@ const busy = (waitMs: number): EngineError =>
 const closed = (): EngineError => new EngineError('connection', 'The database has been closed.');
 
 export interface PoolOptions {
+  /** Its connections cross a network, which can lose one as it opens. */
+  readonly isRemote?: boolean;
   /** A connection that has been idle this long is closed. */
   readonly idleMs?: number;
   /** A caller that has waited this long for its turn fails. */
@@ -159,7 +162,10 @@ export class Pool<L extends Link> {
     };
     this.closing.signal.addEventListener('abort', giveUp);
     caller?.addEventListener('abort', giveUpSoon);
-    const link = await this.connect(attempt.signal)
+    const link = await (this.options.isRemote
+      ? firstToOpen(this.connect, attempt.signal)
+      : this.connect(attempt.signal)
+    )
       .catch((error: unknown) => {
         throw new EngineError('connection', messageOf(error), { cause: error });
       })

@@ -13,6 +13,7 @@ import {
   UNCAPPED,
   wireLimit,
 } from '../limits.js';
+import { settingUp } from '../opening.js';
 import { Pool } from '../pool.js';
 import { pooledWriter } from '../pooled-writer.js';
 import { requireQuery } from '../query-text.js';
@@ -54,31 +55,35 @@ export function serverAt(url: ServerUrl): Server {
 async function openReader(address: PostgresAddress): Promise<Engine> {
   let searchPath = '';
   const size = Math.min(SERVER_READERS, address.maxConnections);
-  const pool = new Pool(size, async (signal) => {
-    const link = await PostgresLink.connect({ ...address, signal });
-    try {
-      searchPath ||= (await link.send([{ text: 'SHOW search_path' }])).rows[0]?.[0] ?? '';
-      await pinSession(link, searchPath);
-      return link;
-    } catch (error) {
-      await link.close();
-      throw error;
-    }
-  });
+  const pool = new Pool(
+    size,
+    async (signal) => {
+      const link = await PostgresLink.connect({ ...address, signal });
+      return settingUp(link, signal, async () => {
+        searchPath ||= (await link.send([{ text: 'SHOW search_path' }])).rows[0]?.[0] ?? '';
+        await pinSession(link, searchPath);
+      });
+    },
+    { isRemote: true },
+  );
   await pool.use(OWN_CALL, async () => {});
   const decoder = new ResultDecoder();
   const views = new ViewDefinitions();
   const versions = new SchemaVersions();
 
-  /** Gives the answers of the settings and of the statement. */
+  /** Gives the answers of the settings and of the statement; with a `rider`, of the rollback and of that too. */
   const exchange = (
     link: PostgresLink,
     statement: Statement,
     options: CallOptions,
     limit?: number,
+    rider: readonly Statement[] = [],
   ): Promise<Answer[]> => {
-    const statements = [BEGIN_READ, readSettings(link, searchPath, options), statement, END_READ];
-    return rolledBackOnFailure(link, link.sendAll(statements, 1, 3, limit));
+    const statements = [BEGIN_READ, readSettings(link, searchPath, options), statement, END_READ, ...rider];
+    return rolledBackOnFailure(
+      link,
+      link.sendAll(statements, 1, rider.length > 0 ? statements.length : 3, limit),
+    );
   };
   const readOnly = async (statement: Statement, options: CallOptions, limit?: number): Promise<Answer> =>
     (await pool.use(options, (link) => exchange(link, statement, options, limit)))[1] as Answer;
@@ -130,14 +135,20 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
     read: async (sql, options) => {
       const query = withParameters(subquery(sql, options.maxRows), options);
       const [answer, version] = await pool.use(options, async (link) => {
-        const [settings, answer] = (await exchange(link, query, options, wireLimit(options))) as [
-          Answer,
-          Answer,
-        ];
-        const isWanted = options.withSchemaVersion && views.areComplete && link.usable;
+        const isWanted = options.withSchemaVersion && views.areComplete;
+        const statements = isWanted ? versions.riderFor(link) : [];
+        const [settings, answer, , ...answers] = await exchange(
+          link,
+          query,
+          options,
+          wireLimit(options),
+          statements,
+        );
+        const snapshot = settings?.rows[0]?.at(-1) ?? '';
+        const isKnowable = isWanted && views.areComplete && link.usable;
         return [
-          answer,
-          isWanted ? await versions.after(link, settings.rows[0]?.at(-1) ?? '') : null,
+          answer as Answer,
+          isKnowable ? await versions.after(link, snapshot, { statements, answers }) : null,
         ] as const;
       });
       const result = await decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL));
@@ -159,16 +170,18 @@ async function rolledBackOnFailure<T>(link: PostgresLink, work: Promise<T>): Pro
 
 function openWriter(address: PostgresAddress): Promise<WriteEngine> {
   const decoder = new ResultDecoder(true);
-  const pool = new Pool(Math.min(SERVER_WRITERS, address.maxConnections), async (signal) => {
-    const link = await PostgresLink.connect({ ...address, signal });
-    link.pinned = await link.isDirect().catch(async (error: unknown) => {
-      await link.close();
-      throw error;
-    });
-    // A server that refuses these still has the timeouts of each transaction.
-    if (link.pinned) await link.send([NOTICE_VANISHING]).catch(() => {});
-    return link;
-  });
+  const pool = new Pool(
+    Math.min(SERVER_WRITERS, address.maxConnections),
+    async (signal) => {
+      const link = await PostgresLink.connect({ ...address, signal });
+      return settingUp(link, signal, async () => {
+        link.pinned = await link.isDirect();
+        // A server that refuses these still has the timeouts of each transaction.
+        if (link.pinned) await link.send([NOTICE_VANISHING]).catch(() => {});
+      });
+    },
+    { isRemote: true },
+  );
   return pooledWriter('postgres', pool, {
     isReadOnly: async (link) =>
       (await link.send([{ text: 'SHOW transaction_read_only' }])).rows[0]?.[0] === 'on',

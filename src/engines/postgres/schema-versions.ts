@@ -14,14 +14,20 @@ interface Known {
 
 /** What one connection's tripwire last gave, and since when. */
 interface Reading {
-  readonly wire: readonly [Statement, Statement];
+  readonly wire: readonly Statement[];
   readonly answer: string;
   readonly since: number;
+}
+
+interface Rider {
+  readonly statements: readonly Statement[];
+  readonly answers: readonly Answer[];
 }
 
 /** The schema's version, and the cheapest way to know that it still holds. */
 export class SchemaVersions {
   private known: Known = { snapshot: '', version: '', checkedAt: Number.NEGATIVE_INFINITY };
+  private isBusy = false;
   private wire: Reading['wire'] | undefined;
   private readonly readings = new WeakMap<PostgresLink, Reading>();
 
@@ -38,23 +44,30 @@ export class SchemaVersions {
   async noteRelations(link: PostgresLink): Promise<void> {
     if (!link.pinned) return;
     const wire = tripwireOver((await link.send([{ text: RELATIONS }])).rows.flat());
-    if (wire[0].text !== this.wire?.[0].text) this.wire = wire;
+    if (wire[0].text !== this.wire?.[0]?.text) this.wire = wire;
+  }
+
+  /** What to send after a read, in its round trip. While others keep committing, every read needs the tripwire. */
+  riderFor(link: PostgresLink): readonly Statement[] {
+    return this.isBusy && this.wire && this.readings.get(link)?.wire === this.wire ? this.wire : [];
   }
 
   /** The version for a read that `link` has just run under `snapshot`, or null if that takes a `check`. */
-  async after(link: PostgresLink, snapshot: string): Promise<string | null> {
+  async after(link: PostgresLink, snapshot: string, rider: Rider): Promise<string | null> {
     const { known, wire } = this;
-    if (snapshot === known.snapshot) return known.version;
+    this.isBusy = snapshot !== known.snapshot;
+    if (!this.isBusy) return known.version;
     if (!wire || !link.pinned) return null;
     const last = this.readings.get(link);
-    if (last && last.wire !== wire) link.forget(last.wire[0]);
-    const answer = String((await link.sendAll(wire, 0)).map(({ rows }) => rows));
+    if (last?.wire[0] && last.wire !== wire) link.forget(last.wire[0]);
+    const answers = rider.statements === wire ? rider.answers : await link.sendAll(wire, 0);
+    const answer = String(answers.map(({ rows }) => rows));
     const now = performance.now();
     if (last?.wire !== wire || last.answer !== answer) {
       this.readings.set(link, { wire, answer, since: now });
       return null;
     }
-    // Nothing has changed from before that check until now.
+    // Nothing has changed from before that check until this read had ended.
     return last.since < known.checkedAt && now - known.checkedAt < TRUSTED_MS ? known.version : null;
   }
 }

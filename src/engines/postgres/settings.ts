@@ -42,14 +42,17 @@ export async function pinSession(link: PostgresLink, searchPath: string): Promis
   link.pinned = true;
 }
 
+const readText = (shared: Record<string, string>): string =>
+  `${set('local', { ...shared, statement_timeout: '', 'countersign.principal': '' }).text}, pg_catalog.txid_current_snapshot()::text`;
+
+const [PINNED_READ, POOLED_READ] = [readText({}), readText(forReads(''))];
+
 /** Its last column is the snapshot, which stays the same until something is committed. */
 export function readSettings(link: PostgresLink, searchPath: string, options: CallOptions): Statement {
-  const { text, values } = set('local', {
-    ...(!link.pinned && forReads(searchPath)),
-    statement_timeout: String(backstopMs(options)),
-    'countersign.principal': options.principal ?? '',
-  });
-  return { text: `${text}, pg_catalog.txid_current_snapshot()::text`, values, keepPlan: true };
+  const own = [String(backstopMs(options)), options.principal ?? ''];
+  return link.pinned
+    ? { text: PINNED_READ, values: own, keepPlan: true }
+    : { text: POOLED_READ, values: [...Object.values(forReads(searchPath)), ...own] };
 }
 
 export const CATALOG_SETTINGS: Statement = set('local', {

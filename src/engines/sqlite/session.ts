@@ -175,7 +175,8 @@ export class Session implements Calls {
       ? roughTokens(sql, 'sqlite').find(([text]) => text === ';')?.index
       : undefined;
     return {
-      statement: this.statement(withMarkedText(sql.slice(0, end), columns.length)),
+      // The authorizer has just passed the query, and each of its visits is a call into JavaScript.
+      statement: this.trusting(() => this.statement(withMarkedText(sql.slice(0, end), columns.length))),
       columns,
       marksText: true,
     };

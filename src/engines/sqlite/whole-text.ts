@@ -7,7 +7,6 @@ const MARK = '\u0001';
 /** By the byte order mark that is put first, since the bytes are in the database's own encoding. */
 const ENCODINGS: Readonly<Record<string, string>> = { EF: 'utf-8', FF: 'utf-16le', FE: 'utf-16be' };
 
-// Each call of a function costs a visit to the authorizer, so characters are spelt out where they can be.
 const marked = (name: string): string =>
   `CASE WHEN typeof(${name}) = 'text' AND (instr(${name}, char(0)) OR instr(${name}, '${MARK}') OR instr(${name}, '\ufffd'))
    THEN '${MARK}' || hex(char(65279) || ${name}) ELSE ${name} END`;
