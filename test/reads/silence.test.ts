@@ -32,6 +32,15 @@ for (const name of ['postgres', 'mysql'] as const) {
       expect(again.changed).toBe(1);
     });
 
+    it('opens another connection beside one that goes silent as it opens', async () => {
+      const relay = await relayTo(shop.url);
+      const { ending } = await governed(relay.url, { seconds: 20 });
+      relay.newOnes = 'hang once';
+      relay.drop();
+      expect(await ending(QUICK)).toBe('rows');
+      expect(relay.newOnes).toBe('work');
+    });
+
     it('does not take a slow query for silence', async () => {
       const { ending, engine } = await governed(shop.url);
       const sleep = name === 'postgres' ? 'pg_sleep' : 'sleep';

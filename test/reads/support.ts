@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { WriteEngine } from '../../src/engines/engine.js';
-import { openReading, type ReadingOptions } from '../../src/gateway/open-reading.js';
+import { loadFor, type ReadingOptions, readingOf } from '../../src/gateway/open-reading.js';
+import { openTarget } from '../../src/gateway/open-target.js';
 import { callerOf } from '../../src/policy/caller.js';
 import type { ReadOutcome } from '../../src/reads/read-outcome.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -56,11 +57,10 @@ export async function governed(db: string, { seconds = 150, writable = false, ..
   );
   const heard: Error[] = [];
   const onError = (error: unknown) => void heard.push(error as Error);
-  const { contract, database, reader } = await openReading(
-    { contract: file, db, onError, ...options },
-    () => writable,
-  );
+  const given = { contract: file, db, onError, ...options };
+  const database = await openTarget(given, writable);
   onTestFinished(() => database.close());
+  const { contract, reader } = await readingOf(await loadFor(given), database, given);
   const run = (sql: string, principal = 'ann', signal?: AbortSignal) =>
     reader.run({ sql, caller: callerOf(contract, { principal }), signal });
   const ending = (...call: Parameters<typeof run>) => run(...call).then(endingOf);

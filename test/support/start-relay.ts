@@ -13,7 +13,7 @@ export async function startRelay(serverUrl: string) {
   const relay = {
     url: '',
     /** What becomes of new connections. */
-    newOnes: 'work' as 'work' | 'drop' | 'hang',
+    newOnes: 'work' as 'work' | 'drop' | 'hang' | 'hang once',
     drop() {
       for (const socket of sockets) socket.destroy();
     },
@@ -28,8 +28,10 @@ export async function startRelay(serverUrl: string) {
   };
   const listener = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
     keep(client);
-    if (relay.newOnes === 'drop') client.destroy();
-    if (relay.newOnes !== 'work') return;
+    const fate = relay.newOnes;
+    if (fate === 'hang once') relay.newOnes = 'work';
+    if (fate === 'drop') client.destroy();
+    if (fate !== 'work') return;
     const server = connect({ port, host, noDelay: true });
     keep(server);
     client.pipe(server).pipe(client);

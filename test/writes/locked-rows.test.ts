@@ -4,14 +4,14 @@ import { describeShop, reviewer } from './shop.js';
 
 const PATIENTLY = { timeout: 30_000, interval: 20 };
 
-/** Another session locks the row until the function that this gives is called. */
-async function lock(url: string, sql: string) {
+/** Another session locks the rows until the function that this gives is called. */
+async function lock(url: string, ids: number[]) {
   const { writer, close } = await openDatabase({ url, writable: true });
   let release = () => {};
   await new Promise<void>((resolve, reject) => {
     writer
       ?.transaction(async ({ execute }) => {
-        await execute(sql);
+        for (const id of ids) await execute(`SELECT id FROM customer WHERE id = ${id} FOR UPDATE`);
         resolve();
         await new Promise<void>((done) => {
           release = done;
@@ -25,7 +25,7 @@ async function lock(url: string, sql: string) {
 
 describeShop(
   'entries whose rows another session has locked',
-  (open, _engine, { url }) => {
+  (open, _engine, target) => {
     it('delay only themselves, are named in the log, and run when their own lock is gone', async () => {
       const shop = await open();
       const ids = [101, 102, 103, 104, 105, 106];
@@ -39,8 +39,7 @@ describeShop(
       };
       const applied = (entryId = '') =>
         expect.poll(async () => (await shop.view(entryId)).outcome?.code, PATIENTLY).toBe('applied');
-      const locked = (which: number[]) =>
-        lock(url, `SELECT id FROM customer WHERE id IN (${which}) FOR UPDATE`);
+      const locked = (which: number[]) => lock(target.url, which);
       const [releaseMost, releaseLast] = [await locked(ids.slice(0, -1)), await locked(ids.slice(-1))];
       const blocked: string[] = [];
       for (const id of ids) blocked.push(await approved(id));

@@ -5,6 +5,7 @@ import type { MysqlAddress } from '../connect/mysql-address.js';
 import type { Parameter, ReadResult, StatementResult } from '../engine.js';
 import { type EngineError, notAQuery, StaleConnectionError } from '../engine-error.js';
 import { CANCEL_TIMEOUT_MS, type Caps, UNCAPPED, wireLimit } from '../limits.js';
+import { settingUp } from '../opening.js';
 import type { Link } from '../pool.js';
 import { RowCollector } from '../row-collector.js';
 import type { Line, Witness } from '../silence.js';
@@ -52,7 +53,7 @@ export class MysqlLink implements Link, Line {
     signal?: AbortSignal,
   ): Promise<MysqlLink> {
     const link = new MysqlLink(address, await connectMysql({ ...address, signal }, DRIVER_OPTIONS));
-    try {
+    return settingUp(link, signal, async () => {
       const [[version, server, thread] = []] = await link.command(
         `SELECT version(), ${SERVER}, connection_id()`,
       );
@@ -60,11 +61,7 @@ export class MysqlLink implements Link, Line {
       link.mariadb = /mariadb/i.test(String(version));
       link.server = String(server);
       if (sessionSettings) await link.command(`SET NAMES utf8mb4, time_zone = '+00:00', ${sessionSettings}`);
-      return link;
-    } catch (error) {
-      await link.close();
-      throw error;
-    }
+    });
   }
 
   get socket(): Socket {

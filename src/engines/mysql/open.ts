@@ -52,7 +52,7 @@ const poolOf = (address: MysqlAddress, size: number, sessionSettings: string): P
     Math.min(size, address.maxConnections),
     (signal) =>
       MysqlLink.connect(address, `wait_timeout = ${VANISHED_MS / 1000}, ${sessionSettings}`, signal),
-    { idleMs: VANISHED_MS - 5000 },
+    { idleMs: VANISHED_MS - 5000, isRemote: true },
   );
 
 export function serverAt(url: ServerUrl): Server {

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import pg from 'pg';
 import { connectPostgres } from '../../engines/connect/postgres.js';
 import type { PostgresAddress } from '../../engines/connect/postgres-address.js';
+import { settingUp } from '../../engines/opening.js';
 import type { Link } from '../../engines/pool.js';
 import { PostgresLink } from '../../engines/postgres/link.js';
 import { WHO_AM_I } from '../../engines/postgres/witness.js';
@@ -46,7 +47,7 @@ export class PostgresConnection implements Link, Line {
       query_timeout: STATEMENT_TIMEOUT_MS,
     });
     const connection = new PostgresConnection(client, address);
-    try {
+    return settingUp(connection, address.signal, async () => {
       connection.#isDirect = await isDirect();
       if (connection.#isDirect) {
         await client.query(SESSION_SETTINGS);
@@ -54,11 +55,7 @@ export class PostgresConnection implements Link, Line {
         const found = await client.query({ text: WHO_AM_I, rowMode: 'array' }).catch(() => null);
         connection.#identity = found?.rows[0]?.map(String);
       }
-      return connection;
-    } catch (error) {
-      await connection.close();
-      throw error;
-    }
+    });
   }
 
   /** An idle connection does not keep the process alive. */

@@ -33,6 +33,7 @@ export class PostgresDatabase implements Database {
       (signal) => PostgresConnection.open({ ...address, signal }),
       {
         idleMs: IDLE_MS,
+        isRemote: true,
         waitMs: STATEMENT_TIMEOUT_MS,
       },
     );
