@@ -9,6 +9,14 @@ export interface Comparison {
   readonly met: boolean | null;
 }
 
+export function tableOf(comparisons: readonly Comparison[]): string {
+  const rows = comparisons.map(({ name, ours, baseline, target, met }) => {
+    const verdict = met === null ? '' : met ? 'yes' : '**no**';
+    return `| ${name} | ${ours} | ${baseline} | ${target} | ${verdict} |`;
+  });
+  return ['| Measure | Countersign | Baseline | Target | Met |', '|---|---|---|---|---|', ...rows].join('\n');
+}
+
 export function median(samples: readonly number[]) {
   return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)] ?? Number.NaN;
 }

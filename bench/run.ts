@@ -1,7 +1,7 @@
 // Runs every `*.bench.ts`, or those named as arguments, and prints a Markdown table for each.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
-import type { Comparison } from './measure.js';
+import { type Comparison, tableOf } from './measure.js';
 
 const SUFFIX = '.bench.ts';
 const available = readdirSync(new URL('.', import.meta.url))
@@ -15,12 +15,7 @@ for (const name of chosen) {
   try {
     if (!available.includes(name)) throw new Error(`there is no such benchmark: ${available.join(', ')}`);
     const benchmark: { default(): Promise<Comparison[]> } = await import(`./${name}${SUFFIX}`);
-    const comparisons = await benchmark.default();
-    console.log('| Measure | Countersign | Baseline | Target | Met |\n|---|---|---|---|---|');
-    for (const { name, ours, baseline, target, met } of comparisons) {
-      const verdict = met === null ? '' : met ? 'yes' : '**no**';
-      console.log(`| ${name} | ${ours} | ${baseline} | ${target} | ${verdict} |`);
-    }
+    console.log(tableOf(await benchmark.default()));
   } catch (error) {
     console.log(`Could not run: ${error instanceof Error ? error.message : error}`);
     process.exitCode = 1;
