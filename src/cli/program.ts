@@ -49,6 +49,8 @@ export function createProgram(): Command {
   const program = new Command('countersign')
     .description('The gateway between AI agents and a SQL database.')
     .version(VERSION)
+    // Commander puts its suggestion on a line of its own.
+    .configureOutput({ outputError: (text, write) => write(text.replace('\n(Did you', ' (Did you')) })
     .exitOverride();
   for (const addCommand of COMMANDS) addCommand(program);
   return program;

@@ -47,8 +47,8 @@ const OTHERS = [
   'SELECT title FROM film JOIN inventory USING (film_id) JOIN rental USING (inventory_id) LIMIT 5',
 ];
 const REFUSED = [
-  'SELECT create_date FROM customer',
-  'SELECT store_id FROM customer WHERE create_date IS NULL',
+  'SELECT postal_code FROM address',
+  'SELECT city_id FROM address WHERE postal_code IS NULL',
   'DELETE FROM film',
 ];
 const QUERIES = [...READ_THE_COST, ...LOOK_ALIKE, ...OTHERS, ...REFUSED];
@@ -79,7 +79,7 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
     const folder = scratchFolder();
     const db = await pagilaReader(await pagilaOnPostgres());
     const docket = `sqlite:${join(folder, 'docket.sqlite')}`;
-    const looser = ['customer.create_date'];
+    const looser = ['address.postal_code'];
     const contract = contractBlocking(join(folder, 'contract.yml'), looser);
     const stricter = contractBlocking(join(folder, 'stricter.yml'), [...looser, 'film.replacement_cost']);
     async function refusedUnder(file: string, url: string) {
@@ -127,7 +127,7 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
       reads: 47,
       refusals: 3,
       refused: [
-        { code: 'blocked-column', rule: 'no_create_date', count: 2, callers: 2 },
+        { code: 'blocked-column', rule: 'no_postal_code', count: 2, callers: 2 },
         { rule: null, count: 1 },
       ],
     });
@@ -156,14 +156,14 @@ describeWith([...pagilaNeeds, chromiumProgram], 'Pagila, in its second week', ()
     expect(Object.fromEntries(shown.map(([, table, count]) => [`public.${table}`, Number(count)]))).toEqual(
       tally(reads.flatMap(tablesOf)),
     );
-    expect(await rowsOf('Refusals').first().textContent()).toMatch(/^Rule no_create_date.*2 refusals/);
+    expect(await rowsOf('Refusals').first().textContent()).toMatch(/^Rule no_postal_code.*2 refusals/);
     const sum = async (name: string) =>
       (await rowsOf(name).locator('.column-count').allTextContents()).reduce(
         (all, each) => all + Number(each),
         0,
       );
     expect([await sum('Reads by day'), await sum('Refusals by day')]).toEqual([47, 3]);
-    await page.getByRole('link', { name: 'Rule no_create_date' }).click();
+    await page.getByRole('link', { name: 'Rule no_postal_code' }).click();
     await expect.poll(() => rowsOf('Records').count(), { timeout: 30_000 }).toBe(2);
 
     await openSummaryAs('another');

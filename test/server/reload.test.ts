@@ -97,3 +97,9 @@ it.each([
   );
   expect((await agent.call('run_query', CITIES.arguments)).isError).toBe(false);
 });
+
+it('gives a misspelt flag one line', async () => {
+  const flags = ['--contract', 'contract.yml', '--db', 'sqlite::memory:', '--prot', '1'];
+  const { status, stderr } = await countersign(['serve', ...flags]);
+  expect([status, stderr]).toEqual([2, "error: unknown option '--prot' (Did you mean --port?)\n"]);
+});
