@@ -78,7 +78,7 @@ async function fill(url: string) {
   await tokens.noteContract('shop');
   const link = await signIns.createLink(ana);
   const session = (await signIns.redeemLink(await signIns.createLink(ana)))?.secret;
-  await budgets.charge('support', { retries: 1, tokens: 2, costUsd: 0.5 }, now, 0);
+  await budgets.charge('support', { retries: 1, tokens: 2, costUsd: 0.5 }, now, [0, now]);
 
   const entries = [];
   for await (const { entry, attachment, labels, links } of gate.export({ allTenants: true }))

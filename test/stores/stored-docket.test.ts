@@ -42,7 +42,7 @@ describeOnEachStore('a stored Docket', (freshUrl) => {
       const attributes = { store_ids: ['1', '2'] };
       const agentToken = stored.agentToken ?? (await tokens.create({ ...agent, attributes })).token;
       expect(await tokens.identify(agentToken)).toMatchObject({ ...agent, attributes });
-      expect(await budgets.peek('support', 0)).toMatchObject({ costUsd: 0.5 });
+      expect(await budgets.peek('support', [0, Number.MAX_SAFE_INTEGER])).toMatchObject({ costUsd: 0.5 });
       const notices = await (await outbox('hook')).claim({ limit: 9, leaseMs: 0, expiringWithinMs: 0 });
       expect(notices).toMatchObject([{ kind: 'filed', entryId: stored.halfApproved, attempt: 2 }]);
 
