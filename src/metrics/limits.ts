@@ -9,6 +9,8 @@ export const METRIC_LIMITS = {
   whereLength: 65_536,
   /** Metrics under those of the request, counted each time that one is used. */
   parts: 500,
+  /** Combinations of the values of switches. */
+  settings: 50,
   /** Nodes of the compiled tree. */
   nodes: 100_000,
   /** Rows of a calendar that is made in the query. */

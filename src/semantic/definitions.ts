@@ -17,6 +17,8 @@ const dimension = z.object({
   kind: z.enum(['categorical', 'time', 'entity']).optional(),
   grain: grain.optional(),
   partition: z.boolean().optional(),
+  /** It is a switch: no column, but whichever of these a request sets it to. */
+  values: texts.optional(),
   /** Why it cannot be used. */
   unsupported: z.string().optional(),
 });
@@ -100,6 +102,10 @@ const metric = z.discriminatedUnion('kind', [
     scope: z.string().optional(),
     /** A count that it takes from another metric is 0, and not NULL, where that has no rows. */
     counts_from_zero: z.boolean().optional(),
+    /** What `sql` comes to for each value of the switch `on`. A case with no value takes the rest. */
+    switch: z
+      .object({ on: z.string(), cases: z.array(z.object({ value: z.string().optional(), sql: z.string() })) })
+      .optional(),
   }),
   z.object({
     kind: z.literal('cumulative'),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { describeWith } from '../support/needs.js';
 import { scratchFolder } from '../support/scratch.js';
-import { type Asking, asking, databaseWith, ENGINES } from './support/asking.js';
+import { type Asking, asking, databaseWith, ENGINES, sorted } from './support/asking.js';
 
 const SETUP = `
 CREATE TABLE buyers (id INTEGER, city VARCHAR(9), joined DATE);
@@ -19,7 +19,20 @@ cubes:
     dimensions:
       - { name: id, sql: id, type: number, primary_key: true }
       - { name: sold, sql: sold, type: time }
+      - { name: span, type: switch, values: [R2, QTD, "it's all"] }
+      - { name: unit, type: switch, values: [euros, cents] }
+      - name: price
+        type: number
+        case: { switch: "{unit}", when: [{ value: cents, sql: "{CUBE}.amount * 100" }], else: { sql: "{CUBE}.amount" } }
     measures:
+      - { name: priced, sql: "{price}", type: sum }
+      - name: chosen
+        multi_stage: true
+        type: number
+        case:
+          switch: "{CUBE.span}"
+          when: [{ value: R2, sql: "{rolling}" }, { value: QTD, sql: "{this_quarter}" }]
+          else: { sql: "{total}" }
       - { name: total, sql: amount, type: sum }
       - { name: rolling, sql: amount, type: sum, rolling_window: { trailing: 2 month } }
       - { name: this_quarter, sql: amount, type: sum, rolling_window: { type: to_date, granularity: quarter } }
@@ -71,6 +84,39 @@ for (const [engine, needs] of ENGINES)
       expect(gateway.refusal({ metrics, group_by: ['buyers.joined__month'] }).code).toBe(
         'unsupported-metric',
       );
+    });
+
+    it('follow a switch that is grouped by or set, and refuse one that is neither', async () => {
+      const march = { metrics: ['chosen', 'total'], time_range: { start: '2024-03', end: '2024-03' } };
+      expect(sorted(await gateway.rows({ ...march, group_by: ['sales.span'] }))).toEqual([
+        ['QTD', 7, 4],
+        ['R2', 6, 4],
+        ["it's all", 4, 4],
+      ]);
+      expect(await gateway.rows({ ...march, where: "sales.span = 'QTD' AND sales.id > 1" })).toEqual([
+        [6, 4],
+      ]);
+      expect(
+        await gateway.rows({ ...march, group_by: ['sales.span'], where: "sales.span IN ('QTD', 'R2')" }),
+      ).toEqual([
+        ['QTD', 7, 4],
+        ['R2', 6, 4],
+      ]);
+      expect(await gateway.rows({ metrics: ['priced'], group_by: ['sales.unit'] })).toEqual([
+        ['cents', 1500],
+        ['euros', 15],
+      ]);
+      expect(await gateway.rows({ metrics: [], group_by: ['sales.unit'] })).toEqual([['cents'], ['euros']]);
+      for (const where of [
+        null,
+        "sales.span = 'qtd'",
+        "sales.span <> 'QTD'",
+        "sales.span = 'R2' OR sales.id = 1",
+      ])
+        expect(gateway.refusal({ ...march, where }).choices).toEqual(['R2', 'QTD', "it's all"]);
+      expect(gateway.dimensions(['chosen'], {}, 'unit')).toMatchObject([
+        { description: 'One of: euros, cents.' },
+      ]);
     });
 
     it('read a metric for each row of a cube', async () => {

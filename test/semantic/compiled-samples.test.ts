@@ -30,11 +30,6 @@ const setup =
   ${tablesIn(read('corpora', 'schemas', 'tpch.sql'), 'tpch')}
   ${tablesIn(read('corpora', 'schemas', 'tpcds.sql'), 'public')}`;
 
-const SWITCHED = Object.fromEntries(
-  ['rolling_amount', 'rolling_amount_change', 'rolling_amount_growth_pct', 'rolling_share_change'].map(
-    (name) => [name, 'switch'],
-  ),
-);
 const APPROXIMATE = { approximate_discrete_booking_value_p99: 'approximate' };
 // DuckDB has it, and PostgreSQL does not.
 const DUCKDB_ONLY = 'approximate_continuous_booking_value_p99';
@@ -45,7 +40,7 @@ const SOURCES: [SourceType, string, number, Record<string, string>][] = [
   ['dbt', 'dbt/metricflow-simple', 120, APPROXIMATE],
   ['dbt', 'dbt/metricflow-measure-free', 59, { ...APPROXIMATE, active_listings: 'metric_time' }],
   ['cube', 'cube/tpch-workshop', 19, {}],
-  ['cube', 'cube/multi-stage', 31, SWITCHED],
+  ['cube', 'cube/multi-stage', 31, {}],
   ['ossie', 'ossie/tpcds_semantic_model.yaml', 5, {}],
 ];
 
@@ -57,9 +52,13 @@ const contractOf = (type: SourceType, path: string) => ({
   },
 });
 
-/** By month where it has a time, else in total. */
+/** By month where it has a time, else in total, else by the switch that it depends on. */
 function requestFor(model: Asking, metric: string) {
-  const requests = [{ metrics: [metric], group_by: ['metric_time__month'] }, { metrics: [metric] }];
+  const requests = [
+    { metrics: [metric], group_by: ['metric_time__month'] },
+    { metrics: [metric] },
+    { metrics: [metric], group_by: ['metric_time__month', 'performance_view.rolling_window'] },
+  ];
   return requests.find((request) => {
     try {
       return model.compile(request);

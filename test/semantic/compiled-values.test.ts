@@ -236,6 +236,16 @@ describeWith([sharedData('samples')], "Cube's multi-stage sample", () => {
     expect(
       await cubes.rows({ metrics: ['share_change_r3'], group_by: ['metric_time__month'], time_range }),
     ).toEqual([['2017-06-01', 0.3]]);
+    expect(
+      await cubes.rows({
+        metrics: ['rolling_amount', 'rolling_amount_change', 'rolling_share_change'],
+        group_by: ['performance_view.rolling_window'],
+        time_range,
+      }),
+    ).toEqual([
+      ['R3', 168, 90, 0.3],
+      ['YTD', 246, null, null],
+    ]);
   });
 });
 

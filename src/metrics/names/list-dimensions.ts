@@ -66,12 +66,14 @@ function dimensionsFrom(
     const { name, dimension, path } = named;
     if ((!measures && dimension.dataset !== from) || found.has(name) || !view.visibility.seesDimension(named))
       continue;
-    const ways = path || dimension.dataset === from ? null : waysTo(dimension.dataset);
+    const ways = path || dimension.values || dimension.dataset === from ? null : waysTo(dimension.dataset);
     if (ways ? !ways.isUsable : !isUsable(path ?? [])) continue;
     found.set(name, {
       name,
       type: dimension.kind,
-      description: dimension.description,
+      description: [dimension.description, dimension.values && `One of: ${listed(dimension.values)}.`]
+        .filter(Boolean)
+        .join(' '),
       ...(dimension.kind === 'time' && { grains: grainsFrom(view, dimension.grain) }),
       ...(ways?.via && { via: ways.via }),
     });

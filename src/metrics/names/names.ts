@@ -61,6 +61,7 @@ export class Names {
   }
 
   reach(found: FoundDimension, from: Dataset, name = found.dimension.name): Reached {
+    if (found.dimension.values) return { ...found, path: [] };
     return { ...found, path: found.path ?? this.path(from, found.dimension.dataset, name) };
   }
 

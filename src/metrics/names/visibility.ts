@@ -1,11 +1,11 @@
 import type { Access } from '../../policy/access.js';
 import type { Dataset, FoundDimension, Join } from '../../semantic/typed/dataset.js';
 import type { Expression, Reference } from '../../semantic/typed/expression.js';
-import type { TypedMetric } from '../../semantic/typed/metric.js';
+import { inputsOf, type TypedMetric } from '../../semantic/typed/metric.js';
 import { ModelError } from '../../semantic/typed/model-error.js';
 import { METRIC_TIME } from '../../semantic/typed/time.js';
 import type { TypedModel } from '../../semantic/typed/typed-model.js';
-import { inputsOf, measuresOf } from '../plan/metric-parts.js';
+import { measuresOf } from '../plan/metric-parts.js';
 import type { Reading, Stored } from './stored.js';
 
 /** Which parts of a model read only what one caller may. To that caller, the rest do not exist. */

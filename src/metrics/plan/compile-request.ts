@@ -19,6 +19,7 @@ import { distinctValues, namesIn } from './distinct-values.js';
 import { measuresOf } from './metric-parts.js';
 import { extremesOf, type Output, output } from './output.js';
 import { defaultGrainOf, readGroup, readWhere, settle, widen } from './read-request.js';
+import { forEachSetting } from './switches.js';
 
 export interface Workshop {
   readonly view: View;
@@ -62,10 +63,11 @@ export function compileRequest(
     where,
     range: widen(readRange(request.time_range, times.zone), groups, metrics),
   };
-  const found =
+  const found = forEachSetting(context, question, roots, () =>
     metrics.length > 0
       ? answer(context, metrics, question)
-      : distinctValues(context, roots[0] ?? null, question);
+      : distinctValues(context, roots[0] ?? null, question),
+  );
   context.names.refuseUnknownVia();
   if (workshop.forms.answers.sortsBeforeGrouping && groups.some(({ grain, part }) => grain || part))
     context.steps.materializeLast();
@@ -108,7 +110,9 @@ function newContext(workshop: Workshop, metrics: readonly TypedMetric[], via: re
     names: new Names(workshop.view, via),
     notes: new Set(),
     defaultGrain: defaultGrainOf(metrics),
-    shared(key, add) {
+    setting: new Map(),
+    shared(purpose, add) {
+      const key = JSON.stringify([purpose, ...context.setting.values()]);
       const name = shared.get(key) ?? add();
       shared.set(key, name);
       return name;

@@ -1,4 +1,4 @@
-import type { FoundDimension } from '../../semantic/typed/dataset.js';
+import type { Dimension, FoundDimension } from '../../semantic/typed/dataset.js';
 import type { DimensionName, Expression } from '../../semantic/typed/expression.js';
 import type { TypedMetric } from '../../semantic/typed/metric.js';
 import type { Grain } from '../../semantic/typed/time.js';
@@ -32,6 +32,8 @@ export interface Context {
   readonly notes: Set<string>;
   /** That of a `metric_time` that names none. */
   readonly defaultGrain: Grain;
+  /** The values of the switches, in the part of the query that is being made. */
+  readonly setting: Map<Dimension, string>;
   /** Adds the step once for each key, and returns its name. */
   shared(key: string, add: () => string): string;
   /** A step with the columns `g0`, `g1` and so on, and the metric as `v`. */

@@ -14,6 +14,7 @@ import { METRIC_LIMITS, tooLarge } from '../limits.js';
 import { anyOf, call, isNotNull, number, when } from '../tree/nodes.js';
 import { conjuncts } from './conjuncts.js';
 import { type Context, idOf, type Question } from './context.js';
+import { caseOf } from './switches.js';
 
 interface Setting {
   /** Those of the request and of the metrics above. */
@@ -71,6 +72,8 @@ export class Leaves {
         return this.#ratio(input(metric.numerator), input(metric.denominator));
       case 'derived':
         return this.#derived(metric, metric.inputs.map(input));
+      case 'switch':
+        return this.expand(caseOf(metric, this.context.setting), setting);
       case 'conversion': {
         const base = this.#leaf(metric.base, setting, null, null);
         const credited = this.#leaf(metric.conversion, setting, null, metric);

@@ -1,21 +1,4 @@
-import type { Measure, MetricInput, TypedMetric } from '../../semantic/typed/metric.js';
-
-const plain = (metric: TypedMetric): MetricInput => ({ metric, filters: [], offset: null });
-
-export function inputsOf(metric: TypedMetric): readonly MetricInput[] {
-  switch (metric.kind) {
-    case 'simple':
-      return [];
-    case 'ratio':
-      return [metric.numerator, metric.denominator];
-    case 'derived':
-      return metric.inputs;
-    case 'cumulative':
-      return [plain(metric.input)];
-    case 'conversion':
-      return [plain(metric.base), plain(metric.conversion)];
-  }
-}
+import { inputsOf, type Measure, type TypedMetric } from '../../semantic/typed/metric.js';
 
 const measures = new WeakMap<TypedMetric, readonly Measure[]>();
 

@@ -6,6 +6,7 @@ import type { Expr, FromItem } from '../../sql/syntax/tree.js';
 import { isSameReach, NoSuchDimension, type Reached } from '../names/names.js';
 import { isToMany } from '../names/paths.js';
 import type { Context, Group } from '../plan/context.js';
+import { settingOf } from '../plan/switches.js';
 import { invalid } from '../refusal.js';
 import type { Moment } from '../time/times.js';
 import { Source } from '../tree/source.js';
@@ -80,6 +81,8 @@ export class Rows {
       case 'metric':
       case 'per-row':
         return plainField(joinMetric(this, reference, at));
+      case 'switch':
+        return plainField(build.literal('string', settingOf(this.context.setting, reference.dimension)));
       case 'input':
         throw new Error('Only a derived metric has inputs.');
     }

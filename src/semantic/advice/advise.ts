@@ -52,6 +52,7 @@ function decompositionsOf(
   warn: (warning: string) => void,
 ): Decomposition[] {
   if ((metric.kind !== 'ratio' && metric.kind !== 'formula') || metric.beyond) return [];
+  if (metric.kind === 'formula' && metric.switch) return [];
   const inputs: InputDefinition[] = [];
   let identity: Decomposition | null = null;
   if (metric.kind === 'ratio') {

@@ -55,9 +55,11 @@ export class RowWriter {
 
   dimension(dimension: BoundDimension, qualified = false): string {
     const { dataset, name, definition } = dimension;
-    if (definition.unsupported && definition.sql === '') throw new ModelError(definition.unsupported);
-    if (definition.unsupported) {
-      this.sketch.gaps.add(`${name} is no column: ${definition.unsupported}.`);
+    const { unsupported, values } = definition;
+    if (unsupported && definition.sql === '') throw new ModelError(unsupported);
+    const reason = values ? `it is a switch among ${values.join(', ')}` : unsupported;
+    if (reason) {
+      this.sketch.gaps.add(`${name} is no column: ${reason}.`);
       return name;
     }
     this.read(dataset);

@@ -41,6 +41,7 @@ export function inputNamed(
 }
 
 export function bindFormula(formula: Formula, model: BoundModel): TypedMetric {
+  if (formula.switch) return bindSwitch(formula, formula.switch, model);
   const fragment = readFragment(formula.sql, model.database.dialect);
   const scope = scopeOf(formula, model);
   const filters = formula.filters.map((filter) => model.bind(filter, scope));
@@ -98,6 +99,28 @@ export function bindFormula(formula: Formula, model: BoundModel): TypedMetric {
     defaultGrain: null,
     expression: builder.build(expression),
     inputs,
+  };
+}
+
+function bindSwitch(
+  formula: Formula,
+  { on, cases }: NonNullable<Formula['switch']>,
+  model: BoundModel,
+): TypedMetric {
+  const { tree, references } = model.bind(on, scopeOf(formula, model));
+  const subject = tree.kind === 'column' ? references.get(tree) : undefined;
+  if (subject?.kind !== 'switch')
+    throw new ModelError('its case chooses among measures by a dimension whose type is not switch');
+  return {
+    kind: 'switch',
+    name: formula.name,
+    filters: [],
+    defaultGrain: null,
+    dimension: subject.dimension,
+    cases: cases.map(({ value = null, sql }) => ({
+      value,
+      metric: bindFormula({ ...formula, sql, switch: undefined }, model),
+    })),
   };
 }
 

@@ -4,13 +4,13 @@ import type { SemanticModel } from '../model.js';
 import { tablesIn } from '../sql/nodes.js';
 import type { Dataset } from '../typed/dataset.js';
 import type { Expression } from '../typed/expression.js';
-import type { TypedMetric } from '../typed/metric.js';
+import { inputsOf, type TypedMetric } from '../typed/metric.js';
 import { ModelError } from '../typed/model-error.js';
 import { METRIC_TIME } from '../typed/time.js';
 import { typeModel } from '../typed/type-model.js';
 import type { TypedModel } from '../typed/typed-model.js';
 import { Database } from './database.js';
-import { expressionsOf, inputsOf, partsOfMetric } from './metric-parts.js';
+import { expressionsOf, partsOfMetric } from './metric-parts.js';
 
 const MOST_NAMED = 5;
 
@@ -63,10 +63,8 @@ class BindingCheck {
       if (time) this.#expression(time.dimension.value);
       for (const filter of filters) this.#dimensions(filter, dataset);
     }
-    const filtered = new Map<TypedMetric, readonly Expression[]>();
-    if (metric.kind === 'cumulative') filtered.set(metric.input, []);
-    if (metric.kind === 'conversion') filtered.set(metric.base, []);
-    for (const input of inputsOf(metric)) filtered.set(input.metric, input.filters);
+    const filtered = new Map(inputsOf(metric).map((input) => [input.metric, input.filters]));
+    if (metric.kind === 'conversion') filtered.delete(metric.conversion);
     for (const part of partsOfMetric(metric)) {
       const added = filtered.get(part);
       this.#metric(part, added ? [...filters, ...added] : []);

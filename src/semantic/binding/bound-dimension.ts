@@ -1,4 +1,5 @@
 import type { ColumnType } from '../../sql/catalog.js';
+import { column, identifier } from '../../sql/syntax/build.js';
 import type { DimensionDefinition } from '../definitions.js';
 import { plainColumn, textFor } from '../sql/fragment.js';
 import { orNull } from '../sql/tokens.js';
@@ -35,6 +36,10 @@ export class BoundDimension implements Dimension {
     return this.definition.grain ?? (this.type?.family === 'date' ? 'day' : null);
   }
 
+  get values(): readonly string[] | undefined {
+    return this.definition.values;
+  }
+
   get type(): ColumnType | null {
     return this.#type();
   }
@@ -61,9 +66,14 @@ export class BoundDimension implements Dimension {
     );
   });
 
-  readonly #value = once(() => {
-    const { sql, unsupported } = this.definition;
+  readonly #value = once((): Expression => {
+    const { sql, unsupported, values } = this.definition;
     if (unsupported) throw new ModelError(unsupported);
+    if (values?.length === 0) throw new ModelError(`the switch ${this.name} has no values`);
+    if (values) {
+      const tree = column([identifier('switch')]);
+      return { tree, references: new Map([[tree, { kind: 'switch', dimension: this }]]) };
+    }
     return this.dataset.model.nest(this, `${this.dataset.name}.${this.name}`, () => this.dataset.bind(sql));
   });
 }

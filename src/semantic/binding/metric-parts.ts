@@ -1,16 +1,11 @@
 import type { Expression } from '../typed/expression.js';
-import type { MetricInput, TypedMetric } from '../typed/metric.js';
+import { inputsOf, type TypedMetric } from '../typed/metric.js';
 import { ModelError } from '../typed/model-error.js';
 
 // Metrics that are built on one another can double in size at each step.
 const MAX_MEASURES = 200;
 
 const sizes = new WeakMap<TypedMetric, number>();
-
-export function inputsOf(metric: TypedMetric): readonly MetricInput[] {
-  if (metric.kind === 'ratio') return [metric.numerator, metric.denominator];
-  return metric.kind === 'derived' ? metric.inputs : [];
-}
 
 /** Its own SQL, without that of the metrics under it. */
 export function expressionsOf(metric: TypedMetric): Expression[] {
@@ -27,10 +22,7 @@ export function partsOfMetric(metric: TypedMetric): TypedMetric[] {
   const tested = expressionsOf(metric)
     .flatMap(({ references }) => [...references.values()])
     .flatMap((reference) => ('metric' in reference ? reference.metric : []));
-  const parts = [...inputsOf(metric).map((input) => input.metric), ...tested];
-  if (metric.kind === 'cumulative') parts.push(metric.input);
-  if (metric.kind === 'conversion') parts.push(metric.base, metric.conversion);
-  return parts;
+  return [...inputsOf(metric).map((input) => input.metric), ...tested];
 }
 
 function sizeOf(metric: TypedMetric): number {

@@ -29,11 +29,7 @@ export function datasetOf(cube: Cube, cubes: Cubes): DatasetDefinition {
         kind: keywordOf(member.type) === 'time' ? ('time' as const) : ('categorical' as const),
       };
       if (keywordOf(member.type) === 'switch')
-        return {
-          ...described,
-          sql: name,
-          unsupported: `it is a switch among ${textsOf(member.values).join(', ')}`,
-        };
+        return { ...described, sql: name, values: textsOf(member.values) };
       try {
         return { ...described, sql: sqlOf(member, cube, cubes) };
       } catch (error) {

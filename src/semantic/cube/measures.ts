@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../common/json.js';
 import { uniqueBy } from '../collections.js';
 import type { MeasureDefinition, MetricDefinition } from '../definitions.js';
-import { isMap, mapsOf, textOf } from '../importing/loose.js';
+import { mapsOf, textOf } from '../importing/loose.js';
 import { asAggregateCall, holdsAggregate } from '../sql/aggregates.js';
 import { ModelError } from '../typed/model-error.js';
 import type { Cube, Cubes } from './cubes.js';
@@ -77,13 +77,11 @@ export function metricOf(measure: JsonObject, cube: Cube, cubes: Cubes): MetricD
     rooted: true,
     time: time && `${cube.name}.${time}`,
     counts_from_zero: true,
+    switch: uses.length > 0 ? references.switchOf(measure) : undefined,
     beyond: inWords(
       windowInWords(measure),
       ...(span ? [] : shiftsInWords(measure)),
       ...regroupings,
-      isMap(measure.case) && measure.case.switch
-        ? `from whichever measure the switch ${textOf(measure.case.switch).replace(/[{}]/g, '')} selects`
-        : '',
       filtersMeasures ? 'with filters on the measures that it uses' : '',
     ),
   };

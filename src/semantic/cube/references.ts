@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../common/json.js';
+import type { DefinitionOf } from '../definitions.js';
 import { isMap, mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { writeHole } from '../sql/holes.js';
 import { withoutComments } from '../sql/tokens.js';
@@ -43,6 +44,15 @@ export class References {
     );
     const last = otherwise ? `ELSE ${result(mapOf(otherwise))}` : '';
     return ['CASE', this.sql(subject), ...arms, last, 'END'].filter(Boolean).join(' ');
+  }
+
+  /** Undefined unless the measure's `case` has a `switch`. */
+  switchOf(measure: JsonObject): DefinitionOf<'formula'>['switch'] {
+    const { switch: subject, when, else: otherwise } = mapOf(measure.case);
+    if (!subject) return undefined;
+    const cases = mapsOf(when).map(({ value, sql }) => ({ value: textOf(value), sql: this.sql(sql) }));
+    const rest = otherwise ? [{ sql: this.sql(mapOf(otherwise).sql) }] : [];
+    return { on: this.sql(subject), cases: [...cases, ...rest] };
   }
 
   /** `{CUBE}`, `{member}`, `{cube.member}`, `{path.to.cube.member}` or `{member.month}`. */

@@ -32,6 +32,8 @@ export interface Dimension {
   readonly grain: Grain | null;
   /** Known where it is a stored column of a table that the database has. */
   readonly type: ColumnType | null;
+  /** Only for a switch, which is the same in every row: what a request can set it to. */
+  readonly values?: readonly string[] | undefined;
   /** Throws `ModelError` if its SQL cannot be read. */
   readonly value: Expression;
 }

@@ -1,5 +1,5 @@
 import type { ColumnRef, Expr, Identifier } from '../../sql/syntax/tree.js';
-import type { Dataset } from './dataset.js';
+import type { Dataset, Dimension } from './dataset.js';
 import type { TypedMetric } from './metric.js';
 import type { DatePart } from './time.js';
 
@@ -22,6 +22,8 @@ export type Reference =
   | { readonly kind: 'metric'; readonly metric: TypedMetric; readonly by: readonly string[] }
   /** Cube's `sub_query`: the metric grouped by the primary key of `dataset`, and left-joined on it. */
   | { readonly kind: 'per-row'; readonly metric: TypedMetric; readonly dataset: Dataset }
+  /** Cube's `switch`: the value that the request sets it to. */
+  | { readonly kind: 'switch'; readonly dimension: Dimension }
   /** Only in a derived metric's expression. */
   | { readonly kind: 'input'; readonly index: number };
 

@@ -1,4 +1,4 @@
-import type { Dataset, FoundDimension } from './dataset.js';
+import type { Dataset, Dimension, FoundDimension } from './dataset.js';
 import type { Expression } from './expression.js';
 import type { Grain, Span } from './time.js';
 
@@ -93,5 +93,32 @@ export interface ConversionMetric extends Common {
   readonly calculation: 'conversion_rate' | 'conversions';
 }
 
+export interface SwitchMetric extends Common {
+  readonly kind: 'switch';
+  readonly dimension: Dimension;
+  /** It is the first of these whose `value` is the dimension's, or is null. */
+  readonly cases: readonly { readonly value: string | null; readonly metric: TypedMetric }[];
+}
+
 /** Never circular. */
-export type TypedMetric = SimpleMetric | RatioMetric | DerivedMetric | CumulativeMetric | ConversionMetric;
+export type TypedMetric =
+  SimpleMetric | RatioMetric | DerivedMetric | CumulativeMetric | ConversionMetric | SwitchMetric;
+
+const plain = (metric: TypedMetric): MetricInput => ({ metric, filters: [], offset: null });
+
+export function inputsOf(metric: TypedMetric): readonly MetricInput[] {
+  switch (metric.kind) {
+    case 'simple':
+      return [];
+    case 'ratio':
+      return [metric.numerator, metric.denominator];
+    case 'derived':
+      return metric.inputs;
+    case 'cumulative':
+      return [plain(metric.input)];
+    case 'conversion':
+      return [plain(metric.base), plain(metric.conversion)];
+    case 'switch':
+      return metric.cases.map((each) => plain(each.metric));
+  }
+}
