@@ -3,6 +3,9 @@ import { describeWith } from '../support/needs.js';
 import { type Asking, asking, databaseWith, ENGINES } from './support/asking.js';
 import { cumulative, dbtSource, derived, entity, label, simple, time } from './support/dbt-project.js';
 
+const hoursFromNow = (hours: number) =>
+  new Date(Date.now() + hours * 3_600_000).toISOString().slice(0, 19).replace('T', ' ');
+
 const setup = (zoned: string, utc: string) => `
 CREATE TABLE sales (sale_id INTEGER, ds DATE, shop_id INTEGER, account_id INTEGER, amount INTEGER, channel VARCHAR(9));
 INSERT INTO sales VALUES
@@ -16,7 +19,9 @@ INSERT INTO owners VALUES (1, 'Oslo'), (2, 'Rome');
 CREATE TABLE accounts (account_id INTEGER, ds DATE, plan VARCHAR(9));
 INSERT INTO accounts VALUES (1, '2024-01-30', 'free'), (1, '2024-01-31', 'paid'), (1, '2024-02-01', 'paid'), (2, '2024-02-29', 'free');
 CREATE TABLE clicks (ds ${zoned} NULL);
-INSERT INTO clicks VALUES ('2024-03-10 04:30:00${utc}'), ('2024-03-10 05:30:00${utc}'), ('2024-03-11 04:30:00${utc}');`;
+INSERT INTO clicks VALUES ('2024-03-10 04:30:00${utc}'), ('2024-03-10 05:30:00${utc}'), ('2024-03-11 04:30:00${utc}');
+CREATE TABLE pings (ds ${zoned} NULL);
+INSERT INTO pings VALUES ${[-5, 5].map((hours) => `('${hoursFromNow(hours)}${utc}')`)};`;
 
 const MODELS = {
   sales: {
@@ -45,6 +50,11 @@ const MODELS = {
     entities: [entity('account', 'primary')],
     dimensions: [time('ds', 'day', { is_partition: true }), label('plan')],
   },
+  pings: {
+    primary_entity: 'ping',
+    dimensions: [time('ds', 'second')],
+    measures: [{ name: 'pings', agg: 'count', expr: '1' }],
+  },
   clicks: {
     primary_entity: 'click',
     dimensions: [time('ds', 'second')],
@@ -56,6 +66,7 @@ const A_MONTH = { count: 1, granularity: 'month' };
 const METRICS = [
   simple('revenue'),
   simple('clicks'),
+  simple('pings'),
   simple('latest'),
   simple('every_day', { name: 'revenue', join_to_timespine: true, fill_nulls_with: 0 }),
   simple('at_till', { name: 'revenue' }, "{{ Dimension('sale__channel') }} = 'till'"),
@@ -176,6 +187,28 @@ for (const [engine, needs] of ENGINES)
         '2',
       ]);
       expect(await lines('revenue', 'metric_time', { time_zone, limit: 1 })).toEqual(['2024-01-30 1']);
+    });
+
+    it("read the clock in the request's zone, as they do the times that it is compared with", async () => {
+      for (const time_zone of ['Etc/GMT-14', 'Etc/GMT+12'])
+        expect(await lines('pings', '', { time_zone, where: 'ping__ds < current_timestamp' })).toEqual(['1']);
+      // It is about noon there, so both fall on its today.
+      const noon = new Date().getUTCHours() - 12;
+      const time_zone = `Etc/GMT${noon < 0 ? '' : '+'}${noon}`;
+      expect(await lines('pings', '', { time_zone, where: 'metric_time = current_date' })).toEqual(['2']);
+    });
+
+    it.runIf(engine === 'postgres' || engine === 'duckdb')('move a time to the zone only once', async () => {
+      const time_zone = 'America/New_York';
+      const where = "click__ds >= TIMESTAMPTZ '2024-03-10 05:00:00+00'";
+      expect(await lines('clicks', '', { time_zone, where })).toEqual(['2']);
+      expect(
+        gateway.refusal({
+          metrics: ['clicks'],
+          time_zone,
+          where: "click__ds AT TIME ZONE 'UTC' >= '2024-03-10'",
+        }).message,
+      ).toContain('already on the clocks of America/New_York');
     });
 
     it('take the last day of each period for a balance', async () => {

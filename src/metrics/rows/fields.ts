@@ -12,6 +12,7 @@ import { invalid } from '../refusal.js';
 import { compareTimes, type Truncated } from '../time/compare-times.js';
 import { customGrain, customPeriod } from '../time/custom-grains.js';
 import { coarsest, isFiner } from '../time/grains.js';
+import { onLocalClock } from '../time/local-clock.js';
 import type { Moment } from '../time/times.js';
 import type { Source } from '../tree/source.js';
 
@@ -64,7 +65,7 @@ export function timeField(
 }
 
 export function condition(
-  { times }: Context,
+  context: Context,
   { tree, references }: Expression,
   fieldOf: (reference: Reference) => Field,
 ): Expr {
@@ -75,5 +76,14 @@ export function condition(
     return fields.get(node);
   };
   const timeAt = (node: Expr): Truncated | undefined => fieldAt(node)?.time;
-  return copyTree(tree, (node) => fieldAt(node)?.value() ?? compareTimes(times, node, timeAt));
+  const isOnTime = [...references].some(
+    ([node, each]) => each.kind === 'dimension' && (each.part || timeAt(node)),
+  );
+  return copyTree(
+    tree,
+    (node) =>
+      fieldAt(node)?.value() ??
+      compareTimes(context.times, node, timeAt) ??
+      (isOnTime ? onLocalClock(context, node) : undefined),
+  );
 }

@@ -3,6 +3,7 @@ import { substitute } from '../../semantic/typed/expression.js';
 import type { Expr } from '../../sql/syntax/tree.js';
 import { walkExpression } from '../../sql/syntax/walk.js';
 import { unsupported } from '../refusal.js';
+import { convertsZone } from '../time/local-clock.js';
 import type { Moment } from '../time/times.js';
 import type { Place, Rows } from './rows.js';
 
@@ -26,7 +27,7 @@ export function momentOf(rows: Rows, dimension: Dimension, at: Place): Moment {
       );
   }
   if (times.zone.isUtc) return { value: times.timestamp(value) };
-  const namesZone = convertsZones(expression.tree);
+  const namesZone = namesAnyZone(expression.tree);
   const isZoned = (column: { type: { family: string } }): boolean => column.type.family === 'timestamptz';
   const isInDoubt =
     dataset.rows.kind === 'query' &&
@@ -46,13 +47,10 @@ export function momentOf(rows: Rows, dimension: Dimension, at: Place): Moment {
   return { value: times.localIfZoned(local) };
 }
 
-function convertsZones(tree: Expr): boolean {
+function namesAnyZone(tree: Expr): boolean {
   let converts = false;
   walkExpression(tree, (node) => {
-    converts ||=
-      (node.kind === 'call' && /^(timezone|convert_tz|at_timezone)$/i.test(node.name.name)) ||
-      (node.kind === 'cast' && /^timestamptz|with time zone/.test(node.type.name)) ||
-      (node.kind === 'construct' && node.words.some((word) => word.includes('TIME ZONE')));
+    converts ||= convertsZone(node);
     return undefined;
   });
   return converts;

@@ -22,7 +22,8 @@ export function compareTimes(
   timeOf: (operand: Expr) => Truncated | undefined,
 ): Expr | undefined {
   const written = (operand: Expr): LocalTime | undefined => {
-    const isCast = operand.kind === 'cast' && /^(timestamp|datetime|date)$/.test(operand.type.name);
+    const isCast =
+      operand.kind === 'cast' && /^(timestamp(tz| with time zone)?|datetime|date)$/.test(operand.type.name);
     const text = isCast ? operand.operand : operand;
     const read = text.kind === 'literal' && text.type === 'string' ? readTime(text.value, times.zone) : null;
     const dropsHours = isCast && operand.type.name === 'date' && read?.grain !== 'day';
