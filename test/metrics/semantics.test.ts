@@ -211,6 +211,19 @@ for (const [engine, needs] of ENGINES)
       ).toContain('already on the clocks of America/New_York');
     });
 
+    it('give a short window for each day that has a row in it, and none for rows with no time', async () => {
+      expect(await lines('two_days', 'metric_time')).toEqual([
+        '2024-01-30 1',
+        '2024-01-31 3',
+        '2024-02-01 6',
+        '2024-02-02 4',
+        '2024-02-29 8',
+        '2024-03-01 8',
+        '2024-03-31 16',
+        '2024-04-01 16',
+      ]);
+    });
+
     it('take the last day of each period for a balance', async () => {
       expect(await lines('latest', 'metric_time__month')).toEqual([
         '2024-01-01 2',

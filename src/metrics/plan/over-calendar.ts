@@ -1,17 +1,21 @@
 import type { Grain } from '../../semantic/typed/time.js';
 import { binary } from '../../sql/syntax/build.js';
 import type { Expr } from '../../sql/syntax/tree.js';
-import { condense, type Flow, keyOf } from '../rows/flow.js';
+import { condense, type Flow, keyOf, project } from '../rows/flow.js';
 import { calendar, spineFor } from '../time/calendar.js';
+import { intervalOf } from '../time/grains.js';
+import { EARLIEST, LATEST } from '../time/local-time.js';
 import type { Moment } from '../time/times.js';
 import { allOf, call, equal, item, scalar, select } from '../tree/nodes.js';
 import { Source } from '../tree/source.js';
 import type { Context } from './context.js';
-
-import { chosenDays, type Reading, spansOf, timesRead } from './reading.js';
+import { chosenDays, hasGroupAt, type Reading, spansOf, timesRead } from './reading.js';
 
 /** The key that holds each row's time, at the calendar's grain. */
 export const READ_AT = 't';
+
+/** Beyond this, a request for a few days would throw most of the repeated rows away. */
+const SHORT_WINDOW_DAYS = 31;
 
 /** `clock` is the calendar's time. A row comes once for each day that reads it. */
 export function overCalendar(
@@ -23,6 +27,8 @@ export function overCalendar(
   const { steps, times } = context;
   const { timeline, cumulative } = reading;
   const events = condense(context, 'events', flow);
+  const repeated = overShortWindow(context, events, reading, step);
+  if (repeated) return repeated;
   const isOnePerTime = flow.keys.size === 1 && flow.tallies.every(({ early }) => typeof early === 'function');
   const present = isOnePerTime ? events.step : distinctTimes(context, events.step);
   const end = (name: 'min' | 'max'): Expr => {
@@ -74,6 +80,31 @@ export function overCalendar(
   );
   events.source.join('inner', pairs, equal(pairs.column('read_at'), keyOf(events, READ_AT)));
   return { ...events, clock: { value: pairs.column('t'), startOf: step } };
+}
+
+/** Each row is repeated for the days that read it. PostgreSQL would otherwise compare every day with every other. */
+function overShortWindow(
+  context: Context,
+  events: Flow,
+  { cumulative, offsets, timeline }: Reading,
+  step: Grain,
+): (Flow & { clock: Moment }) | null {
+  const { forms, steps, times } = context;
+  const { daysFrom } = forms.answers;
+  if (!daysFrom || !cumulative?.window || cumulative.grainToDate || offsets.length > 0 || step !== 'day')
+    return null;
+  const { count, unit } = intervalOf(cumulative.window);
+  if (unit !== 'day' || count < 1 || count > SHORT_WINDOW_DAYS || !hasGroupAt(timeline, step)) return null;
+  const keys = new Map(events.keys).set(READ_AT, forms.apply(daysFrom(count), keyOf(events, READ_AT)));
+  const days = project(context, 'windows', { ...events, keys });
+  const clock = { value: keyOf(days, READ_AT), startOf: step };
+  // A time that is NULL or infinite is in no window. Tested any earlier, this would be tested for every row.
+  days.source.where.push(...times.within(clock, { start: EARLIEST, before: LATEST }));
+  if (spineFor(context, step)) {
+    const spine = steps.use(calendar(context, step, null, null));
+    days.source.join('inner', spine, equal(spine.column('t'), clock.value));
+  }
+  return { ...days, clock };
 }
 
 function distinctTimes({ steps }: Context, events: string): string {

@@ -33,6 +33,7 @@ export const metrics: Metrics = {
   inZone: ({ name }) => `timezone(${printing.quoteString(name)}, CAST({} AS TIMESTAMPTZ))`,
   keepsZone: "typeof({}) = 'TIMESTAMP WITH TIME ZONE'",
   calendar: (step) => `SELECT unnest(generate_series(b.lo, b.hi, ${interval(step)})) AS t FROM {} AS b`,
+  daysFrom: (count) => `{} + CAST(unnest(range(${count})) AS INTEGER)`,
   dividend: '{}',
   double: 'CAST({} AS DOUBLE)',
   bigint: 'CAST({} AS BIGINT)',

@@ -41,6 +41,7 @@ export const metrics: Metrics = {
     FROM {} AS b, JSON_TABLE(
       CONCAT('[0', REPEAT(',0', TIMESTAMPDIFF(${unit}, b.lo, b.hi) DIV ${count}), ']'),
       '$[*]' COLUMNS (i FOR ORDINALITY)) AS n`,
+  daysFrom: null,
   // A quotient or an average of exact numbers has only four more digits than they have.
   dividend: 'CAST({} AS DOUBLE)',
   double: 'CAST({} AS DOUBLE)',

@@ -35,6 +35,7 @@ export const metrics: Metrics = {
   inZone: ({ name }) => `timezone(${printing.quoteString(name)}, CAST({} AS timestamptz))`,
   keepsZone: "CAST(pg_typeof({}) AS text) = 'timestamp with time zone'",
   calendar: (step) => `SELECT generate_series(b.lo, b.hi, ${interval(step)}) AS t FROM {} AS b`,
+  daysFrom: (count) => `{} + generate_series(0, ${count - 1})`,
   // Not a double, which round(x, 2) does not take.
   dividend: '{} * 1.0',
   double: 'CAST({} AS double precision)',

@@ -52,6 +52,8 @@ export interface Metrics {
   readonly keepsZone: Form | null;
   /** A query of the times `t` from `lo` to `hi`, which are timestamps in the one row of the table `{}`. */
   readonly calendar: (step: Interval) => Form;
+  /** A select item that repeats its row for `count` days from a date on. Null where an item cannot. */
+  readonly daysFrom: ((count: number) => Form) | null;
   /** A number that loses no digits when it is divided. */
   readonly dividend: Form;
   readonly double: Form;

@@ -53,6 +53,7 @@ export const metrics: Metrics = {
       SELECT b.lo, b.hi FROM {} AS b
       UNION ALL SELECT ${plus('t', step)}, hi FROM _times WHERE ${plus('t', step)} <= hi)
     SELECT t FROM _times`,
+  daysFrom: null,
   dividend: 'CAST({} AS REAL)',
   double: 'CAST({} AS REAL)',
   bigint: '{}',
