@@ -2,6 +2,8 @@
 import type { JsonObject } from '../../common/json.js';
 import { inStep } from '../../contract/declared-write.js';
 import { groupsOf, placeOf } from '../rows/row.js';
+import type { Cell } from '../values/column-spec.js';
+import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal, type WriteRefusalCode } from '../write-refusal.js';
 
 export interface Fault {
@@ -15,6 +17,8 @@ export interface Fault {
   readonly kind?: WriteRefusal['kind'];
   readonly detail?: JsonObject;
 }
+
+type QueryKeys = Map<string | null, readonly (readonly Cell[])[]>;
 
 const MOST_OF_ONE_ROW = 20;
 
@@ -37,7 +41,7 @@ function ofOneRow(faults: readonly [Fault, ...Fault[]]): WriteRefusal {
 }
 
 /** Rows that share a cause share a line, so that thousands can be told of in a short reply. */
-function ofSet(faults: readonly [Fault, ...Fault[]], badRows: number): WriteRefusal {
+function ofSet(faults: readonly [Fault, ...Fault[]], badRows: number, keys: QueryKeys): WriteRefusal {
   const causes = groupsOf(
     faults.toSorted((left, right) => left.row - right.row),
     ({ step, code, message }) => JSON.stringify([step, code, message]),
@@ -45,7 +49,12 @@ function ofSet(faults: readonly [Fault, ...Fault[]], badRows: number): WriteRefu
     const { step, field, code, message } = group[0] as Fault;
     return { step, rows: [...new Set(group.map(({ row }) => row))], field, code, cause: message };
   });
-  const lines = causes.map(({ step, rows, cause }) => `${placeOf(step, rows)}: ${cause}`);
+  const lines = causes.map(({ step, rows, cause }) => {
+    const key = keys.get(step)?.[(rows[0] ?? 0) - 1] ?? [];
+    const named = key.map(({ column, value }) => `${column.name} ${showBriefly(value)}`).join(' and ');
+    const which = named && ` ${rows.length > 1 ? 'The first has' : 'It has'} ${named}.`;
+    return `${placeOf(step, rows)}: ${cause}${which}`;
+  });
   const heading = `Nothing was filed, because of ${badRows === 1 ? 'one row' : `${badRows} rows`}.`;
   const [{ kind = 'blocked', code }] = faults;
   return new WriteRefusal(kind, code, [heading, ...lines].join('\n'), { badRows: causes });
@@ -54,6 +63,7 @@ function ofSet(faults: readonly [Fault, ...Fault[]], badRows: number): WriteRefu
 export class Faults {
   readonly #all: Fault[] = [];
   readonly #badRows = new Set<string>();
+  readonly #keys: QueryKeys = new Map();
 
   /** A write of one row is refused in the words of its first fault alone. */
   constructor(private readonly isSet: boolean) {}
@@ -64,6 +74,11 @@ export class Faults {
 
   hasStep(step: string | null): boolean {
     return this.#all.some((fault) => fault.step === step);
+  }
+
+  /** The agent has not seen its query's rows, so their numbers alone would tell it little. */
+  nameByKeys(step: string | null, keys: readonly (readonly Cell[])[]): void {
+    this.#keys.set(step, keys);
   }
 
   add(fault: Fault): void {
@@ -95,6 +110,8 @@ export class Faults {
   throwIfAny(): void {
     const [first, ...others] = this.#all;
     if (first)
-      throw this.isSet ? ofSet([first, ...others], this.#badRows.size) : ofOneRow([first, ...others]);
+      throw this.isSet
+        ? ofSet([first, ...others], this.#badRows.size, this.#keys)
+        : ofOneRow([first, ...others]);
   }
 }

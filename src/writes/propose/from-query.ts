@@ -81,6 +81,10 @@ export async function rowsOfQuery(
       reading,
     );
   });
+  faults.nameByKeys(
+    step.declaration.name,
+    rows.map(({ key }) => key),
+  );
   return {
     rows,
     vouchers: fields.flatMap((field, place) => (field ? voucherOf(field, origins[place]) : [])),

@@ -93,6 +93,10 @@ describeMarket('many rows', (open) => {
     expect(
       (await market.call('restock', { from_query: 'SELECT id, 1 AS stock FROM product' })).refusal?.code,
     ).toBe('too-many-rows');
+    const unfit = "SELECT id, 'x' AS phone FROM client WHERE id > 2 ORDER BY id";
+    expect((await market.call('fix_clients', { from_query: unfit })).text).toContain(
+      'Rows 1-2: phone must match [0-9 ]+. The first has id 3.',
+    );
     expect(await market.reviews.count(lead)).toBe(0);
     // Dropping the row would tell that the guess is right.
     expect(
