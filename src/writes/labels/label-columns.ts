@@ -51,7 +51,7 @@ function guess(table: CatalogTable, usable: readonly CatalogColumn[]): CatalogCo
 export const listedFor = ({ labels = {} }: Contract, table: CatalogTable): readonly string[] | undefined =>
   findNamed(Object.entries(labels), fullName(table), ([name]) => name)?.[1];
 
-export function labelColumns(contract: Contract, access: Access, table: CatalogTable): CatalogColumn[] {
+function choose(contract: Contract, access: Access, table: CatalogTable): CatalogColumn[] {
   const listed = listedFor(contract, table);
   if (listed) return listed.flatMap((name) => findNamed(table.columns, name, (column) => column.name) ?? []);
   const usable = table.columns.filter(
@@ -59,6 +59,19 @@ export function labelColumns(contract: Contract, access: Access, table: CatalogT
       type.family === 'text' && !hidden && !looksSecret(name) && !isObscured(access, table, name),
   );
   return guess(table, usable);
+}
+
+const chosen = new WeakMap<Access, WeakMap<CatalogTable, readonly CatalogColumn[]>>();
+
+export function labelColumns(
+  contract: Contract,
+  access: Access,
+  table: CatalogTable,
+): readonly CatalogColumn[] {
+  const known = chosen.get(access) ?? new WeakMap<CatalogTable, readonly CatalogColumn[]>();
+  const columns = known.get(table) ?? choose(contract, access, table);
+  chosen.set(access, known.set(table, columns));
+  return columns;
 }
 
 /** Each way in which the contract's `labels` do not fit the database. */

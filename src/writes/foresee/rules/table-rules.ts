@@ -69,11 +69,20 @@ export type ReadRules = (ask: Ask, table: CatalogTable, catalog: Catalog) => Pro
 
 export type ReadKeys = (ask: Ask, table: CatalogTable, catalog: Catalog) => Promise<KeyRule[]>;
 
-/** The columns whose names the SQL holds. One too many only makes a verdict more careful. */
-export const columnsIn = ({ columns }: CatalogTable, ...sql: readonly (string | null)[]): string[] =>
-  columns
-    .filter((column) => isComputedFrom({ ...column, expression: sql.join(' ') }, column.name))
-    .map(({ name }) => name);
+const namedIn = new WeakMap<CatalogTable, Map<string, readonly string[]>>();
+
+/** The columns whose names a rule's SQL holds. One too many only makes a verdict more careful. */
+export function columnsIn(table: CatalogTable, ...sql: readonly (string | null)[]): readonly string[] {
+  const expression = sql.join(' ');
+  const known = namedIn.get(table) ?? new Map<string, readonly string[]>();
+  const names =
+    known.get(expression) ??
+    table.columns
+      .filter((column) => isComputedFrom({ ...column, expression }, column.name))
+      .map(({ name }) => name);
+  namedIn.set(table, known.set(expression, names));
+  return names;
+}
 
 export const checkRule = (table: CatalogTable, condition: string): CheckRule => ({
   kind: 'check',
