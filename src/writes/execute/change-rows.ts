@@ -1,9 +1,12 @@
 // The statements that change a step's rows: one for all that set the same columns.
+
 import type { Json } from '../../common/json.js';
 import { writesSpec } from '../../sql/dialects/index.js';
+import { sameTable } from '../declarations/bound-write.js';
 import { groupsOf, type RowCell, shapeOf } from '../rows/row.js';
 import { batchesOf, type Statement } from '../target/given.js';
 import { columnsNamed, type RowChange, withNulls } from '../target/row-change.js';
+import { ROW_SOURCES } from '../target/row-sources.js';
 import { cellsOf, type Target } from '../target/rows.js';
 import { insert, remove, update } from '../target/statements.js';
 import { type Cell, type ColumnSpec, cellStoredIn, specOf } from '../values/column-spec.js';
@@ -28,11 +31,19 @@ async function run(target: Target, planned: PlannedStep, statements: readonly St
 }
 
 export function deleteRows(target: Target, planned: PlannedStep): Promise<void> {
-  const batches = batchesOf(planned.rows.map(({ key }) => key));
+  const { table } = planned.step;
+  // A join deletes in an order of its own, and MySQL checks a foreign key at each row.
+  const needsOrder =
+    ROW_SOURCES[target.dialect].changes === 'join' &&
+    table.foreignKeys.some(({ references }) => sameTable(references, table));
+  const batches = batchesOf(
+    planned.rows.map(({ key }) => key),
+    needsOrder ? 1 : undefined,
+  );
   return run(
     target,
     planned,
-    batches.map((keys) => remove(target.dialect, planned.step.table, keys)),
+    batches.map((keys) => remove(target.dialect, table, keys)),
   );
 }
 

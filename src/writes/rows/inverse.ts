@@ -65,7 +65,8 @@ export function inverseRows({ filed, rows }: Step, outcome: Outcome | null, clai
     grade: 'restored',
     claim,
   });
-  return rows.map((row): Row => {
+  // A row may refer to one that was made before it, or deleted after it.
+  return (filed.operation === 'update' ? rows : rows.toReversed()).map((row): Row => {
     const { number, key } = row;
     const notes = row.notes && reversed(uncorrected(row.notes, row.cells));
     const facts = factsOf(filed.name, number);
