@@ -20,7 +20,7 @@ describeMarket(
         { row: 2, key: { id: 2 }, leftOut: true },
         { row: 3, key: { id: 5 }, table: 'main.client' },
       ]);
-      expect((await exported('csv')).stdout.match(/phone@.*/g)).toEqual([
+      expect((await exported('csv')).stdout.replaceAll('"', '').match(/phone@.*/g)).toEqual([
         'phone@1,91 234,91234,111,UserStated',
         'phone@2,92 345,92345,,Inferred',
         'phone@3,95 678,95678,95678,Inferred',
