@@ -26,6 +26,8 @@ export interface MetricRequest {
   readonly group_by?: readonly (string | GroupByItem)[] | null | undefined;
   readonly where?: string | null | undefined;
   readonly time_range?: TimeRange | null | undefined;
+  /** The range is not widened, so a group may hold only part of its period. */
+  readonly exact_range?: boolean | undefined;
   readonly order_by?: readonly (string | OrderByItem)[] | null | undefined;
   readonly limit?: number | null | undefined;
   readonly via?: readonly string[] | null | undefined;

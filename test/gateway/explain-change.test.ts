@@ -98,6 +98,13 @@ it('finds the groups that moved most among more than a result may hold', async (
   expect(exactSum([...groups, other_groups].map((group) => group.change))).toBe(change);
 });
 
+it('keeps to the two periods where the groups have a coarser grain', async () => {
+  const { alice } = await openMetricShop();
+  expect((await explained(alice, 'revenue', { by: ['metric_time__year'] })).groups).toEqual([
+    { group: { metric_time__year: '2025-01-01' }, before: 60, after: 130.1, change: 70.1, share: 1 },
+  ]);
+});
+
 it('names the tables that a policy cut', async () => {
   const access = { rows: [{ table: 'main.orders', where: "city = 'Oslo'" }] };
   const { alice } = await openMetricShop({ contract: { access } });

@@ -58,11 +58,8 @@ export function compileRequest(
   const groups = settled.filter(
     ({ column }, at) => settled.findIndex((other) => other.column === column) === at,
   );
-  const question = {
-    groups,
-    where,
-    range: widen(readRange(request.time_range, times.zone), groups, metrics),
-  };
+  const range = readRange(request.time_range, times.zone);
+  const question = { groups, where, range: request.exact_range ? range : widen(range, groups, metrics) };
   const found = forEachSetting(context, question, roots, () =>
     metrics.length > 0
       ? answer(context, metrics, question)

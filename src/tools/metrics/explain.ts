@@ -41,12 +41,16 @@ export async function explain(request: ChangeRequest, means: Means): Promise<Jso
   const { layer, standpoint, read } = means;
   const typed = typeModel(layer.model, standpoint.catalog);
   // This refuses a metric that is unknown or hidden, before anything is said of its decomposition.
-  const alone = compilePeriods(request, means, [request.metric]);
+  const alone = compilePeriods(request, means, { metrics: [request.metric] });
   const metric = typed.metric(request.metric)?.name ?? request.metric;
   const [decomposition] = layer.viewFor(standpoint.access).metricsByName.get(metric)?.decompositions ?? [];
   const metrics = unique([metric, ...(decomposition?.operands ?? [])]);
-  const grouped = request.by?.length ? compilePeriods(request, means, [metric], request.by) : null;
-  const periods = decomposition ? compilePeriods(request, means, metrics) : alone;
+  const periods = decomposition ? compilePeriods(request, means, { metrics }) : alone;
+  // The groups divide just the periods that were measured, even where `by` has a coarser grain.
+  const measured = { ...request, before: periods[0].timeRange ?? {}, after: periods[1].timeRange ?? {} };
+  const grouped = request.by?.length
+    ? compilePeriods(measured, means, { metrics: [metric], group_by: request.by, exact_range: true })
+    : null;
   const rows = [(await read(periods[0].query)).rows[0], (await read(periods[1].query)).rows[0]];
 
   /** A sum of no rows is NULL, and has moved from or to nothing. A balance with no rows is unknown. */
@@ -115,11 +119,10 @@ export async function explain(request: ChangeRequest, means: Means): Promise<Jso
 function compilePeriods(
   { before, after, where, via, time_zone }: ChangeRequest,
   { layer, standpoint }: Means,
-  metrics: readonly string[],
-  group_by: MetricRequest['group_by'] = null,
+  asked: MetricRequest,
 ): Periods {
   const compile = (time_range: TimeRange): CompiledMetrics =>
-    layer.compiler.compile({ metrics, group_by, where, via, time_zone, time_range }, standpoint);
+    layer.compiler.compile({ ...asked, where, via, time_zone, time_range }, standpoint);
   try {
     return [compile(before), compile(after)];
   } catch (error) {
