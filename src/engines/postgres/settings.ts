@@ -1,5 +1,5 @@
 import type { CallOptions } from '../engine.js';
-import { backstopMs, LOCK_TIMEOUT_MS, OWN_CALL, VANISHED_MS } from '../limits.js';
+import { backstopMs, OWN_CALL, VANISHED_MS } from '../limits.js';
 import type { PostgresLink, Statement } from './link.js';
 
 /** How SQL is read and values are written, whatever the server, database or role prefers. */
@@ -42,14 +42,17 @@ export async function pinSession(link: PostgresLink, searchPath: string): Promis
   link.pinned = true;
 }
 
+const readText = (shared: Record<string, string>): string =>
+  `${set('local', { ...shared, statement_timeout: '', 'countersign.principal': '' }).text}, pg_catalog.txid_current_snapshot()::text`;
+
+const [PINNED_READ, POOLED_READ] = [readText({}), readText(forReads(''))];
+
 /** Its last column is the snapshot, which stays the same until something is committed. */
 export function readSettings(link: PostgresLink, searchPath: string, options: CallOptions): Statement {
-  const { text, values } = set('local', {
-    ...(!link.pinned && forReads(searchPath)),
-    statement_timeout: String(backstopMs(options)),
-    'countersign.principal': options.principal ?? '',
-  });
-  return { text: `${text}, pg_catalog.txid_current_snapshot()::text`, values, keepPlan: true };
+  const own = [String(backstopMs(options)), options.principal ?? ''];
+  return link.pinned
+    ? { text: PINNED_READ, values: own, keepPlan: true }
+    : { text: POOLED_READ, values: [...Object.values(forReads(searchPath)), ...own] };
 }
 
 export const CATALOG_SETTINGS: Statement = set('local', {
@@ -66,17 +69,19 @@ export const NOTICE_VANISHING: Statement = set('session', {
   tcp_user_timeout: String(VANISHED_MS),
 });
 
-export const BEGIN_WRITE: readonly Statement[] = [
-  { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
-  set('local', {
-    ...PINNED,
-    lock_timeout: String(LOCK_TIMEOUT_MS),
-    statement_timeout: String(OWN_CALL.timeoutMs),
-    // A gateway that vanishes must not keep its row locks.
-    idle_in_transaction_session_timeout: String(VANISHED_MS),
-  }),
-  {
-    text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)
+export const beginWrite = (lockWaitMs: number): Statement[] =>
+  [
+    { text: 'BEGIN ISOLATION LEVEL READ COMMITTED' },
+    set('local', {
+      ...PINNED,
+      // Zero would be no limit.
+      lock_timeout: String(Math.max(1, lockWaitMs)),
+      statement_timeout: String(OWN_CALL.timeoutMs),
+      // A gateway that vanishes must not keep its row locks.
+      idle_in_transaction_session_timeout: String(VANISHED_MS),
+    }),
+    {
+      text: `SELECT pg_catalog.set_config('synchronous_commit', 'on', true)
            WHERE pg_catalog.current_setting('synchronous_commit') = 'off'`,
-  },
-].map((statement) => ({ ...statement, keepPlan: true }));
+    },
+  ].map((statement) => ({ ...statement, keepPlan: true }));
