@@ -294,7 +294,9 @@ describeWith(['initdb', 'psql', 'openssl'].map(program), 'a PostgreSQL URL', () 
         false,
       );
       onTestFinished(() => docket.close());
-      const sql = `SELECT current_setting('synchronous_commit') AS durable, count(*) AS kept FROM pg_prepared_statements`;
+      // A plain SELECT writes nothing, and so is sent without the settings.
+      const sql = `WITH kept AS (TABLE pg_prepared_statements)
+        SELECT current_setting('synchronous_commit') AS durable, count(*) AS kept FROM kept`;
       expect(await docket.all(sql)).toEqual([{ durable: 'on', kept: 0 }]);
     });
   });

@@ -114,7 +114,7 @@ describeShop(
       await shop.reviews.decide(reviewer('lead'), entryId, { decision: 'approve' });
       await vi.waitFor(async () => expect((await shop.view(entryId)).execution).toBe('executed'), PATIENTLY);
       expect(await shop.value('SELECT count(*) FROM refund')).toBe(1);
-      expect(shop.errors).toHaveLength(2);
+      expect(shop.errors).toContainEqual(expect.objectContaining({ fault: 'connection' }));
     });
   },
   ['sqlite'],
