@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import pg from 'pg';
+import { expect, it, onTestFinished } from 'vitest';
 import { arrange, describeEngine } from './subjects.js';
 
 const SCHEMA = `
@@ -40,5 +41,20 @@ describeEngine('postgres', SCHEMA, (shop) => {
       .toBe(true);
     expect(await versionAfter(change)).toBeUndefined();
     expect(await versionAfter(COMMIT)).toBeUndefined();
+  });
+
+  it('does not vouch for a read that waited for a migration, and ran on what that left', async () => {
+    await arrange(shop.url, `CREATE TABLE swapped AS SELECT 'a note' AS note, '4111' AS card`);
+    const migration = new pg.Client(shop.url);
+    await migration.connect();
+    onTestFinished(() => migration.end());
+    await migration.query('BEGIN; ALTER TABLE swapped DROP note; ALTER TABLE swapped RENAME card TO note');
+    await shop.engine.schemaVersion();
+    const read = shop.read('SELECT note FROM swapped', { withSchemaVersion: true });
+    const WAITERS = `SELECT 1 FROM pg_locks WHERE relation = 'swapped'::regclass AND NOT granted`;
+    await expect.poll(async () => (await migration.query(WAITERS)).rowCount, { timeout: 20_000 }).toBe(1);
+    await migration.query('COMMIT');
+    const { rows, schemaVersion } = await read;
+    expect({ rows, schemaVersion }).toEqual({ rows: [['4111']], schemaVersion: undefined });
   });
 });

@@ -71,7 +71,7 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
   const views = new ViewDefinitions();
   const versions = new SchemaVersions();
 
-  /** Gives the answers of the settings and of the statement; with a `rider`, of the rollback and of that too. */
+  /** Gives the answer of the statement; with a `rider`, of the rollback and of that too. */
   const exchange = (
     link: PostgresLink,
     statement: Statement,
@@ -82,11 +82,11 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
     const statements = [BEGIN_READ, readSettings(link, searchPath, options), statement, END_READ, ...rider];
     return rolledBackOnFailure(
       link,
-      link.sendAll(statements, 1, rider.length > 0 ? statements.length : 3, limit),
+      link.sendAll(statements, 2, rider.length > 0 ? statements.length : 3, limit),
     );
   };
   const readOnly = async (statement: Statement, options: CallOptions, limit?: number): Promise<Answer> =>
-    (await pool.use(options, (link) => exchange(link, statement, options, limit)))[1] as Answer;
+    (await pool.use(options, (link) => exchange(link, statement, options, limit)))[0] as Answer;
 
   const catalog = async (link: PostgresLink): Promise<Catalog> => {
     const { rows } = await link.send(
@@ -137,18 +137,11 @@ async function openReader(address: PostgresAddress): Promise<Engine> {
       const [answer, version] = await pool.use(options, async (link) => {
         const isWanted = options.withSchemaVersion && views.areComplete;
         const statements = isWanted ? versions.riderFor(link) : [];
-        const [settings, answer, , ...answers] = await exchange(
-          link,
-          query,
-          options,
-          wireLimit(options),
-          statements,
-        );
-        const snapshot = settings?.rows[0]?.at(-1) ?? '';
+        const [answer, , ...answers] = await exchange(link, query, options, wireLimit(options), statements);
         const isKnowable = isWanted && views.areComplete && link.usable;
         return [
           answer as Answer,
-          isKnowable ? await versions.after(link, snapshot, { statements, answers }) : null,
+          isKnowable ? await versions.after(link, { statements, answers }) : null,
         ] as const;
       });
       const result = await decoder.decode(answer, options, (statement) => readOnly(statement, OWN_CALL));

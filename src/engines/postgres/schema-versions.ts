@@ -5,6 +5,8 @@ import { RELATIONS, tripwireOver } from './tripwire.js';
 /** The tripwire misses a few changes that decide no access, such as a comment's, so it is trusted only so long. */
 const TRUSTED_MS = 60_000;
 
+const SNAPSHOT: Statement = { text: 'SELECT pg_catalog.txid_current_snapshot()::text', keepPlan: true };
+
 interface Known {
   /** It stays the same until something is committed, anywhere on the server. */
   readonly snapshot: string;
@@ -47,20 +49,25 @@ export class SchemaVersions {
     if (wire[0].text !== this.wire?.[0]?.text) this.wire = wire;
   }
 
-  /** What to send after a read, in its round trip. While others keep committing, every read needs the tripwire. */
+  /**
+   * What to send after a read, in its round trip. It cannot go first, since a read that waits for a migration's
+   * lock runs on the schema that follows. While others keep committing, every read needs the tripwire.
+   */
   riderFor(link: PostgresLink): readonly Statement[] {
-    return this.isBusy && this.wire && this.readings.get(link)?.wire === this.wire ? this.wire : [];
+    const { wire, isBusy } = this;
+    return isBusy && wire && this.readings.get(link)?.wire === wire ? [SNAPSHOT, ...wire] : [SNAPSHOT];
   }
 
-  /** The version for a read that `link` has just run under `snapshot`, or null if that takes a `check`. */
-  async after(link: PostgresLink, snapshot: string, rider: Rider): Promise<string | null> {
+  /** The version for a read that `link` has just run, or null if that takes a `check`. */
+  async after(link: PostgresLink, rider: Rider): Promise<string | null> {
     const { known, wire } = this;
-    this.isBusy = snapshot !== known.snapshot;
+    const [snapshot, ...tripped] = rider.answers;
+    this.isBusy = snapshot?.rows[0]?.[0] !== known.snapshot;
     if (!this.isBusy) return known.version;
     if (!wire || !link.pinned) return null;
     const last = this.readings.get(link);
     if (last?.wire[0] && last.wire !== wire) link.forget(last.wire[0]);
-    const answers = rider.statements === wire ? rider.answers : await link.sendAll(wire, 0);
+    const answers = rider.statements[1] === wire[0] ? tripped : await link.sendAll(wire, 0);
     const answer = String(answers.map(({ rows }) => rows));
     const now = performance.now();
     if (last?.wire !== wire || last.answer !== answer) {

@@ -43,11 +43,10 @@ export async function pinSession(link: PostgresLink, searchPath: string): Promis
 }
 
 const readText = (shared: Record<string, string>): string =>
-  `${set('local', { ...shared, statement_timeout: '', 'countersign.principal': '' }).text}, pg_catalog.txid_current_snapshot()::text`;
+  set('local', { ...shared, statement_timeout: '', 'countersign.principal': '' }).text;
 
 const [PINNED_READ, POOLED_READ] = [readText({}), readText(forReads(''))];
 
-/** Its last column is the snapshot, which stays the same until something is committed. */
 export function readSettings(link: PostgresLink, searchPath: string, options: CallOptions): Statement {
   const own = [String(backstopMs(options)), options.principal ?? ''];
   return link.pinned
