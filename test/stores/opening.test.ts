@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import pg from 'pg';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SetupError } from '../../src/common/setup-error.js';
 import { openStorage } from '../../src/stores/open-storage.js';
 import { query } from '../../src/stores/sql/database.js';
@@ -92,12 +93,39 @@ describeOnEachStore('migrations', (freshUrl) => {
   });
 });
 
+describeWith([postgresServer], 'a migration of a large Docket', () => {
+  it("outlasts the server's time limit and our own, and so does a gateway that waits for it", async () => {
+    const url = await freshPostgres();
+    await (await openStorage(url)).close();
+    const watcher = new pg.Client(url);
+    await watcher.connect();
+    onTestFinished(() => watcher.end());
+    await watcher.query(`SELECT pg_advisory_lock(7);
+      ALTER DATABASE ${watcher.database} SET statement_timeout = '1min'`);
+    const databases = await Promise.all([openDatabase(url, true), openDatabase(url, true)]);
+    const slow = `SELECT pg_advisory_xact_lock(7);
+      CREATE TABLE countersign.later AS SELECT current_setting('statement_timeout') AS limited`;
+
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const migrated = Promise.all(databases.map((each) => migrate(each, false, [...MIGRATIONS, () => slow])));
+    const WAITERS = `SELECT 1 FROM pg_locks JOIN pg_database d ON d.oid = database
+      WHERE datname = current_database() AND NOT granted`;
+    while ((await watcher.query(WAITERS)).rowCount !== 2);
+    vi.advanceTimersByTime(3_600_000);
+    await watcher.query('SELECT pg_advisory_unlock(7)');
+    await migrated;
+    expect((await watcher.query('TABLE countersign.later')).rows).toEqual([{ limited: '0' }]);
+    await Promise.all(databases.map((database) => database.close()));
+  });
+});
+
 describeOnEachStore('transactions that begin together', (freshUrl) => {
   it('fail alone', async () => {
     const database = await openDatabase(await freshUrl(), true);
     const add = (name: string) =>
       database.transaction(function* () {
-        yield* query('INSERT INTO countersign.outbox_receivers VALUES ($1, 0)', name);
+        yield* query('INSERT INTO countersign.outbox_receivers (receiver, seq) VALUES ($1, 0)', name);
         if (name === 'b') throw new Error('b fails');
       });
     const outcomes = await Promise.allSettled(['a', 'b', 'c'].map(add));

@@ -9,8 +9,8 @@ import type {
   Verification,
 } from '../../audit/audit-log.js';
 import { Batcher } from '../../audit/batcher.js';
-import { recordsLost } from '../../audit/records-lost.js';
 import { matcherOf } from '../../audit/record-filter.js';
+import { recordsLost } from '../../audit/records-lost.js';
 import { verifyChain } from '../../audit/verify-chain.js';
 import type { Clock } from '../../common/clock.js';
 import type { Database } from '../sql/database.js';
@@ -19,8 +19,8 @@ import { type Draft, draftOf, seal } from './append.js';
 import { listRecords } from './list-records.js';
 import { eraseTenant } from './removal.js';
 import { StoredChain } from './stored-chain.js';
-import { trim } from './trim.js';
 import { spanOf } from './time-index.js';
+import { trim } from './trim.js';
 
 const LARGEST_PAGE = 1000;
 const WITHHOLDING = 'The audit log cannot be written, so rows are withheld until it can.';

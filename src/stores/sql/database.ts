@@ -20,6 +20,8 @@ export interface BulkInsert {
 
 export interface Script {
   readonly script: string;
+  /** It has no time limit. */
+  readonly isLong?: boolean;
 }
 
 export type Statement = Query | BulkInsert | Script;

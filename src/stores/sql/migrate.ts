@@ -49,14 +49,16 @@ export async function migrate(
     const found = begun ? formatOf(yield* query<Applied>(LAST_MIGRATION)) : 0;
     for (const [index, migration] of migrations.entries()) {
       if (index < found) continue;
-      yield { script: migration(dialect) };
+      yield { script: migration(dialect), isLong: true };
       yield* query('INSERT INTO countersign.migrations VALUES ($1, $2)', index + 1, VERSION);
     }
   });
 }
 
 function* lockAndMakeSchema(): Work<void> {
-  yield* query(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+  // An index of a long log takes minutes, and under any limit that Docket would never open.
+  yield { script: 'SET LOCAL statement_timeout = 0' };
+  yield { script: `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`, isLong: true };
   const [server] = yield* query<{ server_encoding: string }>('SHOW server_encoding');
   if (!['UTF8', 'SQL_ASCII'].includes(server?.server_encoding ?? '')) {
     throw new SetupError(`The Docket needs a UTF8 database, and this one is ${server?.server_encoding}.`);

@@ -1,5 +1,5 @@
-import { pausedReceivers } from '../outbox/migration.js';
 import { auditTimeIndex } from '../audit/time-index.js';
+import { pausedReceivers } from '../outbox/migration.js';
 import { searchIndex } from '../search/migration.js';
 import { keptContractsTable } from '../sql-kept-contracts.js';
 import type { Database } from './database.js';

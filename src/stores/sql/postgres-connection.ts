@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import pg from 'pg';
 import { connectPostgres } from '../../engines/connect/postgres.js';
 import type { PostgresAddress } from '../../engines/connect/postgres-address.js';
+import { LONGEST_TIMEOUT_MS } from '../../engines/limits.js';
 import { settingUp } from '../../engines/opening.js';
 import type { Link } from '../../engines/pool.js';
 import { PostgresLink } from '../../engines/postgres/link.js';
@@ -106,8 +107,9 @@ export class PostgresConnection implements Link, Line {
     this.client.connection.stream.destroy();
   }
 
-  #configOf(statement: Statement): pg.QueryConfig {
-    if ('script' in statement) return { text: statement.script };
+  #configOf(statement: Statement): pg.QueryConfig & { query_timeout?: number } {
+    if ('script' in statement)
+      return { text: statement.script, ...(statement.isLong && { query_timeout: LONGEST_TIMEOUT_MS }) };
     if ('rows' in statement) {
       const { table, rows } = statement;
       const columns = Object.keys(rows[0] ?? {});
