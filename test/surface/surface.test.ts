@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { expect, it, onTestFinished } from 'vitest';
 import { createProgram } from '../../src/cli/program.js';
+import { LiveGateway } from '../../src/gateway/live-gateway.js';
 import { FINDING_CODES } from '../../src/guard/codes.js';
 import { openGateway, parseContract } from '../../src/index.js';
 import { describeApi } from '../../src/server/api/openapi.js';
@@ -51,7 +52,7 @@ it('keeps every command, flag and variable', async () => {
 
 it('keeps every route, and the shape of the API', async () => {
   const { routes } = createApp(
-    { origin: ORIGIN, gateway: {}, publishContract: true } as never,
+    { origin: ORIGIN, gateway: new LiveGateway({} as never), publishContract: true } as never,
     { serve() {} } as never,
   );
   await holds(
