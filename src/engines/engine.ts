@@ -111,6 +111,8 @@ export interface WriteEngine {
     work: (transaction: WriteTransaction) => Promise<T>,
     options?: TransactionOptions,
   ): Promise<T>;
+  /** Rejects unless its server answers, and takes writes. It takes no lock, and waits behind no transaction. */
+  check?(signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -81,6 +81,10 @@ export class Pool<L extends Link> {
     }
   }
 
+  get isFull(): boolean {
+    return this.taken >= this.size;
+  }
+
   /** Those that are open now, idle or not. */
   get all(): readonly L[] {
     return [...this.links];

@@ -53,9 +53,20 @@ export async function pooledWriter<L extends Link>(
       'The contract declares writes, but the database is a replica, or read-only for this role. Give --write-db the URL of the primary, with a role that may write.',
     );
   }
+  const requireWritable = async (link: L): Promise<void> => {
+    if (!(await steps.isReadOnly?.(link))) return;
+    await link.close();
+    throw new EngineError('read-only', 'The database that takes the writes has become read-only.');
+  };
+  let lastCheck = Promise.resolve();
   return {
     dialect,
     concurrency: pool.size,
+    check(signal) {
+      // Being busy is no fault, so the last answer stands.
+      if (steps.isReadOnly && !pool.isFull) lastCheck = pool.use({ ...options, signal }, requireWritable);
+      return lastCheck;
+    },
     transaction: (work, { lockWaitMs = LOCK_TIMEOUT_MS } = {}) =>
       pool.use(options, (link) =>
         transact(link, steps, lockWaitMs, work).catch(async (error: unknown) => {

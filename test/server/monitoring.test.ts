@@ -186,6 +186,32 @@ describeWith([postgresServer], '/readyz', () => {
     },
   );
 
+  it('fails while a separate --write-db is down or read-only, and recovers', async () => {
+    const db = await freshPostgres();
+    const { contract } = await makeShop(scratchFolder(), db);
+    const relay = await relayTo(db);
+    const site = await openSite({}, { contract, db, writeDb: relay.url });
+    const becomes = (state: string) =>
+      eventually(async () => expect((await site.ask('GET /readyz')).json.error?.code ?? 'ready').toBe(state));
+    const admin = new pg.Client(db);
+    await admin.connect();
+    onTestFinished(() => admin.end());
+    const readOnly = (value: string) =>
+      admin.query(`ALTER DATABASE ${admin.database} SET default_transaction_read_only = ${value}`);
+
+    await becomes('ready');
+    relay.newOnes = 'drop';
+    relay.drop();
+    await becomes('database-unavailable');
+    relay.newOnes = 'work';
+    await becomes('ready');
+    await readOnly('on');
+    relay.drop();
+    await becomes('database-unavailable');
+    await readOnly('off');
+    await becomes('ready');
+  });
+
   it("stays ready while agents' queries hold every connection, and counts those that are given up", async () => {
     const { site, readiness, target } = await behindRelays();
     const locked =

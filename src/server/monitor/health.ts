@@ -19,8 +19,9 @@ export function watchHealth({ storage, log, gateway }: ServerOptions): Health {
       if (!(await storage.healthy())) throw new Error('It failed a check.');
     }),
     database: watched('The database', log, async (signal) => {
+      const { engine, writer } = gateway?.current.target ?? {};
       // Callers never get a pool's last connection, so this does not wait behind their queries.
-      await gateway?.current.target.engine.read('SELECT 1', { ...LIMITS, signal });
+      await Promise.all([engine?.read('SELECT 1', { ...LIMITS, signal }), writer?.check?.(signal)]);
     }),
   };
 }
