@@ -34,7 +34,8 @@ export function whereaboutsOf(url: string, catalog: Catalog): Whereabouts | null
 const LONGEST_ADDRESS = 200;
 
 /** What audit records call a database, such as `postgres:db.example/shop`. It holds no credential. */
-export function databaseName(url: string, catalog: Catalog): string {
+export function databaseName(url: string | undefined, catalog: Catalog): string {
+  if (url === undefined) return `${catalog.dialect}:${catalog.database ?? 'adapter'}`;
   const address = whereaboutsOf(url, catalog)?.address ?? ':memory:';
   return `${catalog.dialect}:${address.slice(-LONGEST_ADDRESS).replace(/^\p{Surrogate}/u, '')}`;
 }

@@ -1,6 +1,6 @@
+import { auditTimeIndex } from '../audit/time-index.js';
 import { conversationTables } from '../conversations/migration.js';
 import { pausedReceivers } from '../outbox/migration.js';
-import { auditTimeIndex } from '../audit/time-index.js';
 import { searchIndex } from '../search/migration.js';
 import { keptContractsTable } from '../sql-kept-contracts.js';
 import type { Database } from './database.js';

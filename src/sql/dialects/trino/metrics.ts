@@ -48,6 +48,7 @@ export const metrics: Metrics = {
   inZone: ({ name }) => clockIn(name),
   keepsZone: "typeof({}) LIKE '%with time zone'",
   calendar,
+  daysFrom: null,
   // A quotient or an average of decimals has no more digits than they have.
   dividend: 'CAST({} AS double)',
   double: 'CAST({} AS double)',
