@@ -24,7 +24,7 @@ export const contractFlag = (): Option =>
   flag('--contract <file>', 'the contract file').makeOptionMandatory();
 
 export const dbFlag = (): Option =>
-  flag('--db <url>', 'duckdb:PATH, duckdb::memory:, sqlite:PATH, postgres://… or mysql://…');
+  flag('--db <url>', 'duckdb:PATH, duckdb::memory:, sqlite:PATH, postgres://…, mysql://… or trino://…');
 
 export const setupFlag = (): Option =>
   flag('--setup <file.sql>', 'fill an in-memory database from this file first');
