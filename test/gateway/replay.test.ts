@@ -105,6 +105,17 @@ it('judges each query as the caller that sent it', async () => {
   expect(records[3]).toMatchObject({ kind: 'refusal', detail: { tables: ['staff'] } });
 });
 
+it('does not blame a new rule for a misspelling that never ran', async () => {
+  const { call, replayUnder } = await recording(contractOf());
+  const failing = "SELECT json_extract('{', '$') FROM orders WHERE cost > 0";
+  for (const sql of ['SELECT amuont FROM orders', failing])
+    expect((await call('run_query', { sql })).refusal?.code).toBe('query-failed');
+  expect(await replayUnder(contractOf({ rules: [without('cost')] }))).toMatchObject({
+    checked: 2,
+    newly_refused: [{ sql: failing, code: 'blocked-column' }],
+  });
+});
+
 it('compiles metric requests and previews anew', async () => {
   const { call, replayUnder } = await recording(contractOf());
   const request = {

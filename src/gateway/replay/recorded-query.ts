@@ -25,6 +25,8 @@ export interface Recorded {
   readonly query: RecordedQuery;
   /** The gateway built `sql`, which the guard then holds to fewer checks. */
   readonly isBuilt: boolean;
+  /** The database could not run it. */
+  readonly hasFailed: boolean;
   /** Null if the contract let it through. */
   readonly refusal: Cause | null;
 }
@@ -67,6 +69,7 @@ export function recordedIn({ kind, tenant, principal, detail }: AuditRecord): Re
       request,
     },
     isBuilt: detail.built === true,
+    hasFailed: code === 'query-failed',
     refusal: isAllowed
       ? null
       : { code: String(code), rule: textIn(detail.rule), message: textIn(detail.message) },

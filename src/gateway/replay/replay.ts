@@ -53,6 +53,8 @@ export async function replay(
     let now = verdicts.get(whole);
     if (now === undefined) now = await judge(court, recorded);
     verdicts.set(whole, now);
+    // A misspelt name never worked. Under a column rule it is only the guard that says so, and not the database.
+    if (recorded.hasFailed && now?.code === 'unknown-column') continue;
 
     // This tool runs several queries, and those before the one that was refused do not make the call allowed.
     if (before && query.tool === 'explain_change') refused.delete(key);
