@@ -25,8 +25,8 @@ export function adaptedEngine(adapter: EngineAdapter): Engine {
     throw new SetupError(`engine.dialect must be one of ${DIALECTS.join(', ')}.`);
   for (const method of ['catalog', 'read'] as const)
     if (typeof adapter[method] !== 'function') throw new SetupError(`engine has no method ${method}.`);
-  const catalog = async (): Promise<Catalog> => ({
-    ...(await bounded(OWN_CALL, () => adapter.catalog())),
+  const catalog = async (schemas?: readonly string[]): Promise<Catalog> => ({
+    ...(await bounded(OWN_CALL, () => adapter.catalog(schemas))),
     dialect,
   });
   const version = adapter.schemaVersion?.bind(adapter);
@@ -35,7 +35,9 @@ export function adaptedEngine(adapter: EngineAdapter): Engine {
     dialect,
     isForeign: true,
     catalog,
-    ...(version ? { schemaVersion: () => bounded(OWN_CALL, version) } : versionByCatalog(catalog)),
+    ...(version
+      ? { schemaVersion: (schemas) => bounded(OWN_CALL, () => version(schemas)) }
+      : versionByCatalog(catalog)),
     plan: (sql, options) => bounded(options, (signal) => plan(sql, { ...options, signal })),
     async read(sql, options) {
       const { columns, rows, cutBy } = await bounded(options, (signal) =>

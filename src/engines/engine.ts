@@ -59,12 +59,10 @@ export interface Engine {
   readonly isForeign?: boolean;
   /** How many reads and plans its callers may run at once. 10 by default. */
   readonly concurrency?: number;
-  /** Where a catalog is costly to read: from the first call on, only the schemas named so far are. */
-  needSchemas?(schemas: readonly string[]): void;
-  /** Reads the catalog afresh. */
-  catalog(): Promise<Catalog>;
+  /** Reads the catalog afresh. Where that is costly, it may leave out all but these schemas. */
+  catalog(schemas?: readonly string[]): Promise<Catalog>;
   /** A cheap token that differs whenever `catalog()` would. */
-  schemaVersion(): Promise<string>;
+  schemaVersion(schemas?: readonly string[]): Promise<string>;
   /** Plans one query without running it. */
   plan(sql: string, options: CallOptions): Promise<Plan>;
   read(sql: string, options: ReadOptions): Promise<ReadResult>;

@@ -1,6 +1,5 @@
 import type { Contract } from '../contract/contract.js';
 import { loadContract } from '../contract/load.js';
-import { namedSchemas } from '../contract/named-schemas.js';
 import { loadSemanticModel } from '../contract/semantic-model.js';
 import { viewFoldersOf } from '../contract/view-folders.js';
 import { contractWarnings } from '../contract/warnings.js';
@@ -55,7 +54,6 @@ export async function readingOf(
   options: ReadingOptions,
 ): Promise<Reading> {
   const { engine } = database;
-  engine.needSchemas?.(namedSchemas(contract));
   const reader = await openReader({ ...options, contract, engine, relationships: model.relationships });
   return {
     contract,

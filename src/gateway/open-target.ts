@@ -63,8 +63,7 @@ export async function openTarget(
 export async function readCatalog(options: TargetOptions, contract?: Contract): Promise<Catalog> {
   const database = await openTarget(options, false, contract && viewFoldersOf(contract));
   try {
-    if (contract) database.engine.needSchemas?.(namedSchemas(contract));
-    return await database.engine.catalog();
+    return await database.engine.catalog(contract && namedSchemas(contract));
   } finally {
     await database.close();
   }

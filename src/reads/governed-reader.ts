@@ -95,7 +95,7 @@ export class GovernedReader implements Reader {
     if (outcome.kind === 'rows' && this.schema.matches(guarded, outcome.result.schemaVersion)) return false;
     // A new column can bring a table under a rule, so callers with rules get no second of grace.
     const isDue = hasRules(access) ? !this.schema.isKept : !this.schema.isRecent;
-    return isDue || guarded !== this.schema.cached || mayLackName(outcome);
+    return isDue || guarded !== this.schema.cached || mayLackName(outcome, this.schema.isKept);
   }
 
   async #latest(): Promise<Guarded> {
@@ -229,9 +229,9 @@ const findingsOf = ({ violations, warnings, logMessages }: Findings): Findings =
   logMessages,
 });
 
-/** A table or column that the cached catalog lacks shows as one of these. */
-function mayLackName(outcome: ReadOutcome): boolean {
-  return outcome.kind === 'blocked'
-    ? outcome.stage === 'guard'
-    : outcome.kind === 'error' && outcome.fault === 'invalid';
+/** A table or column that the cached catalog lacks shows as one of these. A costly look needs a plainer sign. */
+function mayLackName(outcome: ReadOutcome, isCostly: boolean): boolean {
+  if (outcome.kind !== 'blocked') return outcome.kind === 'error' && outcome.fault === 'invalid';
+  if (!isCostly) return outcome.stage === 'guard';
+  return outcome.violations.some(({ code }) => code === 'table-not-allowed' || code === 'unknown-column');
 }

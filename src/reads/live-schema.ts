@@ -16,15 +16,20 @@ export class LiveSchema<Built> {
 
   private constructor(
     private readonly engine: Engine,
+    private readonly schemas: readonly string[] | undefined,
     private readonly build: Build<Built>,
     private version: string,
     private built: Built,
   ) {}
 
-  static async open<Built>(engine: Engine, build: Build<Built>): Promise<LiveSchema<Built>> {
+  static async open<Built>(
+    engine: Engine,
+    build: Build<Built>,
+    schemas?: readonly string[],
+  ): Promise<LiveSchema<Built>> {
     // The version is read first, so that a change between the two is noticed by the next check.
-    const version = await engine.schemaVersion();
-    return new LiveSchema(engine, build, version, build(await engine.catalog(), null));
+    const version = await engine.schemaVersion(schemas);
+    return new LiveSchema(engine, schemas, build, version, build(await engine.catalog(schemas), null));
   }
 
   /** As of the last check, however long ago. */
@@ -81,11 +86,11 @@ export class LiveSchema<Built> {
     const startedAt = performance.now();
     const isOvertaken = (): boolean => this.#checkedAt > startedAt;
     this.#unanswered++;
-    const version = await this.engine.schemaVersion().finally(() => this.#unanswered--);
+    const version = await this.engine.schemaVersion(this.schemas).finally(() => this.#unanswered--);
     if (isOvertaken()) return this.built;
     this.#lastTookMs = performance.now() - startedAt;
     if (version !== this.version) {
-      const catalog = await this.engine.catalog();
+      const catalog = await this.engine.catalog(this.schemas);
       if (isOvertaken()) return this.built;
       this.built = this.build(catalog, this.built);
       this.version = version;

@@ -1,9 +1,11 @@
 import { SetupError } from '../common/setup-error.js';
 import type { Contract } from '../contract/contract.js';
+import { namedSchemas } from '../contract/named-schemas.js';
 import type { Engine } from '../engines/engine.js';
 import { createGuard } from '../guard/guard.js';
 import { MASK_KEY_VARIABLE } from '../policy/mask-key.js';
 import type { Relationship } from '../semantic/model.js';
+import type { Catalog } from '../sql/catalog.js';
 import { GovernedReader, type Guarded } from './governed-reader.js';
 import { LiveSchema } from './live-schema.js';
 import { bindingNotice, probePolicy } from './policy-health.js';
@@ -26,7 +28,7 @@ export interface ReaderOptions {
 export async function openReader(options: ReaderOptions): Promise<Reader> {
   const { contract, engine, relationships = [], lenient = false, onError } = options;
   const maskKey = options.maskKey ?? process.env[MASK_KEY_VARIABLE];
-  const schema = await LiveSchema.open<Guarded>(engine, (catalog, before) => {
+  const build = (catalog: Catalog, before: Guarded | null): Guarded => {
     const memory = before?.guard.policy.memory;
     const guard = createGuard({
       contract,
@@ -40,7 +42,8 @@ export async function openReader(options: ReaderOptions): Promise<Reader> {
     const notice = before && bindingNotice(before.guard.policy, guard.policy);
     if (notice) onError?.(new SetupError(notice));
     return { catalog, guard };
-  });
+  };
+  const schema = await LiveSchema.open(engine, build, namedSchemas(contract));
   await probePolicy(schema.cached.guard.policy, engine, maskKey);
   const seconds = contract.resources?.max_query_time_seconds;
   const limits = {

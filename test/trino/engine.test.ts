@@ -78,10 +78,7 @@ describeWith([trinoServer], 'Trino', () => {
       'tpch.information_schema',
       'none.such',
     ];
-    const other = await openDatabase({ url: place.url });
-    other.engine.needSchemas?.([...schemas, `MEMORY.${place.schema}`]);
-    const { tables } = await other.engine.catalog();
-    await other.close();
+    const { tables } = await database.engine.catalog([...schemas, `MEMORY.${place.schema}`]);
     expect(new Set(tables.map(({ schema }) => schema))).toEqual(new Set([place.schema, 'tpch.tiny']));
   });
 

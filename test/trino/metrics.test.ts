@@ -15,7 +15,6 @@ const VISITS = `CREATE TABLE visits (nation_id, happened) AS VALUES
 async function open(source: (schema: string) => object, schemas: string[]) {
   const database = await databaseWith('trino', VISITS);
   onTestFinished(() => database.close());
-  database.engine.needSchemas?.(schemas);
   const allowed_tables = [database.schema, ...schemas].map((schema) => ({ schema, tables: ['*'] }));
   return asking(database, { semantic: { source: source(database.schema), allowed_tables } });
 }
@@ -74,9 +73,7 @@ describeWith([trinoServer], "metrics across Trino's catalogs", () => {
     const both = ['tpch.tiny', 'tiny'];
     const torn = await open(dbt, both);
     expect(torn.refusal({ metrics: ['nations'] }).code).toBe('unknown-metric');
-    expect(torn.warnings().join()).toMatch(
-      /memory.tiny.nation or tpch.tiny.nation/,
-    );
+    expect(torn.warnings().join()).toMatch(/memory.tiny.nation or tpch.tiny.nation/);
     const named = await (await open(yaml, both)).rows({ metrics: ['seen'], group_by: ['nation.n_name'] });
     expect(named[0]).toEqual(['BRAZIL', 2]);
   });

@@ -1,5 +1,4 @@
 import { SetupError } from '../../common/setup-error.js';
-import type { Catalog } from '../../sql/catalog.js';
 import { namedRows, type OwnQuery } from '../catalog-parts.js';
 import { versionByCatalog } from '../catalog-version.js';
 import type { ServerUrl } from '../connect/server-url.js';
@@ -40,20 +39,15 @@ async function openReader(address: TrinoAddress): Promise<Engine> {
   const link = new TrinoLink(address);
   const query: OwnQuery = async (sql) =>
     namedRows(await runStatement(link, sql, { ...OWN_CALL, ...UNCAPPED }));
-  let schemas: string[] | undefined;
-  const catalog = (): Promise<Catalog> => readCatalog(query, address, schemas);
+  const catalog: Engine['catalog'] = (schemas) => readCatalog(query, address, schemas);
   // It reads no schema, and shows that the sign-in works and the URL's catalog exists.
-  await readCatalog(query, address, []).catch((error: unknown) => {
+  await catalog([]).catch((error: unknown) => {
     link.close();
     throw error;
   });
   return {
     dialect: 'trino',
     catalog,
-    // Calls under the contract before a reload still need theirs.
-    needSchemas(more) {
-      schemas = [...new Set([...(schemas ?? []), ...more])];
-    },
     ...versionByCatalog(catalog),
     async plan(sql, options) {
       const { rows } = await runStatement(link, EXPLAIN + checked(sql), { ...options, ...UNCAPPED });

@@ -26,9 +26,7 @@ export async function databaseWith(engine: EngineName, setupSql: string) {
     return { ...(await openDatabase({ url: `${engine}::memory:`, setupSql })), schema: 'main' };
   if (engine === 'trino') {
     const { url, schema } = await freshTrino(...setupSql.split(/;\s*$/m).filter((each) => each.trim()));
-    const database = await openDatabase({ url });
-    database.engine.needSchemas?.([schema]);
-    return { ...database, schema };
+    return { ...(await openDatabase({ url })), schema };
   }
   const url = await (engine === 'mysql' ? freshMysql : freshPostgres)();
   await (engine === 'mysql' ? onMysql : onPostgres)(url, setupSql);
