@@ -56,12 +56,9 @@ function bounded<Result>(
   options: CallOptions,
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  return withDeadline(options, async (signal) => {
-    const stopped = new Promise<never>((_, reject) =>
-      signal.addEventListener('abort', () => reject(signal.reason)),
-    );
+  return withDeadline(options, async (deadline) => {
     try {
-      return await Promise.race([stopped, work(signal)]);
+      return await deadline.race(async () => work(deadline.signal));
     } catch (cause) {
       throw cause instanceof EngineError ? cause : new EngineError('runtime', messageOf(cause), { cause });
     }

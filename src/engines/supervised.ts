@@ -1,6 +1,6 @@
+import { withDeadline } from './deadline.js';
 import type { CallOptions } from './engine.js';
-import { cancelled, EngineError, StaleConnectionError, timedOut } from './engine-error.js';
-import { LONGEST_TIMEOUT_MS } from './limits.js';
+import { EngineError, StaleConnectionError } from './engine-error.js';
 import type { Link } from './pool.js';
 import { FIRST_LOOK_MS, watchLine } from './silence.js';
 
@@ -10,44 +10,26 @@ import { FIRST_LOOK_MS, watchLine } from './silence.js';
  */
 export function supervised<L extends Link, T>(
   link: L,
-  { timeoutMs, signal, parameters = [] }: CallOptions,
+  options: CallOptions,
   work: (link: L) => Promise<T>,
   onDoubt: () => void,
 ): Promise<T> {
-  if (signal?.aborted) return Promise.reject(cancelled());
-  return new Promise((resolve, reject) => {
-    let isOver = false;
-    const disarm = (): void => {
-      isOver = true;
-      clearTimeout(timer);
-      clearTimeout(watch);
-      signal?.removeEventListener('abort', cancel);
-    };
-    const stop = (error: EngineError): void => {
-      disarm();
-      reject(error);
-      void link.close();
-    };
-    const cancel = (): void => stop(cancelled());
-    const expire = (): void => {
-      // It was too short a wait for the watch to have looked.
-      if (line && timeoutMs <= 3 * FIRST_LOOK_MS) onDoubt();
-      stop(timedOut(timeoutMs));
-    };
+  return withDeadline(options, async (deadline) => {
     const { line } = link;
-    const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMEOUT_MS));
+    let isOver = false;
     const watch = line && setTimeout(() => void watchLine(line, () => isOver, onDoubt), FIRST_LOOK_MS);
-    signal?.addEventListener('abort', cancel);
-    work(link).then(
-      (result) => {
-        disarm();
-        resolve(result);
-      },
-      (error: unknown) => {
-        disarm();
-        reject(withoutSecrets(error, parameters));
-      },
-    );
+    try {
+      return await deadline.race(() => work(link));
+    } catch (error) {
+      if (error !== deadline.passed) throw withoutSecrets(error, options.parameters ?? []);
+      // It was too short a wait for the watch to have looked.
+      if (line && deadline.passed?.fault === 'timeout' && options.timeoutMs <= 3 * FIRST_LOOK_MS) onDoubt();
+      void link.close();
+      throw error;
+    } finally {
+      isOver = true;
+      clearTimeout(watch);
+    }
   });
 }
 

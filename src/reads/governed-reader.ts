@@ -1,4 +1,5 @@
 import type { Contract } from '../contract/contract.js';
+import { Deadline } from '../engines/deadline.js';
 import type { CallOptions, Engine, Plan } from '../engines/engine.js';
 import { EngineError, type EngineFault } from '../engines/engine-error.js';
 import type { Guard } from '../guard/guard.js';
@@ -7,7 +8,6 @@ import type { Access } from '../policy/access.js';
 import type { Caller } from '../policy/caller.js';
 import type { Catalog } from '../sql/catalog.js';
 import type { Dialect } from '../sql/dialect.js';
-import { Deadline } from './deadline.js';
 import { foreignConnectionViolations } from './foreign-connection.js';
 import type { LiveSchema } from './live-schema.js';
 import { hasPlanLimits, planViolations } from './plan-limits.js';
@@ -21,6 +21,9 @@ export interface Guarded {
   readonly catalog: Catalog;
   readonly guard: Guard;
 }
+
+/** What a call may take beyond its query's time limit, to wait, connect and check the schema. */
+const GRACE_MS = 1000;
 
 const UNANSWERED: readonly EngineFault[] = ['connection', 'busy', 'timeout', 'cancelled'];
 
@@ -73,7 +76,7 @@ export class GovernedReader implements Reader {
 
   async run(request: ReadRequest): Promise<ReadOutcome> {
     const access = this.cachedAccess(request.caller);
-    const deadline = new Deadline(this.limits.timeoutMs, request.signal);
+    const deadline = this.#deadline(request.signal);
     let outcome: ReadOutcome | undefined;
     try {
       const guarded = this.schema.cached;
@@ -110,8 +113,15 @@ export class GovernedReader implements Reader {
     return violations.length === 0 ? verdict : { ...findingsOf(verdict), violations, allowed: false };
   }
 
+  #deadline(signal: AbortSignal | undefined): Deadline {
+    const { timeoutMs } = this.limits;
+    const late = (): EngineError =>
+      new EngineError('timeout', `The database gave no answer in ${timeoutMs / 1000} s.`);
+    return new Deadline(timeoutMs + GRACE_MS, signal, late);
+  }
+
   async #inTime<T>(signal: AbortSignal | undefined, work: (deadline: Deadline) => Promise<T>): Promise<T> {
-    const deadline = new Deadline(this.limits.timeoutMs, signal);
+    const deadline = this.#deadline(signal);
     try {
       return await work(deadline);
     } finally {

@@ -25,7 +25,7 @@ export const runStatement = (
   link: TrinoLink,
   sql: string,
   options: CallOptions & Caps,
-): Promise<ReadResult> => withDeadline(options, (signal) => readPages(link, sql, options, signal));
+): Promise<ReadResult> => withDeadline(options, ({ signal }) => readPages(link, sql, options, signal));
 
 async function readPages(
   link: TrinoLink,
