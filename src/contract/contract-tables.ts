@@ -1,5 +1,5 @@
 // Matches the table names in a contract with the tables of a catalog, whoever the caller is.
-import { groupBy } from '../semantic/collections.js';
+import { groupBy } from '../common/collections.js';
 import {
   type Catalog,
   type CatalogColumn,

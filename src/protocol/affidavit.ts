@@ -86,3 +86,7 @@ export function hollowness(fields: readonly Field[]): string | null {
 function isValue(value: Json): boolean {
   return typeof value === 'string' ? value.trim() !== '' : value !== null;
 }
+
+/** A reviewer's `null` means "do not write it". A resubmission keeps such a field on the record. */
+export const isCleared = ({ value, provenance }: Field): boolean =>
+  value === null && provenance.current.binding?.kind === 'reviewer-act';

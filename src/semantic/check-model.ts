@@ -1,5 +1,5 @@
+import { groupBy } from '../common/collections.js';
 import { nearest, type Path } from '../common/yaml/index.js';
-import { groupBy } from './collections.js';
 import type { Convention, Decomposition, Metric, SemanticTable } from './model.js';
 import { foldName, splitLast } from './names.js';
 

@@ -1,6 +1,6 @@
+import { whenSet } from '../common/collections.js';
 import type { Json, JsonObject } from '../common/json.js';
 import type { ExactObject } from '../common/yaml/exact-number.js';
-import { whenSet } from './collections.js';
 import type { Decomposition, Metric, SemanticModel } from './model.js';
 import { writeJoinEnd } from './names.js';
 

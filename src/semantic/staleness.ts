@@ -1,4 +1,4 @@
-import { whenSet } from './collections.js';
+import { whenSet } from '../common/collections.js';
 import type { Metric, SemanticModel } from './model.js';
 
 export const DEFAULT_STALE_AFTER_DAYS = 90;

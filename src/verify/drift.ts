@@ -1,6 +1,6 @@
+import { groupBy, uniqueBy } from '../common/collections.js';
 import type { Contract } from '../contract/contract.js';
 import { contractTables } from '../contract/contract-tables.js';
-import { groupBy, uniqueBy } from '../semantic/collections.js';
 import type { SemanticModel, SemanticTable } from '../semantic/model.js';
 import { foldName, partsOf } from '../semantic/names.js';
 import type { Catalog, CatalogColumn, TableName } from '../sql/catalog.js';

@@ -1,4 +1,6 @@
 // What an agent is told of its entry's rows and values. A field of a step is named `step.column`.
+
+import { groupsOf } from '../common/collections.js';
 import type { Json, JsonObject } from '../common/json.js';
 import { inStep } from '../contract/declared-write.js';
 import type { EntryView } from '../gate/requests.js';
@@ -8,7 +10,7 @@ import { mayRead } from './declarations/bound-write.js';
 import type { Outcome } from './outcome.js';
 import { type Annexes, annexFor, correctedSteps, rowsValueOf } from './rows/accepted.js';
 import { wholeOutcome } from './rows/results.js';
-import { groupsOf, placeOf, type Row, type Step } from './rows/row.js';
+import { placeOf, type Row, type Step } from './rows/row.js';
 import { type ColumnSpec, valuesOf } from './values/column-spec.js';
 
 /** The numbers of all the rows are always given. */

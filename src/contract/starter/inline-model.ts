@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../semantic/collections.js';
+import { uniqueBy } from '../../common/collections.js';
 import { fullName, isUniqueOn } from '../../sql/catalog.js';
 import type { Join, OutlineTable } from './outline.js';
 import { flowList, indented, scalar } from './yaml-text.js';

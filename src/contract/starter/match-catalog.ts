@@ -1,4 +1,4 @@
-import { groupBy } from '../../semantic/collections.js';
+import { groupBy } from '../../common/collections.js';
 import { type Catalog, type CatalogTable, fullName, type TableName } from '../../sql/catalog.js';
 import { type Join, type Outline, type OutlineTable, outlineOfCatalog, outlineOfTable } from './outline.js';
 

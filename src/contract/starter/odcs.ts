@@ -1,8 +1,8 @@
 // The Open Data Contract Standard, versions 2 and 3: tables, descriptions, classifications and foreign keys.
 import { dirname, resolve as resolvePath } from 'node:path';
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
 import { readData } from '../../common/yaml/index.js';
-import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import { itemsOf, mapOf, mapsOf, textOf, textsOf } from '../../semantic/importing/loose.js';
 import { fileRefusal, readEach } from '../../semantic/importing/source-files.js';
 import { foldName, partsOf } from '../../semantic/names.js';

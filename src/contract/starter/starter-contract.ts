@@ -1,4 +1,4 @@
-import { groupBy } from '../../semantic/collections.js';
+import { groupBy } from '../../common/collections.js';
 import { fullName } from '../../sql/catalog.js';
 import type { Closed } from './closed.js';
 import { exampleWrite } from './example-write.js';

@@ -1,5 +1,6 @@
+import { groupBy } from '../../common/collections.js';
 import type { Catalog, CatalogColumn, CatalogTable, ColumnType, TypeFamily } from '../../sql/catalog.js';
-import { enumMembers, groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
+import { enumMembers, integerRange, type OwnQuery } from '../catalog-parts.js';
 import { columnDefinitions, roughTokens } from '../column-definitions.js';
 import { viewQuery } from '../view-query.js';
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/collections.js';
 import type {
   Catalog,
   CatalogColumn,
@@ -7,7 +8,7 @@ import type {
   TableName,
   TypeFamily,
 } from '../../sql/catalog.js';
-import { enumMembers, groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
+import { enumMembers, integerRange, type OwnQuery } from '../catalog-parts.js';
 import { documentColumns } from './document-columns.js';
 
 interface Row {

@@ -1,5 +1,6 @@
 // MariaDB's JSON is LONGTEXT with a check, which `information_schema` hides from a role with grants on single tables.
-import { groupBy, type OwnQuery } from '../catalog-parts.js';
+import { groupBy } from '../../common/collections.js';
+import type { OwnQuery } from '../catalog-parts.js';
 import { EngineError } from '../engine-error.js';
 
 interface Column {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/collections.js';
 import type {
   Catalog,
   CatalogColumn,
@@ -6,7 +7,7 @@ import type {
   TableName,
   TypeFamily,
 } from '../../sql/catalog.js';
-import { groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
+import { integerRange, type OwnQuery } from '../catalog-parts.js';
 import { CATALOG_QUERIES } from './catalog-queries.js';
 import { type DeclaredKey, type Relation, referencesFinder } from './references.js';
 import { readSafeNames } from './safe-names.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import type { CatalogTable, ForeignKey, TableName } from '../../sql/catalog.js';
-import { groupBy } from '../catalog-parts.js';
 
 /** A table, which the reading role may be unable to see. Tables are known here by their OIDs. */
 export interface Relation extends TableName {

@@ -1,5 +1,6 @@
 // The types and functions that pass the guard although they are not built in.
-import { groupBy, type OwnQuery } from '../catalog-parts.js';
+import { groupBy } from '../../common/collections.js';
+import type { OwnQuery } from '../catalog-parts.js';
 
 /** Extensions that come with PostgreSQL and only compute. `xml2`, whose immutable functions read files, is not one. */
 const EXTENSIONS = `'{citext,cube,earthdistance,fuzzystrmatch,hstore,intarray,isn,ltree,pg_trgm,pgcrypto,seg,unaccent,uuid-ossp}'`;

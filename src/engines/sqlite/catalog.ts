@@ -1,4 +1,5 @@
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import { groupBy } from '../../common/collections.js';
 import type {
   Catalog,
   CatalogColumn,
@@ -7,7 +8,7 @@ import type {
   ForeignKey,
   TypeFamily,
 } from '../../sql/catalog.js';
-import { groupBy, integerRange } from '../catalog-parts.js';
+import { integerRange } from '../catalog-parts.js';
 import { type ColumnDefinition, columnDefinitions } from '../column-definitions.js';
 import { viewQuery } from '../view-query.js';
 

@@ -1,4 +1,6 @@
 // The tables of the schemas that a contract names. A cluster can reach millions of others.
+
+import { groupBy } from '../../common/collections.js';
 import {
   type Catalog,
   type CatalogColumn,
@@ -8,7 +10,7 @@ import {
   type TypeFamily,
 } from '../../sql/catalog.js';
 import { printing } from '../../sql/dialects/trino/printing.js';
-import { groupBy, integerRange, type OwnQuery } from '../catalog-parts.js';
+import { integerRange, type OwnQuery } from '../catalog-parts.js';
 import type { TrinoAddress } from './address.js';
 
 /** These connectors list a view as a view. The others pass on the views of a database as tables. */

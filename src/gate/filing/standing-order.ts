@@ -1,4 +1,4 @@
-import { type Affidavit, type Field, isEmpty } from '../../protocol/affidavit.js';
+import { type Affidavit, isCleared, isEmpty } from '../../protocol/affidavit.js';
 import { isAboveConversation } from '../../protocol/provenance.js';
 import type { Policy, Verdict } from '../ports.js';
 import type { AttributesOf } from '../telemetry/keys.js';
@@ -46,11 +46,6 @@ export function evidenceDegrade({ fields }: Affidavit, { declaredInputs = [] }: 
       'provenance.source': source,
     },
   };
-}
-
-/** A resubmission carries a reviewer's late clearing as `null` under `UserStated`. */
-function isCleared({ value, provenance }: Field): boolean {
-  return value === null && provenance.current.binding?.kind === 'reviewer-act';
 }
 
 export function riskDegrade(score: number | undefined, threshold: number): Degrade {

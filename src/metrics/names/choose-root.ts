@@ -1,4 +1,4 @@
-import { unique } from '../../semantic/collections.js';
+import { unique } from '../../common/collections.js';
 import type { Dataset } from '../../semantic/typed/dataset.js';
 import { MetricRefusal } from '../refusal.js';
 import { Names, NoSuchDimension } from './names.js';

@@ -1,5 +1,5 @@
+import { unique } from '../../common/collections.js';
 import { nearest } from '../../common/yaml/index.js';
-import { unique } from '../../semantic/collections.js';
 import { foldName } from '../../semantic/names.js';
 
 const MOST_OFFERED = 5;

@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import type { Access } from '../../policy/access.js';
-import { groupBy } from '../../semantic/collections.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import { foldName, splitLast } from '../../semantic/names.js';
 import type { TypedMetric } from '../../semantic/typed/metric.js';

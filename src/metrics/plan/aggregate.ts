@@ -1,5 +1,5 @@
 // One pass over the rows of a dataset, which gives the totals of several leaves.
-import { groupBy } from '../../semantic/collections.js';
+import { groupBy } from '../../common/collections.js';
 import type { Expression } from '../../semantic/typed/expression.js';
 import type { Grain } from '../../semantic/typed/time.js';
 import { binary } from '../../sql/syntax/build.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../semantic/collections.js';
+import { unique } from '../../common/collections.js';
 import type { TypedMetric } from '../../semantic/typed/metric.js';
 import { METRIC_TIME } from '../../semantic/typed/time.js';
 import type { Expr } from '../../sql/syntax/tree.js';

@@ -1,6 +1,6 @@
+import { unique } from '../../common/collections.js';
 import { inputNamed, scopeOf } from '../binding/bind-formula.js';
 import type { BoundModel } from '../binding/bound-model.js';
-import { unique } from '../collections.js';
 import type { DefinitionOf, InputDefinition, MeasureDefinition, MetricDefinition } from '../definitions.js';
 import { asTerm, treeOf } from '../sql/fragment.js';
 import { ModelError } from '../typed/model-error.js';

@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { unique } from '../../common/collections.js';
 import type { Metric, SemanticModel } from '../model.js';
 import { asTerm } from '../sql/fragment.js';
 import { ModelError } from '../typed/model-error.js';

@@ -1,6 +1,6 @@
+import { unique } from '../../common/collections.js';
 import { construct, literal } from '../../sql/syntax/build.js';
 import type { Call, Expr } from '../../sql/syntax/tree.js';
-import { unique } from '../collections.js';
 import type { DefinitionOf } from '../definitions.js';
 import { type Fragment, isAggregate } from '../sql/fragment.js';
 import { nodesIn } from '../sql/nodes.js';

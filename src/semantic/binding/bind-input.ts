@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { unique } from '../../common/collections.js';
 import type { InputDefinition } from '../definitions.js';
 import type { Expression } from '../typed/expression.js';
 import type { MetricInput } from '../typed/metric.js';

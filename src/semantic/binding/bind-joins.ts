@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import { binary, joined } from '../../sql/syntax/build.js';
-import { groupBy } from '../collections.js';
 import type { JoinDefinition } from '../definitions.js';
 import type { Cardinality, Join } from '../typed/dataset.js';
 import type { Expression } from '../typed/expression.js';

@@ -1,5 +1,5 @@
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import type { Catalog } from '../../sql/catalog.js';
-import { groupBy, uniqueBy } from '../collections.js';
 import type { SemanticModel } from '../model.js';
 import { tablesIn } from '../sql/nodes.js';
 import type { Dataset } from '../typed/dataset.js';

@@ -1,8 +1,8 @@
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import { fullName } from '../../sql/catalog.js';
 import { quoteName } from '../../sql/print/quote.js';
 import { parse } from '../../sql/syntax/parse.js';
 import type { Identifier } from '../../sql/syntax/tree.js';
-import { groupBy, uniqueBy } from '../collections.js';
 import type { DatasetDefinition, Sql } from '../definitions.js';
 import { foldName, partsOf } from '../names.js';
 import { inDialect, orNull } from '../sql/tokens.js';

@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../collections.js';
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import type { Definitions, MetricDefinition, Sql } from '../definitions.js';
 import type { Metric } from '../model.js';
 import { foldName, splitLast } from '../names.js';

@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/collections.js';
 import { bind } from '../../sql/bind/bind.js';
 import { createSchema, type Schema } from '../../sql/bind/schema.js';
 import {
@@ -10,7 +11,6 @@ import {
 import type { Dialect } from '../../sql/dialect.js';
 import { dialectSpec } from '../../sql/dialects/index.js';
 import type { Identifier, Query } from '../../sql/syntax/tree.js';
-import { groupBy } from '../collections.js';
 import { foldName, partsOf, tableNameOf } from '../names.js';
 
 export interface KnownColumn {

@@ -1,5 +1,5 @@
 // MetricFlow's names: the entities to join through, and then the dimension, as in `listing__user__home_state`.
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../common/collections.js';
 import { foldName } from '../names.js';
 import type { BoundJoin } from './bind-joins.js';
 import type { BoundDataset } from './bound-dataset.js';

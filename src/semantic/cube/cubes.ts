@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { groupBy } from '../collections.js';
 import type { Draft } from '../importing/draft.js';
 import { byName, mapsOf, textOf } from '../importing/loose.js';
 import { ModelError } from '../typed/model-error.js';

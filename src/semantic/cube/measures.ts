@@ -1,5 +1,5 @@
+import { uniqueBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { uniqueBy } from '../collections.js';
 import type { MeasureDefinition, MetricDefinition } from '../definitions.js';
 import { mapsOf, textOf } from '../importing/loose.js';
 import { asAggregateCall, holdsAggregate } from '../sql/aggregates.js';

@@ -1,5 +1,5 @@
+import { uniqueBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { uniqueBy } from '../collections.js';
 import type { DatasetDefinition, Definitions, DimensionDefinition, JoinDefinition } from '../definitions.js';
 import { mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { foldName, tableNameOf } from '../names.js';

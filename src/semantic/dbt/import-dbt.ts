@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
+import { groupBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
 import { readData } from '../../common/yaml/index.js';
-import { groupBy } from '../collections.js';
 import { columnOf, Draft } from '../importing/draft.js';
 import { isMap, mapOf, membersOf, textOf } from '../importing/loose.js';
 import { fileRefusal, findFiles, readEach } from '../importing/source-files.js';

@@ -1,6 +1,7 @@
 // Before semantic models, a metric named a dbt model and held its SQL and its filters itself.
+
+import { unique } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { unique } from '../collections.js';
 import type { DatasetDefinition, MetricDefinition } from '../definitions.js';
 import { mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { asAggregateCall, holdsAggregate } from '../sql/aggregates.js';

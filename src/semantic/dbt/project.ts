@@ -1,5 +1,5 @@
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { groupBy, uniqueBy } from '../collections.js';
 import { byName, mapOf, mapsOf, membersOf, textOf } from '../importing/loose.js';
 import { foldName, tableNameOf } from '../names.js';
 import { withoutComments } from '../sql/tokens.js';

@@ -1,5 +1,5 @@
+import { unique } from '../../common/collections.js';
 import { RecentlyUsed } from '../../common/recently-used.js';
-import { unique } from '../collections.js';
 import { foldName } from '../names.js';
 import type { JoinEdge, JoinPath, JoinStep } from './join-path.js';
 import { type Moves, movesOver } from './moves.js';

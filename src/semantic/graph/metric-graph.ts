@@ -1,4 +1,4 @@
-import { uniqueBy } from '../collections.js';
+import { uniqueBy } from '../../common/collections.js';
 import type { Convention, Metric, MetricImpact, Operator } from '../model.js';
 
 export type Direction = 'upstream' | 'downstream';

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../common/collections.js';
 import { type JoinEdge, type JoinStep, stepOver } from './join-path.js';
 import { advance, PHASES, type Phase } from './path-cost.js';
 

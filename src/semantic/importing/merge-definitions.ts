@@ -1,4 +1,4 @@
-import { uniqueBy } from '../collections.js';
+import { uniqueBy } from '../../common/collections.js';
 import type { Definitions, MetricDefinition } from '../definitions.js';
 
 /**

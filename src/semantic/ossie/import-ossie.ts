@@ -1,7 +1,7 @@
+import { groupBy, unique, uniqueBy } from '../../common/collections.js';
 import { type Fault, formatFault, InvalidFileError, readData } from '../../common/yaml/index.js';
 import type { Dialect } from '../../sql/dialect.js';
 import { checkMetrics } from '../check-model.js';
-import { groupBy, unique, uniqueBy } from '../collections.js';
 import { Draft } from '../importing/draft.js';
 import { mapOf, mapsOf, textOf } from '../importing/loose.js';
 import { DATA_FILE, fileRefusal, findFiles, readEach } from '../importing/source-files.js';

@@ -1,6 +1,6 @@
+import { whenSet } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
 import { withConvention } from '../check-model.js';
-import { whenSet } from '../collections.js';
 import type { Draft } from '../importing/draft.js';
 import { mapOf, mapsOf, textOf, textsOf } from '../importing/loose.js';
 import type { Metric, SemanticModel } from '../model.js';

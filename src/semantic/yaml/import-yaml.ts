@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/collections.js';
 import {
   type ExactJson,
   formatFault,
@@ -15,7 +16,6 @@ import {
   type YamlFile,
 } from '../../common/yaml/index.js';
 import { checkMetrics, withConvention } from '../check-model.js';
-import { groupBy } from '../collections.js';
 import type { Definitions } from '../definitions.js';
 import { DATA_FILE, fileRefusal, findFiles, readEach } from '../importing/source-files.js';
 import type { LoadedModel, Metric, SemanticModel } from '../model.js';

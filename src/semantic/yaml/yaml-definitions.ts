@@ -1,7 +1,7 @@
+import { groupBy, unique, uniqueBy } from '../../common/collections.js';
 import { type Catalog, fullName } from '../../sql/catalog.js';
 import { quoteName } from '../../sql/print/quote.js';
 import { Database } from '../binding/database.js';
-import { groupBy, unique, uniqueBy } from '../collections.js';
 import type { DatasetDefinition, Definitions, JoinDefinition, MetricDefinition } from '../definitions.js';
 import { cardinalityOf, joinKey, labelOf } from '../joins.js';
 import type { Metric, SemanticModel } from '../model.js';

@@ -1,9 +1,10 @@
 // The page is drawn by asking the policy about stand-ins for every kind of agent that the contract tells apart.
+
+import { uniqueBy } from '../../common/collections.js';
 import type { AttributeType } from '../../contract/access-section.js';
 import type { Contract } from '../../contract/contract.js';
 import { namedRoles } from '../../contract/named-roles.js';
 import { type Caller, callerOf } from '../../policy/caller.js';
-import { uniqueBy } from '../../semantic/collections.js';
 import type { Term } from '../api-types.js';
 import { listed } from './wording.js';
 

@@ -1,6 +1,7 @@
 // One contract serves every tenant, so what a reviewer is shown names no principal and no filter value.
+
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import { namedRoles } from '../../contract/named-roles.js';
-import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import type { Metric, SemanticModel } from '../../semantic/model.js';
 import type { Bounded, ContractSummary, MetricEdge, MetricSummary } from '../api-types.js';
 import type { Shown } from '../site.js';

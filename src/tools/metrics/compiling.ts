@@ -1,6 +1,6 @@
+import { whenSet } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
 import { type CompiledMetrics, MetricRefusal, type Standpoint } from '../../metrics/index.js';
-import { whenSet } from '../../semantic/collections.js';
 import { refuse } from '../define-tool.js';
 import { budgetRefusal, remainingLine } from '../reads/budgeted-read.js';
 import type { ReadContext } from '../reads/read-context.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { uniqueBy } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Finding } from '../../guard/verdict.js';
-import { uniqueBy } from '../../semantic/collections.js';
 import { fullName } from '../../sql/catalog.js';
 import { defineTool } from '../define-tool.js';
 import { budgetRefusal, type ChargedRows, runCharged } from '../reads/budgeted-read.js';

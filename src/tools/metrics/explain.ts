@@ -1,4 +1,6 @@
 // Measures a metric and its operands in two periods, and then its groups.
+
+import { unique, whenSet } from '../../common/collections.js';
 import { Fraction } from '../../common/fraction.js';
 import type { JsonObject } from '../../common/json.js';
 import type { ReadResult } from '../../engines/engine.js';
@@ -9,7 +11,6 @@ import {
   type Standpoint,
   type TimeRange,
 } from '../../metrics/index.js';
-import { unique, whenSet } from '../../semantic/collections.js';
 import { typeModel } from '../../semantic/typed/type-model.js';
 import type { Query } from '../../sql/syntax/tree.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';

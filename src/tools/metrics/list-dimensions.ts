@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { whenSet } from '../../common/collections.js';
 import type { Json, JsonObject } from '../../common/json.js';
 import { type ListedDimension, MetricRefusal } from '../../metrics/index.js';
-import { whenSet } from '../../semantic/collections.js';
 import { answer, defineTool } from '../define-tool.js';
 import type { ReadContext } from '../reads/read-context.js';
 import type { Tool } from '../tool.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../semantic/collections.js';
+import { groupBy } from '../../common/collections.js';
 import type { PromptView } from './prompt-view.js';
 import { element, hint, inline, section } from './xml.js';
 

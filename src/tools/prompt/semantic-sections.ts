@@ -1,5 +1,5 @@
 import { dump } from 'js-yaml';
-import { groupBy } from '../../semantic/collections.js';
+import { groupBy } from '../../common/collections.js';
 import type { JoinEnd } from '../../semantic/model.js';
 import { writeJoinEnd } from '../../semantic/names.js';
 import type { PromptView } from './prompt-view.js';

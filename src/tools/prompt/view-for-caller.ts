@@ -1,11 +1,12 @@
 // A renderer is a host's code, so each part is picked by name and copied: it can neither see nor change the policy.
+
+import { uniqueBy, whenSet } from '../../common/collections.js';
 import { SetupError } from '../../common/setup-error.js';
 import { type ExactObject, suggest } from '../../common/yaml/index.js';
 import type { Contract } from '../../contract/contract.js';
 import { stepsOf } from '../../contract/declared-write.js';
 import type { Access } from '../../policy/access.js';
 import { inScope } from '../../policy/caller.js';
-import { uniqueBy, whenSet } from '../../semantic/collections.js';
 import { fullName } from '../../sql/catalog.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';
 import type { PromptView } from './prompt-view.js';

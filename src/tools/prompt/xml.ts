@@ -1,4 +1,4 @@
-import { whenSet } from '../../semantic/collections.js';
+import { whenSet } from '../../common/collections.js';
 
 type Attributes = Readonly<Record<string, string | number | boolean | null>>;
 

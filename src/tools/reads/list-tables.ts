@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { whenSet } from '../../common/collections.js';
 import type { Access } from '../../policy/access.js';
-import { whenSet } from '../../semantic/collections.js';
 import type { CatalogTable } from '../../sql/catalog.js';
 import { answer, defineTool } from '../define-tool.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';

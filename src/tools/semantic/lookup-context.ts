@@ -1,5 +1,5 @@
+import { whenSet } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { whenSet } from '../../semantic/collections.js';
 import type { Reviewed } from '../../semantic/staleness.js';
 import { answer } from '../define-tool.js';
 import type { ToolResult } from '../tool.js';

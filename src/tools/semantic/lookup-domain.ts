@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { whenSet } from '../../common/collections.js';
 import { FuzzyIndex } from '../../common/fuzzy/fuzzy-index.js';
-import { whenSet } from '../../semantic/collections.js';
 import { answer, defineTool } from '../define-tool.js';
 import type { Tool } from '../tool.js';
 import {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { whenSet } from '../../common/collections.js';
 import type { Json, JsonObject } from '../../common/json.js';
-import { whenSet } from '../../semantic/collections.js';
 import type { JoinPath } from '../../semantic/graph/join-graph.js';
 import { writeJoinEnd } from '../../semantic/names.js';
 import { answer, defineTool } from '../define-tool.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { whenSet } from '../../common/collections.js';
 import type { Json, JsonObject } from '../../common/json.js';
-import { whenSet } from '../../semantic/collections.js';
 import type { Direction } from '../../semantic/graph/metric-graph.js';
 import type { Metric } from '../../semantic/model.js';
 import { foldName } from '../../semantic/names.js';

@@ -1,7 +1,7 @@
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import { FuzzyIndex } from '../../common/fuzzy/fuzzy-index.js';
 import type { Domain } from '../../contract/contract.js';
 import { faultsOfExpression } from '../../semantic/advice/sketch.js';
-import { groupBy, uniqueBy } from '../../semantic/collections.js';
 import { MetricGraph } from '../../semantic/graph/metric-graph.js';
 import type { Metric, MetricImpact, Relationship, SemanticModel } from '../../semantic/model.js';
 import type { Sight } from './sight.js';

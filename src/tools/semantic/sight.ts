@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import type { Access } from '../../policy/access.js';
-import { groupBy } from '../../semantic/collections.js';
 import type { JoinEnd, Metric, Relationship } from '../../semantic/model.js';
 import { foldName, partsOf, splitLast } from '../../semantic/names.js';
 import { type Mentions, mentionsIn } from '../../semantic/sql/mentions.js';

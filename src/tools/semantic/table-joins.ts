@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import type { Access } from '../../policy/access.js';
-import { groupBy } from '../../semantic/collections.js';
 import { type JoinEdge, JoinGraph } from '../../semantic/graph/join-graph.js';
 import type { JoinEnd, Relationship } from '../../semantic/model.js';
 import { foldName } from '../../semantic/names.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { whenSet } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
-import { whenSet } from '../../semantic/collections.js';
 import type { MetricGraph, Walk, WalkOptions } from '../../semantic/graph/metric-graph.js';
 import { clampedInteger } from '../clamped-integer.js';
 import { answer, defineTool, refuse } from '../define-tool.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/collections.js';
 import { quoted } from '../../common/yaml/index.js';
-import { groupBy } from '../../semantic/collections.js';
 import type { Example } from '../corpus/example.js';
 import {
   describeCaller,

@@ -1,5 +1,5 @@
+import { uniqueBy } from '../../common/collections.js';
 import { messageOf } from '../../common/setup-error.js';
-import { uniqueBy } from '../../semantic/collections.js';
 import type { Metric } from '../../semantic/model.js';
 import { mapConcurrently, type RunOptions, type Target } from '../target.js';
 import { type ReconcileOptions, type Reconciliation, reconcile, reconcilingGuard } from './reconcile.js';

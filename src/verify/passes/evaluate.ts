@@ -1,4 +1,4 @@
-import { groupBy } from '../../semantic/collections.js';
+import { groupBy } from '../../common/collections.js';
 import type { Attempt } from '../attempts/attempt.js';
 import {
   type AnswerStatus,

@@ -1,7 +1,7 @@
+import { uniqueBy } from '../../common/collections.js';
 import { messageOf } from '../../common/setup-error.js';
 import type { CheckedQuery } from '../../guard/verdict.js';
 import { type Caller, callerOf } from '../../policy/caller.js';
-import { uniqueBy } from '../../semantic/collections.js';
 import type { Metric } from '../../semantic/model.js';
 import { exampleCaller } from '../corpus/example-caller.js';
 import { reconcilingGuard } from '../metrics/reconcile.js';

@@ -1,9 +1,10 @@
 // The statements that change a step's rows: one for all that set the same columns.
 
+import { groupsOf } from '../../common/collections.js';
 import type { Json } from '../../common/json.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { sameTable } from '../declarations/bound-write.js';
-import { groupsOf, type RowCell, shapeOf } from '../rows/row.js';
+import { type RowCell, shapeOf } from '../rows/row.js';
 import { batchesOf, type Statement } from '../target/given.js';
 import { columnsNamed, type RowChange, withNulls } from '../target/row-change.js';
 import { ROW_SOURCES } from '../target/row-sources.js';

@@ -1,10 +1,11 @@
 // Gives their values to the fields that have none until the write runs.
 import { UnfitValue } from '../../codecs/codec.js';
+import { groupsOf } from '../../common/collections.js';
 import type { Json } from '../../common/json.js';
 import { inStep } from '../../contract/declared-write.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { ruleOf } from '../attachment.js';
-import { groupsOf, isFilledLater } from '../rows/row.js';
+import { isFilledLater } from '../rows/row.js';
 import type { RowChange } from '../target/row-change.js';
 import type { RawRow, Target } from '../target/rows.js';
 import { boundedResult, breachOf } from '../values/bounds.js';

@@ -1,9 +1,11 @@
 // Whether each row is still as its card shows it. All are looked at before any is changed, so that all can be named.
+
+import { groupsOf } from '../../common/collections.js';
 import { fullName } from '../../sql/catalog.js';
 import { writesSpec } from '../../sql/dialects/index.js';
 import { isSet, ruleOf, type SourceReading } from '../attachment.js';
 import { type ChangedValue, type RowOutcome, WriteFailure } from '../outcome.js';
-import { groupsOf, type Row, shapeOf } from '../rows/row.js';
+import { type Row, shapeOf } from '../rows/row.js';
 import { findEach, findPassing, type RawRow, type Target } from '../target/rows.js';
 import { type Cell, type ColumnSpec, valuesOf } from '../values/column-spec.js';
 import { showBriefly } from '../values/show-value.js';

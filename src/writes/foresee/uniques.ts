@@ -1,5 +1,5 @@
 // A duplicate of a unique key: of a stored row, or of another row of the set.
-import { groupBy } from '../../engines/catalog-parts.js';
+import { groupBy } from '../../common/collections.js';
 import { type CatalogColumn, fullName } from '../../sql/catalog.js';
 import { isKnown, type Shape, withInputs } from '../looking/would-be.js';
 import { arrivals, clashes, equalities, type Probe, termsOf } from './comparing.js';

@@ -1,4 +1,6 @@
 // Which row a citation's value comes from. Its query is run once more, with that row's key among the outputs.
+
+import { groupsOf } from '../../common/collections.js';
 import type { Json } from '../../common/json.js';
 import type { Reader } from '../../reads/reader.js';
 import { bind } from '../../sql/bind/bind.js';
@@ -11,7 +13,6 @@ import { nameKey } from '../../sql/syntax/names.js';
 import { parse } from '../../sql/syntax/parse.js';
 import type { Identifier, Select } from '../../sql/syntax/tree.js';
 import { mayRead } from '../declarations/bound-write.js';
-import { groupsOf } from '../rows/row.js';
 import { columnsNamed } from '../target/row-change.js';
 import { cellsOf } from '../target/rows.js';
 import { type Cell, specOf } from '../values/column-spec.js';

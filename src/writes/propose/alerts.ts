@@ -1,9 +1,11 @@
 // What goes at the top of a card. The agent is told none of it.
+
+import { groupsOf } from '../../common/collections.js';
 import { fullName } from '../../sql/catalog.js';
 import type { Alert } from '../attachment.js';
 import type { Conflict } from '../foresee/foresee.js';
 import { describeRow } from '../labels/named-row.js';
-import { groupsOf, placeOf } from '../rows/row.js';
+import { placeOf } from '../rows/row.js';
 import { valuesOf } from '../values/column-spec.js';
 import type { GatheredStep } from './draft.js';
 

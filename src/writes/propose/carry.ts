@@ -1,7 +1,8 @@
 // What a set that is filed again keeps of the entry that it replaces.
 import { UnfitValue } from '../../codecs/codec.js';
+import { groupsOf } from '../../common/collections.js';
 import type { FiledStep } from '../attachment.js';
-import { groupsOf, type Row, type RowCell, type Step } from '../rows/row.js';
+import type { Row, RowCell, Step } from '../rows/row.js';
 import { type Cell, identityOf } from '../values/column-spec.js';
 import { fieldValue } from '../values/field-value.js';
 import type { Gathering } from './draft.js';

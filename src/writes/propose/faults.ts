@@ -1,7 +1,9 @@
 // Every bad row of a proposal is found before any is reported, so that one more call can mend them all.
+
+import { groupsOf } from '../../common/collections.js';
 import type { JsonObject } from '../../common/json.js';
 import { inStep } from '../../contract/declared-write.js';
-import { groupsOf, placeOf } from '../rows/row.js';
+import { placeOf } from '../rows/row.js';
 import type { Cell } from '../values/column-spec.js';
 import { showBriefly } from '../values/show-value.js';
 import { WriteRefusal, type WriteRefusalCode } from '../write-refusal.js';

@@ -1,6 +1,7 @@
+import { groupsOf } from '../../common/collections.js';
 import type { Citation, FiledStep } from '../attachment.js';
 import { type BoundStep, isFilled } from '../declarations/bound-write.js';
-import { groupsOf, NONE, placeOf, type Row } from '../rows/row.js';
+import { NONE, placeOf, type Row } from '../rows/row.js';
 import { isNumeric } from '../values/amounts.js';
 import { type ColumnSpec, cellStoredIn } from '../values/column-spec.js';
 import type { GivenStep } from './arguments.js';

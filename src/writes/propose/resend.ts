@@ -1,4 +1,6 @@
 // A call that finds its entry is told that it ran only while the database still bears that out.
+
+import { groupsOf } from '../../common/collections.js';
 import { isTombstone, type Tombstone } from '../../docket/row.js';
 import type { EntryView } from '../../gate/requests.js';
 import type { Access } from '../../policy/access.js';
@@ -9,7 +11,7 @@ import { type BoundStep, isObscured } from '../declarations/bound-write.js';
 import { outcomeOf } from '../outcome.js';
 import { loadSteps } from '../rows/accepted.js';
 import { cellsLeft, factsIn, wholeOutcome } from '../rows/results.js';
-import { groupsOf, shapeOf } from '../rows/row.js';
+import { shapeOf } from '../rows/row.js';
 import { actAs, cellsOf, findEach, inTarget, type Target } from '../target/rows.js';
 import { type Cell, cellsFrom } from '../values/column-spec.js';
 import { sameValue } from '../values/normalise.js';

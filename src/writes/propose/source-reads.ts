@@ -1,10 +1,10 @@
+import { groupsOf } from '../../common/collections.js';
 import { LIMITS } from '../../gate/input/limits.js';
 import { canonicalNumber } from '../../protocol/canonical.js';
 import * as build from '../../sql/syntax/build.js';
 import { nameKey } from '../../sql/syntax/names.js';
 import type { Expr, Identifier, Query } from '../../sql/syntax/tree.js';
 import type { BoundSource } from '../declarations/bound-write.js';
-import { groupsOf } from '../rows/row.js';
 import { batchesOf, type Given, parameterOf } from '../target/given.js';
 import { cellsOf } from '../target/rows.js';
 import { type Cell, type ColumnSpec, identityOf } from '../values/column-spec.js';

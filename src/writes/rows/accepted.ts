@@ -2,7 +2,7 @@
 import { isSetNull } from '../../codecs/json.js';
 import type { JsonObject } from '../../common/json.js';
 import { inStep } from '../../contract/declared-write.js';
-import type { Field } from '../../protocol/affidavit.js';
+import { type Field, isCleared } from '../../protocol/affidavit.js';
 import { sha256 } from '../../protocol/canonical.js';
 import { acceptedState, type DocketEntry } from '../../protocol/entry.js';
 import type { Tag } from '../../protocol/provenance.js';
@@ -23,11 +23,6 @@ export type RowsValue = {
   /** By row, and then by column. */
   readonly corrections?: Readonly<Record<string, JsonObject>>;
 };
-
-/** A reviewer's `null` means "do not write it". A resubmission keeps such a field on the record. */
-export function isCleared({ value, provenance }: Field): boolean {
-  return value === null && provenance.current.binding?.kind === 'reviewer-act';
-}
 
 export function gradeOf({ source, binding }: Tag, { sources }: FiledStep, field: string): Grade {
   if (binding?.kind === 'reviewer-act') return 'corrected';

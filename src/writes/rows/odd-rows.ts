@@ -1,9 +1,11 @@
 // The few rows of a column that differ from the rest, where a reviewer's eye is best spent.
+
+import { groupsOf } from '../../common/collections.js';
 import type { Json } from '../../common/json.js';
 import type { OddRow } from '../review/set-view.js';
 import { withoutCurrency } from '../values/money.js';
 import { showBriefly } from '../values/show-value.js';
-import { groupsOf, type RowCell } from './row.js';
+import type { RowCell } from './row.js';
 
 export interface Placed {
   readonly row: number;

@@ -1,4 +1,6 @@
 // What an outcome says of each row.
+
+import { groupsOf } from '../../common/collections.js';
 import { inStep } from '../../contract/declared-write.js';
 import { ruleOf } from '../attachment.js';
 import {
@@ -11,7 +13,7 @@ import {
 } from '../outcome.js';
 import type { Cell } from '../values/column-spec.js';
 import type { Annexes } from './accepted.js';
-import { groupsOf, isFilledLater, type Row, type Step } from './row.js';
+import { isFilledLater, type Row, type Step } from './row.js';
 
 /** Of each step, in the outcome that every list of entries reads. */
 const ROWS_BESIDE_ENTRY = 20;

@@ -56,16 +56,6 @@ export function knownCells(filed: Pick<FiledStep, 'rules'>, { cells }: Pick<Row,
   });
 }
 
-/** The items, gathered by a name for what they have in common. */
-export function groupsOf<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
-  }
-  return [...groups.values()];
-}
-
 /** Equal for rows that set the same columns, which one statement can serve. */
 export const shapeOf = (cells: readonly Cell[] | null): string =>
   cells?.length === 1

@@ -1,8 +1,10 @@
 // What a row will hold once a write has changed it, as far as that can be known without trying.
+
+import { groupsOf } from '../../common/collections.js';
 import { isComputedFrom } from '../../policy/computed-columns.js';
 import type { TablePolicy } from '../../policy/table-policy.js';
 import type { CatalogColumn, CatalogTable } from '../../sql/catalog.js';
-import { groupsOf, shapeOf } from '../rows/row.js';
+import { shapeOf } from '../rows/row.js';
 import { type Cell, cellStoredIn, specOf } from '../values/column-spec.js';
 import { batchesOf } from './given.js';
 import { askPolicy, cellsOf, findEach, type Target } from './rows.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../engines/catalog-parts.js';
+import { groupBy } from '../../../common/collections.js';
 import type { CatalogTable, TableName } from '../../../sql/catalog.js';
 import { quoteName } from '../../../sql/print/quote.js';
 import type { Ask } from '../../target/schema/schema-queries.js';

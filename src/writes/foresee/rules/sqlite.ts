@@ -1,4 +1,4 @@
-import { groupBy } from '../../../engines/catalog-parts.js';
+import { groupBy } from '../../../common/collections.js';
 import { quoteName, quoteString } from '../../../sql/print/quote.js';
 import { SCHEMA_QUERIES } from '../../target/schema/index.js';
 import { checksIn, indexIn } from './definitions.js';

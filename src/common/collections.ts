@@ -1,14 +1,24 @@
-/** The items under each of their keys, in order. */
-export function groupBy<T>(items: Iterable<T>, keysOf: (item: T) => Iterable<string>): Map<string, T[]> {
+/** The items under their key, in order. An item with a list of keys is under each of them once. */
+export function groupBy<T>(
+  items: Iterable<T>,
+  keysOf: (item: T) => string | Iterable<string>,
+): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items)
-    for (const key of keysOf(item)) {
-      const group = groups.get(key);
-      if (!group) groups.set(key, [item]);
-      else if (group.at(-1) !== item) group.push(item);
-    }
+  const add = (key: string, item: T): void => {
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  };
+  for (const item of items) {
+    const keys = keysOf(item);
+    if (typeof keys !== 'object') add(keys, item);
+    else for (const key of keys) if (groups.get(key)?.at(-1) !== item) add(key, item);
+  }
   return groups;
 }
+
+/** The groups alone, in the order of their first items. */
+export const groupsOf = <T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] => [
+  ...groupBy(items, keyOf).values(),
+];
 
 /** The first item with each key, in order. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
