@@ -34,6 +34,7 @@ export function adaptedEngine(adapter: EngineAdapter): Engine {
   return {
     dialect,
     isForeign: true,
+    estimatesCost: adapter.plan !== undefined,
     catalog,
     ...(version
       ? { schemaVersion: (schemas) => bounded(OWN_CALL, () => version(schemas)) }

@@ -57,6 +57,8 @@ export interface Engine {
   readonly schemaKeptMs?: number;
   /** Its connections are a host's, without the settings that some policies rely on. */
   readonly isForeign?: boolean;
+  /** Its plans may have a `costUsd`. */
+  readonly estimatesCost?: boolean;
   /** How many reads and plans its callers may run at once. 10 by default. */
   readonly concurrency?: number;
   /** Reads the catalog afresh. Where that is costly, it may leave out all but these schemas. */

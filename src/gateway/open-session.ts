@@ -71,7 +71,12 @@ export function openSession(runtime: Runtime, options: SessionOptions = {}): Ses
     attributes: structuredClone(caller.attributes),
     tools,
     get prompt() {
-      return systemPrompt(layer, reader.cachedAccess(caller), options.prompt);
+      return systemPrompt(
+        layer,
+        reader.cachedAccess(caller),
+        options.prompt,
+        runtime.target.engine.estimatesCost,
+      );
     },
     conversation: runtime.storage.conversation({
       tenantId: caller.tenant,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/engines/open-database.js';
 import { type EngineAdapter, openGateway, parseContract } from '../../src/index.js';
@@ -30,7 +31,7 @@ async function open(
   });
   onTestFinished(() => gateway.close());
   const session = gateway.session({ principal: 'alice' });
-  return (sql: string) => session.call('run_query', { sql });
+  return Object.assign((sql: string) => session.call('run_query', { sql }), { session });
 }
 
 const asItIs = () => ({});
@@ -51,6 +52,21 @@ it('makes cost_limit_usd fire, for one query and for their sum', async () => {
   });
   for (const _ of [1, 2]) expect((await run('SELECT price FROM plans')).data?.row_count).toBe(2);
   expect((await run('SELECT price FROM plans')).text).toContain('queries cost $6.00');
+});
+
+it('names cost_limit_usd in the prompt only if the adapter can estimate a cost', async () => {
+  const options = { contract: { resources: { cost_limit_usd: 5 } } };
+  const plan = async () => ({ rowsScanned: null, costUsd: 1 });
+  expect((await open(() => ({ plan }), options)).session.prompt).toContain('<cost_limit_usd>5<');
+  expect((await open(asItIs, options)).session.prompt).not.toContain('cost_limit_usd');
+});
+
+it('waits under a time limit that is longer than a timer holds', async () => {
+  const run = await open(
+    (own) => ({ read: (sql, options) => sleep(20).then(() => own.read(sql, options)) }),
+    { contract: { resources: { max_query_time_seconds: 3_000_000 } } },
+  );
+  expect((await run('SELECT price FROM plans')).data?.row_count).toBe(2);
 });
 
 it('keeps the caps and the time limit for an adapter that does not', async () => {

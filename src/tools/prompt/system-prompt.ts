@@ -23,10 +23,16 @@ export interface PromptOptions {
 }
 
 /** What an agent should know before its first call, holding only what this caller may read. */
-export function systemPrompt(layer: SemanticLayer, access: Access, options: PromptOptions = {}): string {
+export function systemPrompt(
+  layer: SemanticLayer,
+  access: Access,
+  options: PromptOptions = {},
+  estimatesCost = false,
+): string {
   const standard = (view: PromptView): string => standardPrompt(view, options);
   const render: PromptRenderer = options.render ?? standard;
-  const view = viewForCaller(layer, access, options.extraSections ?? [], options.countsTokens ?? false);
+  const counted = { tokens: options.countsTokens ?? false, cost: estimatesCost };
+  const view = viewForCaller(layer, access, options.extraSections ?? [], counted);
   const prompt: unknown = typeof render === 'function' ? render(view, standard) : null;
   if (typeof prompt !== 'string')
     throw new TypeError('prompt.render must be a function that returns text, and not a promise of it.');

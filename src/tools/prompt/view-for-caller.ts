@@ -11,11 +11,17 @@ import { fullName } from '../../sql/catalog.js';
 import type { SemanticLayer } from '../semantic/semantic-layer.js';
 import type { PromptView } from './prompt-view.js';
 
+/** A limit on what nothing counts cannot apply. */
+export interface Counted {
+  readonly tokens: boolean;
+  readonly cost: boolean;
+}
+
 export function viewForCaller(
   layer: SemanticLayer,
   access: Access,
   extraNames: readonly string[],
-  countsTokens: boolean,
+  counted: Counted,
 ): PromptView {
   const { contract, model } = layer;
   const { domains, metrics, metricsByDomain, relationships } = layer.viewFor(access);
@@ -30,7 +36,7 @@ export function viewForCaller(
     maskedTables: access.tables.filter((table) => access.hasMasks(table)).map(fullName),
     forbiddenOperations: [...contract.semantic.forbidden_operations],
     rules: rulesOf(access),
-    limits: limitsOf(contract, countsTokens),
+    limits: limitsOf(contract, counted),
     domains: domains.map(({ name, summary }) => ({
       name,
       summary,
@@ -87,9 +93,8 @@ function rulesOf({ rules, caller: { principal } }: Access): PromptView['rules'] 
   });
 }
 
-/** Only the limits that can apply. No engine that we ship estimates a cost. */
-function limitsOf({ resources, temporal }: Contract, countsTokens: boolean): PromptView['limits'] {
-  const idle = { cost_limit_usd: null, ...(!countsTokens && { token_budget: null }) };
+function limitsOf({ resources, temporal }: Contract, { tokens, cost }: Counted): PromptView['limits'] {
+  const idle = { ...(!cost && { cost_limit_usd: null }), ...(!tokens && { token_budget: null }) };
   return whenSet<number | null>({ ...resources, ...temporal, ...idle });
 }
 
