@@ -19,6 +19,7 @@ const CRM = `
   INSERT INTO accounts VALUES (1, 'acme', 1, 'ana@acme.test', '111', 5, '1', '${TOKEN}'),
     (2, 'acme', 2, 'bo@acme.test', '222', 10, '2', NULL), (3, 'globex', 3, 'cy@globex.test', '333', 0, 'SECRET', NULL),
     (4, 'ACME', 4, 'di@acme.test', '444', 0, 'SECRET', NULL);
+  CREATE TABLE desks AS SELECT 1 AS id, 'alice'::char(8) AS login;
   CREATE VIEW everything AS SELECT * FROM accounts;
   CREATE SCHEMA security;
   CREATE TABLE security.grants AS SELECT 'alice' AS login, 'acme' AS tenant`;
@@ -155,6 +156,18 @@ describeWith(NEEDS, 'a Trino cluster', () => {
     });
     const session = gateway.session({ attributes: { token: TOKEN } });
     expect((await session.call('run_query', { sql: 'SELECT id FROM accounts' })).data?.rows).toEqual([[1]]);
+  });
+
+  it('compares a principal with a padded column exactly', async () => {
+    const { gateway } = await open({
+      name: 'desks',
+      semantic: { allowed_tables: [{ schema: 'crm.public', tables: ['desks'] }] },
+      access: { rows: [{ table: 'crm.public.desks', where: 'login = :principal' }] },
+    });
+    const sql = 'SELECT public.desks.id FROM crm.public.desks';
+    const rowsOf = async (principal: string) =>
+      (await gateway.session({ principal }).call('run_query', { sql })).data?.rows;
+    expect([await rowsOf('alice'), await rowsOf('alice ')]).toEqual([[[1]], []]);
   });
 
   it('refuses to start with a mask whose key it would log', async () => {

@@ -150,6 +150,11 @@ function typeOf(name: string): ColumnType {
   if (bits) return { family: 'integer', name, range: integerRange(bits) };
   if (base === 'decimal') return { family: 'decimal', name, precision: Number(first), scale: Number(second) };
   if (base === 'varchar' || base === 'char')
-    return { family: 'text', name, ...(first && { length: Number(first) }) };
+    return {
+      family: 'text',
+      name,
+      ...(first && { length: Number(first) }),
+      ...(base === 'char' && { comparesLoosely: true }),
+    };
   return { family: FAMILIES.get(base) ?? 'other', name };
 }

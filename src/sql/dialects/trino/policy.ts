@@ -16,7 +16,8 @@ export const policy: Policy = {
   fenceNeedsSettings: false,
   subqueriesNeedSettings: () => false,
   mergesWronglyUnder: null,
-  exactText: 'CAST({} AS varchar)',
+  // A `char` keeps its padding when it is cast.
+  exactText: "IF(typeof({}) LIKE 'char(%', trim(TRAILING ' ' FROM CAST({} AS varchar)), CAST({} AS varchar))",
   binaryString: () => '{}',
   plainTextIsExact: 'always',
   comparisonsNeverFail: false,
