@@ -9,7 +9,7 @@ export function groupBy<T>(
   };
   for (const item of items) {
     const keys = keysOf(item);
-    if (typeof keys !== 'object') add(keys, item);
+    if (typeof keys !== 'object' || keys === null) add(keys, item);
     else for (const key of keys) if (groups.get(key)?.at(-1) !== item) add(key, item);
   }
   return groups;

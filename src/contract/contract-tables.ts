@@ -17,6 +17,8 @@ import type { AllowedTables, Contract, Rule } from './contract.js';
 /** Each table is one object: the catalog's or, with no catalog, that of its first declaration. */
 export interface ContractTables {
   readonly all: readonly TableName[];
+  /** A contract may spell out the database that the catalog's own names leave implied. */
+  withoutDatabase(schema: string): string;
   /** Exactly, or else the only one that matches in any case. */
   find(name: TableName): TableName | null;
   /** All that `schema.table` or `schema.*` matches, in any case. */
@@ -53,7 +55,6 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
   const bySchema = groupBy(all, ({ schema }) => [schema.toLowerCase()]);
   const stored = new Map((catalog?.tables ?? []).map((table) => [table as TableName, table]));
 
-  /** A contract may spell out the database that the catalog's own names leave implied. */
   function withoutDatabase(schema: string): string {
     const [database, own] = splitCatalog(schema);
     const isImplied = database.toLowerCase() === catalog?.database?.toLowerCase();
@@ -133,6 +134,7 @@ export function contractTables(contract: Contract, catalog: Catalog | null): Con
 
   return {
     all,
+    withoutDatabase,
     find,
     named,
     stored: (table) => stored.get(table),

@@ -67,7 +67,7 @@ function allowedTableTest({ semantic }: Contract): (table: string) => boolean {
   );
   return (written) => {
     const table = written.toLowerCase();
-    return allowed.has(table) || allowed.has(table.replace(/\..*/, '.*'));
+    return allowed.has(table) || allowed.has(table.replace(/\.[^.]*$/, '.*'));
   };
 }
 

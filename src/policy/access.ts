@@ -1,7 +1,7 @@
 // What one caller may see. Every tool asks here, so that all apply the same contract.
 import type { Rule } from '../contract/contract.js';
 import { ruleNamesTable } from '../contract/contract-tables.js';
-import type { CatalogTable, TableName } from '../sql/catalog.js';
+import { type CatalogTable, fullName, type TableName, tableOfPath } from '../sql/catalog.js';
 import type { Caller } from './caller.js';
 import type { Compiled } from './compile/compile.js';
 import type { Standings } from './decide/standings.js';
@@ -52,6 +52,17 @@ export class Access {
   findTable(name: TableName): TableName | null {
     const table = this.#compiled.tables.find(name);
     return table && this.#standings.canRead(table) ? table : null;
+  }
+
+  /** The same for a name of two or more parts. With no catalog, it means the one catalog that has such a table. */
+  findWritten(parts: readonly string[]): TableName | null {
+    const { tables, schema } = this.#compiled;
+    const { schemasHoldCatalogs } = schema.spec.names;
+    const meant = tableOfPath(parts, schemasHoldCatalogs);
+    if (!schemasHoldCatalogs || parts.length > 2 || tables.find(meant)) return this.findTable(meant);
+    const ending = `.${fullName(meant)}`.toLowerCase();
+    const [only, another] = tables.all.filter((table) => fullName(table).toLowerCase().endsWith(ending));
+    return only && !another ? this.findTable(only) : null;
   }
 
   canRead(table: TableName): boolean {

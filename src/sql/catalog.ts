@@ -23,6 +23,12 @@ export function splitCatalog(schema: string): [schema: string] | [catalog: strin
   return dot === -1 ? [schema] : [schema.slice(0, dot), schema.slice(dot + 1)];
 }
 
+/** A database's name before the schema's is dropped, unless a query can reach several. */
+export const tableOfPath = (parts: readonly string[], keepsCatalog: boolean): TableName => ({
+  schema: parts.slice(keepsCatalog ? 0 : -2, -1).join('.'),
+  name: parts.at(-1) ?? '',
+});
+
 export type TypeFamily =
   | 'integer'
   | 'decimal'

@@ -3,7 +3,8 @@ import type { Contract } from '../contract/contract.js';
 import { contractTables } from '../contract/contract-tables.js';
 import type { SemanticModel, SemanticTable } from '../semantic/model.js';
 import { foldName, partsOf } from '../semantic/names.js';
-import type { Catalog, CatalogColumn, TableName } from '../sql/catalog.js';
+import { type Catalog, type CatalogColumn, type TableName, tableOfPath } from '../sql/catalog.js';
+import { dialectSpec } from '../sql/dialects/index.js';
 
 /** Something that the contract or its semantic layer names, and the database lacks. */
 export interface Drift {
@@ -51,16 +52,21 @@ export function driftReport(
 export function findDrift(contract: Contract, model: SemanticModel, catalog: Catalog): DriftReport {
   const tables = contractTables(contract, catalog);
   const schemas = new Set(catalog.tables.map(({ schema }) => foldName(schema)));
+  const { schemasHoldCatalogs } = dialectSpec(catalog.dialect).names;
+  const asStored = ({ schema, name }: TableName): TableName => ({
+    schema: tables.withoutDatabase(schema),
+    name,
+  });
   const declared = new Map(
-    model.tables.map((each) => [keyOf({ schema: each.schema, name: each.table }), each]),
+    model.tables.map((each) => [keyOf(asStored({ schema: each.schema, name: each.table })), each]),
   );
   const entries = contract.semantic.allowed_tables;
-  const named = entries.flatMap(({ schema, tables }) => tables.map((name) => ({ schema, name })));
+  const named = entries.flatMap(({ schema, tables }) => tables.map((name) => asStored({ schema, name })));
   // A wildcard cannot show that a table is gone, but the semantic layer's description of it can.
   const wildcards = new Set(named.filter(({ name }) => name === '*').map(({ schema }) => foldName(schema)));
   const described = model.tables
-    .filter(({ schema }) => wildcards.has(foldName(schema)))
-    .map(({ schema, table }) => ({ schema, name: table }));
+    .map(({ schema, table }) => asStored({ schema, name: table }))
+    .filter(({ schema }) => wildcards.has(foldName(schema)));
   const allowed = uniqueBy(
     [...named.filter(({ name }) => name !== '*'), ...tables.granted(() => true), ...described],
     keyOf,
@@ -90,7 +96,7 @@ export function findDrift(contract: Contract, model: SemanticModel, catalog: Cat
   }
   const isAllowed = new Set(allowed.map(keyOf));
   for (const { table, columns } of model.relationships.flatMap(({ from, to }) => [from, to])) {
-    const [name = '', schema = ''] = partsOf(table).reverse();
+    const { schema, name } = asStored(tableOfPath(partsOf(table), schemasHoldCatalogs));
     const live = tables.columnsOf({ schema, name });
     const place = { schema, table: name };
     if (!live && wildcards.has(foldName(schema))) drifts.push({ kind: 'missing_table', ...blank, ...place });

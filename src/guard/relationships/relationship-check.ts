@@ -1,7 +1,7 @@
 // Holds a query's joins against the declared relationships and the tables' keys. It only ever warns.
 import type { ContractTables } from '../../contract/contract-tables.js';
 import type { JoinEnd, Relationship } from '../../semantic/model.js';
-import { fullName, type TableName } from '../../sql/catalog.js';
+import { fullName, type TableName, tableOfPath } from '../../sql/catalog.js';
 import type { Dialect } from '../../sql/dialect.js';
 import type { Inspection } from '../check.js';
 import { narrowedColumns } from '../checks/required-filter.js';
@@ -79,8 +79,9 @@ function indexByTable(
     byBareName.set(table.name.toLowerCase(), byBareName.has(table.name.toLowerCase()) ? null : table);
   // An importer may know a table under another schema, or none, so a name that only one table has is enough.
   const find = ({ table }: JoinEnd): TableName | null => {
-    const [name = '', schema = ''] = table.split('.').reverse();
-    return tables.find({ schema, name }) ?? byBareName.get(name.toLowerCase()) ?? null;
+    const parts = table.split('.');
+    const [whole, short] = [tableOfPath(parts, true), tableOfPath(parts, false)];
+    return tables.find(whole) ?? tables.find(short) ?? byBareName.get(short.name.toLowerCase()) ?? null;
   };
   for (const relationship of relationships) {
     const [from, to] = [find(relationship.from), find(relationship.to)];

@@ -1,4 +1,5 @@
 // Look-ups in the names that a FROM clause gives.
+import { splitCatalog } from '../catalog.js';
 import type { Identifier } from '../syntax/tree.js';
 import { type Binder, type Names, spend } from './binder.js';
 import type { Slot, Source } from './bound-query.js';
@@ -47,7 +48,11 @@ export function answersTo(
   if (count === 1) return true;
   const { scan } = source;
   if (!scan) return false;
-  if (!scan.ref.alias) return schema.findTable(parts.slice(0, count)) === scan.table;
+  if (!scan.ref.alias) {
+    const [, inCatalog] = binder.spec.names.schemasHoldCatalogs ? splitCatalog(scan.table?.schema ?? '') : [];
+    if (count === 2 && inCatalog !== undefined) return parts[0]?.key === inCatalog;
+    return schema.findTable(parts.slice(0, count)) === scan.table;
+  }
   const named = [...parts.slice(0, count - 1), ...scan.ref.name.slice(-1)];
   return binder.spec.scopes.schemaMayQualifyAlias && schema.findTable(named) === scan.table;
 }

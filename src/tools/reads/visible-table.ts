@@ -40,9 +40,13 @@ export async function visibleTable(
 
 /** The names that `asked` can stand for, the likeliest first. A table's own name may hold a dot. */
 function meanings({ schema, table }: AskedTable, { searchPath }: Catalog, access: Access): TableName[] {
-  const [name = '', qualifier] = (table.match(NAME_PART) ?? []).map(unquoted).reverse();
+  const parts = (table.match(NAME_PART) ?? []).map(unquoted);
+  const [name = '', qualifier] = parts.toReversed();
   if (schema) {
-    const agrees = qualifier === undefined || qualifier.toLowerCase() === schema.toLowerCase();
+    const spellings = [qualifier, parts.slice(0, -1).join('.')];
+    const agrees = spellings.some(
+      (each) => each === undefined || each.toLowerCase() === schema.toLowerCase(),
+    );
     return [{ schema, name: table }, ...(agrees ? [{ schema, name }] : [])];
   }
   const unqualified = (name: string): TableName[] => {
@@ -50,7 +54,7 @@ function meanings({ schema, table }: AskedTable, { searchPath }: Catalog, access
     return [...searchPath.map((schema) => ({ schema, name })), ...(namesakes.length === 1 ? namesakes : [])];
   };
   return [
-    ...(qualifier === undefined ? unqualified(name) : [{ schema: qualifier, name }]),
+    ...(qualifier === undefined ? unqualified(name) : [access.findWritten(parts) ?? []].flat()),
     ...unqualified(table),
   ];
 }

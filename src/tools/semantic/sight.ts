@@ -47,11 +47,9 @@ export class Sight {
 
   /** The readable tables that `written` may mean. Only a name with no schema can mean several. */
   tablesNamed(written: string): readonly TableName[] {
-    const [name = '', schema] = partsOf(written).reverse();
-    if (schema === undefined) return this.#byBareName.get(foldName(name)) ?? [];
-    const table =
-      this.access.findTable({ schema, name }) ??
-      this.access.findTable({ schema: schema.normalize(), name: name.normalize() });
+    const parts = partsOf(written);
+    if (parts.length === 1) return this.#byBareName.get(foldName(parts.join())) ?? [];
+    const table = this.access.findWritten(parts) ?? this.access.findWritten(partsOf(written.normalize()));
     return table ? [table] : [];
   }
 

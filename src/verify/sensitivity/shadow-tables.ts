@@ -14,10 +14,10 @@ export function shadowTableFaults(
   withTargets = false,
 ): string[] {
   const canRead = (table: string): boolean => {
-    const [name = '', schema] = partsOf(table).reverse();
-    return schema
-      ? access.canRead({ schema, name })
-      : access.tables.some((each) => foldName(each.name) === foldName(name));
+    const parts = partsOf(table);
+    return parts.length > 1
+      ? access.findWritten(parts) !== null
+      : access.tables.some((each) => foldName(each.name) === foldName(parts.join()));
   };
   return metric.sensitivity.flatMap(({ name, shadow }) => {
     const query = orNull(() => inDialect(dialect, shadow.sql, () => parse(shadow.sql, dialect)));
