@@ -1,6 +1,6 @@
 // Node spends most of a short command finding and loading modules, so the program's own are bundled. So is each
 // package that the main job does not need, which users then need not install.
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
 
@@ -27,6 +27,9 @@ const licences: Plugin = {
   },
 };
 
+// npm sets the bit only when it links the program, and a later build would lose it.
+const executable: Plugin = { name: 'executable', writeBundle: () => chmodSync('dist/cli/main.js', 0o755) };
+
 const shared: RolldownOptions = {
   platform: 'node',
   external: (id) => INSTALLED.some((name) => id === name || id.startsWith(`${name}/`)),
@@ -40,6 +43,7 @@ export default defineConfig([
   {
     ...shared,
     input: 'src/cli/main.ts',
+    plugins: [licences, executable],
     output: {
       dir: 'dist/cli',
       cleanDir: true,

@@ -56,6 +56,8 @@ for (const { engine, needs, create, schema, spell } of EDITIONS) {
 
   async function initialise() {
     const db = await create();
+    // Another customer's invoice would prove nothing.
+    await arrange(db, spelt('UPDATE {Invoice} SET {CustomerId} = 5 WHERE {InvoiceId} = 2'));
     const { stdout } = await countersign(['init', '--db', db, '--out', scratchFolder(), '--json']);
     const { contract, mcpServers } = JSON.parse(stdout);
     const { args } = mcpServers.countersign;

@@ -113,6 +113,8 @@ describeWith([chromiumProgram], 'finding entries, and deciding several', () => {
     );
 
     await button(page, 'Close').click();
+    // Until the list catches up, the decided ones are still in it, and ticked.
+    await expectEntries(page, 2);
     await page.getByLabel('Select', { exact: true }).last().check();
     await button(page, 'Decide together').click();
     await page.keyboard.press('r');

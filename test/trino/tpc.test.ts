@@ -8,7 +8,10 @@ import { describeWith, sharedData } from '../support/needs.js';
 import { trinoServer, trinoUrl } from '../support/servers.js';
 
 /** The corpora are written for DuckDB, which takes a string for a date, and an alias in GROUP BY. */
-const forTrino = (sql: string) => sql.replace(/(?<!date |cast\()'\d{4}-\d\d-\d\d'/gi, 'DATE $&').replace(/(?<=GROUP BY\s+)supplier_no/, 'l_suppkey');
+const forTrino = (sql: string) =>
+  sql
+    .replace(/(?<!date |cast\()'\d{4}-\d\d-\d\d'/gi, 'DATE $&')
+    .replace(/(?<=GROUP BY\s+)supplier_no/, 'l_suppkey');
 
 const LIMITS = { maxRows: 100_000, maxBytes: 2 ** 26, timeoutMs: 600_000 };
 
@@ -54,7 +57,9 @@ describeWith([trinoServer, sharedData('corpora')], "the benchmarks, on Trino's o
       if (original.rows.length > 0) withRows++;
     }
     console.info(`${name}: ${queries.length} compared, ${withRows} with rows`, notTrinos);
-    expect(notTrinos.length, notTrinos.join('\n')).toBeLessThanOrEqual(name === 'tpch' ? 0 : queries.length / 10);
+    expect(notTrinos.length, notTrinos.join('\n')).toBeLessThanOrEqual(
+      name === 'tpch' ? 0 : queries.length / 10,
+    );
     expect(withRows).toBeGreaterThan(queries.length / 2);
   });
 });

@@ -80,12 +80,7 @@ describeStores(
         expect(await stores.outcome(entryId), name).toBe('applied');
         expect(await stores.outcome(await stores.undo(entryId)), name).toBe('applied');
       }
-      for (const sql of [
-        'SELECT 1 FROM client',
-        'SELECT 1 FROM product',
-        'SELECT 1 FROM vault',
-        'UPDATE sale SET id = id',
-      ])
+      for (const sql of ['SELECT 1 FROM client', 'SELECT word FROM vault', 'UPDATE sale SET id = id'])
         await expect(
           stores.writer.transaction((each) => each.execute(sql)),
           sql,

@@ -211,7 +211,12 @@ const ANNEXES = `
 
 const third: Migration = (dialect) => searchIndex(dialect) + ANNEXES;
 
-const FOURTH_PARTS: readonly Migration[] = [keptContractsTable, pausedReceivers, auditTimeIndex, conversationTables];
+const FOURTH_PARTS: readonly Migration[] = [
+  keptContractsTable,
+  pausedReceivers,
+  auditTimeIndex,
+  conversationTables,
+];
 
 const fourth: Migration = (dialect) => FOURTH_PARTS.map((part) => part(dialect)).join('');
 
