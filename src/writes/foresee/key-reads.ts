@@ -10,7 +10,16 @@ import { mysqlKeys } from './rules/mysql.js';
 import { postgresKeys } from './rules/postgres.js';
 import { catalogKeys, type ReadKeys } from './rules/table-rules.js';
 
-const READ_KEYS: Readonly<Partial<Record<Dialect, ReadKeys>>> = { postgres: postgresKeys, mysql: mysqlKeys };
+/** Null where no role is granted anything. */
+const READ_KEYS: Readonly<Record<Dialect, ReadKeys | null>> = {
+  postgres: postgresKeys,
+  mysql: mysqlKeys,
+  sqlite: null,
+  duckdb: null,
+  trino: null,
+  bigquery: null,
+  snowflake: null,
+};
 
 export interface KeyRead {
   readonly table: TableName;

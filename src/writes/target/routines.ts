@@ -27,7 +27,7 @@ interface Calling {
 const invocation = (routine: Routine, dialect: Dialect, list: readonly string[]): string =>
   `${routine.kind === 'PROCEDURE' ? 'CALL' : 'SELECT'} ${quoteTable(routine, dialect)}(${list.join(', ')})`;
 
-const CALLING: Partial<Record<Dialect, Calling>> = {
+const CALLING: Readonly<Record<Dialect, Calling | null>> = {
   postgres: {
     read: readPostgres,
     canCommit: false,
@@ -67,9 +67,14 @@ const CALLING: Partial<Record<Dialect, Calling>> = {
     },
     signature: (routine) => quoteTable(routine, 'mysql'),
   },
+  sqlite: null,
+  duckdb: null,
+  trino: null,
+  bigquery: null,
+  snowflake: null,
 };
 
-export const hasRoutines = (dialect: Dialect): boolean => dialect in CALLING;
+export const hasRoutines = (dialect: Dialect): boolean => CALLING[dialect] !== null;
 
 export const routinesCanCommit = (dialect: Dialect): boolean => CALLING[dialect]?.canCommit === true;
 

@@ -7,11 +7,14 @@ import { postgresRules } from './postgres.js';
 import { sqliteRules } from './sqlite.js';
 import { NO_RULES, type ReadRules, type TableRules } from './table-rules.js';
 
-const READ_RULES: Readonly<Partial<Record<Dialect, ReadRules>>> = {
+const READ_RULES: Readonly<Record<Dialect, ReadRules | null>> = {
   postgres: postgresRules,
   mysql: mysqlRules,
   sqlite: sqliteRules,
   duckdb: duckdbRules,
+  trino: null,
+  bigquery: null,
+  snowflake: null,
 };
 
 /** A changed schema gives new tables, but MySQL's catalog does not change with its checks. */
