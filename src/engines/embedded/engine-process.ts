@@ -15,6 +15,8 @@ export interface Program {
   readonly cap: MemoryCap | null;
   readonly serialization: SerializationType;
   readonly env?: NodeJS.ProcessEnv;
+  /** Even when idle it keeps a host's program from ending, so that an approval which comes later is run. */
+  readonly holdsHost?: boolean;
 }
 
 interface Pending {
@@ -46,7 +48,7 @@ export class EngineProcess<Calls extends CallsOf<Calls>> {
     this.child.on('message', ([id, failure, value]: Reply) => {
       const call = this.pending.get(id);
       this.pending.delete(id);
-      if (this.isAlive && !this.isBusy) this.hold('unref');
+      if (this.isAlive && !this.isBusy && !program.holdsHost) this.hold('unref');
       if (!failure) call?.resolve(value as never);
       else if (failure.fault === 'setup') call?.reject(new SetupError(failure.message));
       else call?.reject(new EngineError(failure.fault, failure.message));
@@ -102,7 +104,6 @@ export class EngineProcess<Calls extends CallsOf<Calls>> {
     return this.exited;
   }
 
-  /** An idle one does not keep a host's program from ending. */
   private hold(how: 'ref' | 'unref'): void {
     for (const handle of [this.child, this.child.channel, this.growth]) handle?.[how]();
   }

@@ -9,7 +9,8 @@ export class SqliteLink extends EngineProcess<Calls> implements Link {
   private isClosing = false;
 
   constructor(opening: Opening, cap: MemoryCap | null) {
-    super({ name: 'SQLite', argument: opening, scratch: opening.scratch, cap, serialization: 'json' });
+    const { scratch, writable } = opening;
+    super({ name: 'SQLite', argument: opening, scratch, cap, serialization: 'json', holdsHost: writable });
   }
 
   get usable(): boolean {
