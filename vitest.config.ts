@@ -10,7 +10,8 @@ export default defineConfig(({ mode }) => ({
     exclude: APART.filter((each) => each !== mode).map((each) => `test/${each}/**`),
     globalSetup: ['test/support/global-setup.ts'],
     // The default leaves a core free, which on two cores runs one file at a time.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // Trino's files share one server, where a heavy query of one would time out another's.
+    maxWorkers: mode === 'trino' ? 1 : Math.max(3, availableParallelism() - 1),
     // Many tests start real processes and servers; none of them measures speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,

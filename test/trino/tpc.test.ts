@@ -13,6 +13,9 @@ const forTrino = (sql: string) =>
     .replace(/(?<!date |cast\()'\d{4}-\d\d-\d\d'/gi, 'DATE $&')
     .replace(/(?<=GROUP BY\s+)supplier_no/, 'l_suppkey');
 
+/** The connector makes their rows anew for each scan, and they are large at any scale. */
+const SLOW_TABLES = /customer_demographics|inventory|time_dim/;
+
 const LIMITS = { maxRows: 100_000, maxBytes: 2 ** 26, timeoutMs: 600_000 };
 
 /** Sums of floats vary in their last digits with the order of the rows. */
@@ -25,8 +28,8 @@ const comparable = (rows: readonly (readonly unknown[])[]) =>
 
 describeWith([trinoServer, sharedData('corpora')], "the benchmarks, on Trino's own connectors", () => {
   it.each([
-    ['tpch', 1],
-    ['tpcds', LONG ? 1 : 10],
+    ['tpch', LONG ? 1 : 3],
+    ['tpcds', LONG ? 1 : 20],
   ])('%s gives the rows of the original', { timeout: 3_600_000 }, async (name, step) => {
     const contract = parseContract({
       name,
@@ -35,7 +38,9 @@ describeWith([trinoServer, sharedData('corpora')], "the benchmarks, on Trino's o
     });
     const { reader, database } = await openReading({ contract, db: trinoUrl(`${name}/tiny`), ...LIMITS });
     onTestFinished(() => database.close());
-    const queries = corpus(name).filter((_, index) => index % step === 0);
+    const queries = corpus(name)
+      .filter(({ sql }) => LONG || !SLOW_TABLES.test(sql))
+      .filter((_, index) => index % step === 0);
     let withRows = 0;
     const notTrinos: string[] = [];
     for (const { id, sql: written } of queries) {
