@@ -33,7 +33,7 @@ export class Turns {
   readonly #held = new Map<string, number>();
   /** Whoever was served longest ago comes first. */
   readonly #queues = new Map<string, Queue>();
-  /** Whether each caller's last query was slow. */
+  /** Whether each caller's last query was slow, of those that were slow or were answered. */
   readonly #slow = new RecentlyUsed<boolean>({ entries: 1000, keyCharacters: 1_000_000 });
 
   constructor(private readonly size: number) {}
@@ -51,11 +51,15 @@ export class Turns {
     if (!this.#queues.has(who) && this.#mayStart(who)) this.#hold(who, 1);
     else await this.#wait(who, waitMs, signal);
     const start = performance.now();
+    let isAnswered = false;
     try {
-      return await work();
+      const answer = await work();
+      isAnswered = true;
+      return answer;
     } finally {
       const wasSlow = performance.now() - start >= SLOW_MS;
-      if (wasSlow || this.#slow.get(who)) this.#slow.set(who, wasSlow);
+      // A quick failure, as when the database restarts, says nothing of the queries that follow it.
+      if (wasSlow || (isAnswered && this.#slow.get(who))) this.#slow.set(who, wasSlow);
       this.#hold(who, -1);
       this.#serve();
     }
