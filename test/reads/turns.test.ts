@@ -10,7 +10,9 @@ it('keeps a slow caller to half the connections, even after a query of its own f
   await take(() => sleep(600));
   await expect(take(() => Promise.reject(new Error('It is restarting.')))).rejects.toThrow('restarting');
   let running = 0;
-  const flood = Array.from({ length: 9 }, () => take(() => sleep(60_000, running++, { signal: stop.signal })));
+  const flood = Array.from({ length: 9 }, () =>
+    take(() => sleep(60_000, running++, { signal: stop.signal })),
+  );
   expect(running).toBe(5);
   stop.abort();
   await Promise.allSettled(flood);
