@@ -1,6 +1,6 @@
 // The tables of the schemas that a contract names. A cluster can reach millions of others.
 
-import { groupBy } from '../../common/collections.js';
+import { groupBy, uniqueBy } from '../../common/collections.js';
 import {
   type Catalog,
   type CatalogColumn,
@@ -108,7 +108,8 @@ async function readTables(query: OwnQuery, source: Source): Promise<CatalogTable
       // A view's text is left out: Trino does not say in which catalog its names are to be sought.
       kind: known.length === 0 || known.some(({ is_view }) => is_view) ? 'view' : 'table',
       ...(!knowsViews && { mayBeView: true }),
-      columns: own.map(columnOf),
+      // Trino 434 can list every column twice.
+      columns: uniqueBy(own, (row) => row.column_name).map(columnOf),
       primaryKey: [],
       uniqueKeys: [],
       foreignKeys: [],
