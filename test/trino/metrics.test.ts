@@ -7,7 +7,7 @@ import { LONG } from '../support/long-run.js';
 import { describeWith } from '../support/needs.js';
 import { trinoServer, trinoUrl } from '../support/servers.js';
 
-describeCases('trino', [trinoServer], LONG ? 1 : 8);
+describeCases('trino', [trinoServer], LONG ? 1 : 16);
 
 const VISITS = `CREATE TABLE visits (nation_id, happened) AS VALUES
   (BIGINT '2', TIMESTAMP '2024-01-31 23:30:00 America/Sao_Paulo'), (2, TIMESTAMP '2024-01-15 00:00:00 UTC'), (3, NULL)`;

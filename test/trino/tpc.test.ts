@@ -28,7 +28,7 @@ const comparable = (rows: readonly (readonly unknown[])[]) =>
 
 describeWith([trinoServer, sharedData('corpora')], "the benchmarks, on Trino's own connectors", () => {
   it.each([
-    ['tpch', LONG ? 1 : 3],
+    ['tpch', LONG ? 1 : 6],
     ['tpcds', LONG ? 1 : 20],
   ])('%s gives the rows of the original', { timeout: 3_600_000 }, async (name, step) => {
     const contract = parseContract({
