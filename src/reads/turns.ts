@@ -69,7 +69,8 @@ export class Turns {
     if (this.#taken === 0) return true;
     const free = this.size - this.#taken;
     const isSlow = this.#slow.get(who) === true;
-    if (this.#held.has(who)) return free > (isSlow ? this.size / 2 : 1);
+    // One that is not yet known to be slow leaves a third, or a second such caller would take the last.
+    if (this.#held.has(who)) return free > (isSlow ? this.size / 2 : Math.max(1, this.size / 3));
     // The last is kept for whoever has none. Many slow callers, with one each, must not take that too.
     return free > (isSlow && this.#held.size === this.#taken ? 1 : 0);
   }

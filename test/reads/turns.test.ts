@@ -17,3 +17,15 @@ it('keeps a slow caller to half the connections, even after a query of its own f
   stop.abort();
   await Promise.allSettled(flood);
 });
+
+it('has a connection for another caller when two that it does not know flood it at once', async () => {
+  const turns = new Turns(9);
+  const stop = new AbortController();
+  const take = (principal: string, work: () => Promise<unknown>) =>
+    turns.take({ ...ANONYMOUS, principal }, 1000, stop.signal, work);
+  const endless = () => sleep(60_000, null, { signal: stop.signal });
+  const floods = ['a', 'b'].flatMap((who) => Array.from({ length: 20 }, () => take(who, endless)));
+  const ended = Promise.allSettled(floods);
+  expect(await take('c', async () => 'rows').finally(() => stop.abort())).toBe('rows');
+  await ended;
+});
