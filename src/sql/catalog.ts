@@ -122,15 +122,16 @@ export interface CatalogTable extends TableName {
 export const couldBeView = (table: CatalogTable | undefined): boolean =>
   table?.kind === 'view' || table?.mayBeView === true;
 
+type Keyed = Pick<CatalogTable, 'primaryKey' | 'uniqueKeys'>;
+
+/** Its primary key, if it has one, and then its unique keys. */
+export const keysOf = ({ primaryKey, uniqueKeys }: Keyed): (readonly string[])[] =>
+  [primaryKey, ...uniqueKeys].filter((key) => key.length > 0);
+
 /** No two rows have the same values in these columns, whose case is ignored. */
-export function isUniqueOn(
-  { primaryKey, uniqueKeys }: Pick<CatalogTable, 'primaryKey' | 'uniqueKeys'>,
-  columns: readonly string[],
-): boolean {
+export function isUniqueOn(table: Keyed, columns: readonly string[]): boolean {
   const given = columns.map((column) => column.toLowerCase());
-  return [primaryKey, ...uniqueKeys].some(
-    (key) => key.length > 0 && key.every((column) => given.includes(column.toLowerCase())),
-  );
+  return keysOf(table).some((key) => key.every((column) => given.includes(column.toLowerCase())));
 }
 
 /** What one database holds at one moment. A changed schema gives a new object. */

@@ -1,3 +1,4 @@
+import { counted } from '../../common/counted.js';
 import type { Now } from '../../writes/review/now.js';
 import type { ReviewView } from '../../writes/review/review-view.js';
 import type { StaleRow } from '../../writes/review/set-view.js';
@@ -5,7 +6,7 @@ import { showValue } from '../../writes/values/show-value.js';
 import { printable } from '../terminal.js';
 import { differencesOf } from './rows.js';
 import { type FirstRows, stepSections, stepText } from './steps.js';
-import { counted, keyText, labelled, quotedSql, rowText } from './words.js';
+import { keyText, labelled, quotedSql, rowText } from './words.js';
 
 const MOST_STALE = 20;
 

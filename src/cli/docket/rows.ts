@@ -1,9 +1,10 @@
+import { counted } from '../../common/counted.js';
 import type { Json } from '../../common/json.js';
 import type { FieldView, StepView } from '../../writes/review/review-view.js';
 import type { RowView, StaleRow } from '../../writes/review/set-view.js';
 import { showValue } from '../../writes/values/show-value.js';
 import { table } from '../terminal.js';
-import { counted, fieldValue, keyText, labelled, quotedSql } from './words.js';
+import { fieldValue, keyText, labelled, quotedSql } from './words.js';
 
 export function differencesOf({ missing, changes }: Pick<StaleRow, 'missing' | 'changes'>): string {
   if (missing) return "deleted, or no longer among the proposer's rows";

@@ -1,8 +1,9 @@
+import { counted } from '../../common/counted.js';
 import type { FieldView, ReviewView, StepView } from '../../writes/review/review-view.js';
 import type { RowsPage } from '../../writes/review/set-view.js';
 import { showValue } from '../../writes/values/show-value.js';
 import { rowsTable, summaryLines } from './rows.js';
-import { counted, fieldValue, labelled, rowText } from './words.js';
+import { fieldValue, labelled, rowText } from './words.js';
 
 /** The first rows of each step that has many, by the step's name. */
 export type FirstRows = ReadonlyMap<string | null, RowsPage>;

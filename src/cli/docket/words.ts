@@ -2,9 +2,6 @@ import { isPlainObject, type Json, type JsonObject } from '../../common/json.js'
 import type { FieldView } from '../../writes/review/review-view.js';
 import { showValue } from '../../writes/values/show-value.js';
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
 export const labelled = (label: string, text: string | null | false | undefined): string[] =>
   text ? [`${label.padEnd(11)} ${text}`] : [];
 

@@ -1,9 +1,10 @@
+import { counted } from '../../common/counted.js';
 import type { Contract, Enforcement, Rule } from '../../contract/contract.js';
 import { ruleNamesTable } from '../../contract/contract-tables.js';
 import { type Standpoint, standpointOf } from '../../policy/decide/standpoint.js';
 import type { RuleSummary } from '../api-types.js';
 import { type Audiences, byAudience } from './audiences.js';
-import { counted, listed, present } from './wording.js';
+import { listed, present } from './wording.js';
 
 const EFFECTS: Readonly<Record<Enforcement, string>> = {
   block: 'is refused',

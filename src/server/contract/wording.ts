@@ -1,8 +1,6 @@
+import { counted } from '../../common/counted.js';
 export const listed = (items: readonly unknown[], last: 'and' | 'or'): string =>
   items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${last} ${items.at(-1)}`;
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The parts that apply. */
 export const present = (...parts: readonly (string | false | null | undefined)[]): string[] =>

@@ -1,3 +1,4 @@
+import { counted } from '../../common/counted.js';
 import type { DeclaredStep, DeclaredWrite, Review, StandingOrder } from '../../contract/contract.js';
 import { inStep, stepsOf } from '../../contract/declared-write.js';
 import { durationMs } from '../../contract/duration.js';
@@ -7,7 +8,7 @@ import type { WriteSummary } from '../api-types.js';
 import { type Answer, type Audiences, byAudience } from './audiences.js';
 import { stepSummary } from './step-terms.js';
 import type { LivePolicy } from './table-terms.js';
-import { counted, lengthOfTime, listed, present, range } from './wording.js';
+import { lengthOfTime, listed, present, range } from './wording.js';
 
 function mayPropose(write: DeclaredWrite, policy: LivePolicy | null, caller: Caller): Answer {
   if (!inScope(write, caller)) return { says: 'May not propose it.', rank: 0 };

@@ -3,7 +3,7 @@ import type { DeclaredStep, WriteField } from '../../contract/declared-write.js'
 import { Unbound } from '../../policy/compile/compiler.js';
 import { bindRowTest } from '../../policy/compile/row-test.js';
 import type { Reach, ReachOf } from '../../policy/reach.js';
-import { type Catalog, type CatalogTable, fullName } from '../../sql/catalog.js';
+import { type Catalog, type CatalogTable, fullName, keysOf } from '../../sql/catalog.js';
 import { type ColumnSpec, specOf } from '../values/column-spec.js';
 import { bindField, checkType } from './bind-field.js';
 import type { BoundStep } from './bound-write.js';
@@ -77,9 +77,6 @@ function bindCondition(
 const needsNoValue = (column: CatalogTable['columns'][number]): boolean =>
   column.hasDefault || column.generated;
 
-const uniqueKeys = (table: CatalogTable): (readonly string[])[] =>
-  [table.primaryKey, ...table.uniqueKeys].filter((columns) => columns.length > 0);
-
 function bindKey({ key }: DeclaredStep, table: CatalogTable, names: CatalogNames): ColumnSpec[] {
   const columns = key.flatMap((name) => {
     const column = names.column(table, name);
@@ -87,11 +84,11 @@ function bindKey({ key }: DeclaredStep, table: CatalogTable, names: CatalogNames
     checkType(column, names);
     return [{ ...specOf(column, names.catalog.dialect, name), nullable: false }];
   });
-  const isUnique = uniqueKeys(table).some((unique) =>
+  const isUnique = keysOf(table).some((unique) =>
     unique.every((name) => columns.some(({ stored }) => stored === name)),
   );
   if (key.length > 0 && columns.length === key.length && !isUnique) {
-    const choices = uniqueKeys(table).map((unique) => `[${unique.join(', ')}]`);
+    const choices = keysOf(table).map((unique) => `[${unique.join(', ')}]`);
     names.fault(
       `The key [${key.join(', ')}] is not unique in ${fullName(table)}. ${choices.length > 0 ? `Use ${choices.join(' or ')}` : 'Give the table a primary key'}.`,
     );
@@ -100,7 +97,7 @@ function bindKey({ key }: DeclaredStep, table: CatalogTable, names: CatalogNames
 }
 
 function ownKey(table: CatalogTable, { dialect }: Catalog): ColumnSpec[] {
-  const [unique = []] = uniqueKeys(table);
+  const [unique = []] = keysOf(table);
   return table.columns.filter(({ name }) => unique.includes(name)).map((column) => specOf(column, dialect));
 }
 

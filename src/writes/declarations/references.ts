@@ -1,6 +1,7 @@
 // The ways in which a table's row names another: its foreign keys, and the contract's `through`.
+
 import type { Route } from '../../policy/table-policy.js';
-import { type Catalog, type CatalogTable, fullName, type TableName } from '../../sql/catalog.js';
+import { type Catalog, type CatalogTable, fullName, keysOf, type TableName } from '../../sql/catalog.js';
 import { findNamed, type Reference, type Referent, sameTable } from './bound-write.js';
 
 interface Link extends Referent {
@@ -47,10 +48,8 @@ function holderOf(catalog: Catalog, link: Link, links: readonly Link[]): Catalog
     .filter((other) => other.some((each) => line.includes(each)));
   const lowest = kin.filter(([table]) => !kin.some((other) => other.slice(1).some((each) => each === table)));
   const common = (lowest[0] ?? line).filter((each) => lowest.every((other) => other.includes(each)));
-  const isKeyed = ({ primaryKey, uniqueKeys }: CatalogTable): boolean =>
-    [primaryKey, ...uniqueKeys].some(
-      (key) => key.length > 0 && key.every((name) => link.columns.includes(name)),
-    );
+  const isKeyed = (table: CatalogTable): boolean =>
+    keysOf(table).some((key) => key.every((name) => link.columns.includes(name)));
   return common.findLast(isKeyed) ?? common[0] ?? link.table;
 }
 

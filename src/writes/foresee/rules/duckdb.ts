@@ -1,3 +1,4 @@
+import { keysOf } from '../../../sql/catalog.js';
 import { quoteName, quoteString } from '../../../sql/print/quote.js';
 import { checksIn, indexIn } from './definitions.js';
 import { catalogKeys, checkRule, columnsIn, NO_RULES, type ReadRules } from './table-rules.js';
@@ -9,11 +10,9 @@ export const duckdbRules: ReadRules = async (ask, table, catalog) => {
   const isLoose = (name: string): boolean =>
     table.columns.some((column) => column.name === name && column.type.comparesLoosely);
   // An index compares bytes, whatever its column's collation.
-  const plain = [table.primaryKey, ...table.uniqueKeys]
-    .filter((key) => key.length > 0)
-    .map((key) =>
-      key.map((name) => (isLoose(name) ? `encode(${quoteName(name, 'duckdb')})` : quoteName(name, 'duckdb'))),
-    );
+  const plain = keysOf(table).map((key) =>
+    key.map((name) => (isLoose(name) ? `encode(${quoteName(name, 'duckdb')})` : quoteName(name, 'duckdb'))),
+  );
   const computed = indexes
     .map(([sql]) => indexIn(String(sql), 'duckdb').terms)
     .filter((terms) => terms.some((term) => term.includes('(')) && !columnsIn(table, ...terms).some(isLoose));

@@ -1,3 +1,4 @@
+import { keysOf } from '../../../sql/catalog.js';
 import { quoteName, quoteString } from '../../../sql/print/quote.js';
 import { sameTable } from '../../declarations/bound-write.js';
 import { quoteTable } from '../../target/given.js';
@@ -50,9 +51,11 @@ export const mysqlRules: ReadRules = async (ask, table, catalog) => {
     ...NO_RULES,
     checks: conditions.map((condition) => checkRule(table, condition)),
     // An index on a prefix is judged by whole values, which can only miss a duplicate.
-    uniques: [table.primaryKey, ...table.uniqueKeys]
-      .filter((key) => key.length > 0)
-      .map((key) => ({ terms: key.map((name) => quoteName(name, 'mysql')), where: null, judged: 'row' })),
+    uniques: keysOf(table).map((key) => ({
+      terms: key.map((name) => quoteName(name, 'mysql')),
+      where: null,
+      judged: 'row',
+    })),
     keys: Number(checksKeys) ? keys : [],
     triggers: triggers.map(([verb, timing, body]) => ({
       on: verb === 'INSERT' ? 'create' : verb === 'UPDATE' ? 'update' : 'delete',
